@@ -1,0 +1,9 @@
+"""Names for the array types that the analysis passes around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+StopFlag = NDArray[np.uint8]

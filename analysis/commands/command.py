@@ -1,0 +1,41 @@
+"""What a command is. Each command's module defines one, as COMMAND."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from analysis.data.table import Table
+from analysis.model.building import build_design
+from analysis.model.design import Design
+from analysis.project.project import Project
+from analysis.work import Work
+
+
+@dataclass(frozen=True)
+class Request:
+    project: Project  # with the flags applied
+    table: Table  # prepared
+    arguments: argparse.Namespace
+    work: Work
+
+    @cached_property
+    def design(self) -> Design:
+        return build_design(self.table, self.project.model, self.work)
+
+
+@dataclass(frozen=True)
+class Output:
+    """Only one of the two forms is built, after the clock has stopped."""
+
+    fields: Callable[[], dict[str, Any]]  # may hold arrays; NaN becomes null
+    text: Callable[[], str]
+    notes: Sequence[str] = ()  # beyond the table's and the design's
+
+
+@dataclass(frozen=True)
+class Command:
+    run: Callable[[Request], Output]
+    sections: tuple[str, ...] = ("model",)  # of the project: their options are the command's flags
+    add_arguments: Callable[[argparse.ArgumentParser], object] = lambda _: None

@@ -1,0 +1,117 @@
+"""Running one command: flags to project, project to output, and failures to an exit status."""
+
+import argparse
+import signal
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from analysis.commands.command import Command, Request
+from analysis.commands.flags import add_flags, with_flags
+from analysis.commands.printing import json_bytes, printable, terminal_progress
+from analysis.data.options import ReadOptions
+from analysis.data.table import Table
+from analysis.errors import Cancelled, InputError
+from analysis.model.expression import columns_in, parse
+from analysis.model.preparation import prepare
+from analysis.model.spec import ModelSpec, Term, with_defaults, with_forced
+from analysis.options import Option, whole
+from analysis.project.opening import open_source
+from analysis.project.project import Project
+from analysis.project.storage import save_project
+from analysis.work import Work, compute_clock
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+_THREADS = Option("Threads", "How many cores to use. Default: all.", whole(1, 1024), "--threads", False, None)
+
+
+def run_command(name: str, summary: str, command: Command, words: list[str]) -> int:
+    parser = _parser(name, summary, command)
+    arguments = parser.parse_args(_attach_values(words))
+    interrupt = signal.getsignal(signal.SIGINT)
+    try:
+        threads = None if arguments.threads is None else _THREADS.parse(arguments.threads)
+        _THREADS.check(threads)
+        work = Work(threads)
+        signal.signal(signal.SIGINT, lambda *_: work.cancel())
+        with terminal_progress(work):
+            output = _answer(command, arguments, work)
+    except InputError as error:
+        print(f"forwardfit {name}: {printable(str(error))}", file=sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        print(f"forwardfit {name}: There is not enough memory. Use fewer rows or terms.", file=sys.stderr)
+        return BAD_INPUT
+    except Cancelled:
+        return INTERRUPTED
+    finally:
+        signal.signal(signal.SIGINT, interrupt)
+    sys.stdout.buffer.write(output + b"\n")
+    sys.stdout.flush()
+    return 0
+
+
+def _parser(name: str, summary: str, command: Command) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        f"forwardfit {name}", "%(prog)s DATA [options]", summary, allow_abbrev=False
+    )
+    parser.add_argument("data", metavar="DATA", help="A data file, a project file or example:NAME.")
+    if "model" in command.sections:
+        repeated: dict[str, Any] = {"action": "append", "default": [], "metavar": "EXPR"}
+        parser.add_argument("--term", help="A term of the library. May be repeated.", **repeated)
+        parser.add_argument("--force", help="A term that every model must have. May be repeated.", **repeated)
+    for section in (*command.sections, "reading"):
+        add_flags(parser, get_type_hints(Project)[section])
+    command.add_arguments(parser)
+    add_flags(parser, Project)
+    parser.add_argument("--threads", metavar="N", help=_THREADS.help)
+    parser.add_argument("--json", action="store_true", help="Print one JSON object, at full precision.")
+    parser.add_argument("--save", metavar="PROJECT", type=Path, help="Also write the project to this file.")
+    return parser
+
+
+def _attach_values(words: list[str]) -> list[str]:
+    """Join `--term -x` into `--term=-x`, which argparse would otherwise take for two flags."""
+    attached: list[str] = []
+    for word in words:
+        if attached and attached[-1] in ("--term", "--force", "--response") and not word.startswith("--"):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
+
+
+def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> bytes:
+    project = open_source(arguments.data, with_flags(ReadOptions(), arguments), work.part())
+    started = compute_clock()
+    table = prepare(project.table, project.edits, work)
+    sections = {name: with_flags(getattr(project, name), arguments) for name in command.sections}
+    sections["model"] = _model(project.model, arguments, table)
+    request = Request(with_flags(replace(project, **sections), arguments), table, arguments, work)
+    output = command.run(request)
+    seconds = compute_clock() - started
+    if arguments.save:
+        save_project(request.project, arguments.save)
+
+    design = request.design if "model" in command.sections else None
+    notes = list(dict.fromkeys([*table.notes, *(design.notes if design else ()), *output.notes]))
+    if not arguments.json:
+        blocks = [output.text(), "\n".join(f"Note: {note}" for note in notes)]
+        return printable("\n\n".join(filter(None, blocks))).encode(errors="replace")
+    rows = {"rows_used": design.rows_used, "rows_dropped": design.rows_dropped} if design else {}
+    return json_bytes(output.fields() | rows | {"notes": notes, "seconds": seconds})
+
+
+def _model(held: ModelSpec, arguments: argparse.Namespace, table: Table) -> ModelSpec:
+    spec = with_flags(held, arguments)
+    if texts := getattr(arguments, "term", None):
+        spec = replace(spec, terms=tuple(map(Term, texts)))
+    elif spec.response != held.response:  # a column cannot explain itself
+        explained = set(columns_in(parse(spec.response, table)))
+        others = (term for term in spec.terms if explained.isdisjoint(columns_in(parse(term.text, table))))
+        spec = replace(spec, terms=tuple(others))
+    if not held.response:
+        spec = with_defaults(spec, table)
+    return with_forced(spec, getattr(arguments, "force", []), table)

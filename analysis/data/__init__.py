@@ -1,0 +1,1 @@
+"""Reading files into a table whose rows keep their numbers."""

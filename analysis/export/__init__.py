@@ -1,0 +1,1 @@
+"""Tables, equations and report text."""

@@ -1,0 +1,1 @@
+"""Least squares, robust fits and their diagnostics."""

@@ -1,0 +1,10 @@
+"""Options."""
+
+from dataclasses import dataclass
+
+from analysis.options import Settings
+
+
+@dataclass(frozen=True)
+class FitOptions(Settings):
+    pass

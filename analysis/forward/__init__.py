@@ -1,0 +1,1 @@
+"""The forward search, and what is read from it."""

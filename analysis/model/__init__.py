@@ -1,0 +1,1 @@
+"""Expressions, terms and the design matrix."""

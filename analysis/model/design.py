@@ -1,0 +1,123 @@
+"""The design: the numbers that every analysis starts from, on the rows that every model shares."""
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints, Mask
+from analysis.data.table import Table
+from analysis.model.evaluation import ALL_ROWS, Coding, evaluate, evaluate_columns
+from analysis.model.expression import Node, columns_in, walk
+from analysis.model.scaling import Scaled, scale_design
+
+Model = tuple[int, ...]  # indices into `Design.terms`, ascending; the automatic constant is implied
+CONSTANT_NAME = "(constant)"
+
+
+@dataclass(frozen=True, eq=False)
+class DesignTerm:
+    text: str  # as typed
+    node: Node
+    forced: bool
+    first_column: int
+    codings: Mapping[str, Coding]  # by category; empty for a term of one number
+
+    @property
+    def columns(self) -> range:
+        width = math.prod(len(coding.indicated) for coding in self.codings.values())
+        return range(self.first_column, self.first_column + width)
+
+    @property
+    def column_levels(self) -> list[tuple[str, ...]]:
+        """For each of the term's columns, the level that it indicates in each category."""
+        return list(itertools.product(*(coding.indicated for coding in self.codings.values())))
+
+    @property
+    def column_names(self) -> list[str]:
+        return [f"{self.text}[{', '.join(levels)}]" if levels else self.text for levels in self.column_levels]
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The table's columns that the term uses, and "row" if it uses the row number."""
+        return columns_in(self.node) + ("row",) * any(node.kind == "row" for node in walk(self.node))
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Finite numbers in the user's units. A row with frequency weight k stands here k times."""
+
+    table: Table
+    response: str
+    terms: tuple[DesignTerm, ...]
+    intercept: bool  # column 0 is the automatic constant
+    hierarchy: bool
+    X: Floats  # (n, columns), column-major
+    y: Floats  # (n,)
+    weights: Floats | None  # (n,) positive inverse variances
+    rows: Ints  # (n,) the table's row numbers, ascending
+    notes: tuple[str, ...] = ()
+
+    @property
+    def n(self) -> int:
+        return len(self.y)
+
+    @property
+    def full_model(self) -> Model:
+        return tuple(range(len(self.terms)))
+
+    @property
+    def forced(self) -> Model:
+        return tuple(index for index, term in enumerate(self.terms) if term.forced)
+
+    @cached_property
+    def rows_dropped(self) -> Ints:
+        dropped = np.ones(self.table.row_count, dtype=bool)
+        dropped[self.rows - 1] = False
+        return np.flatnonzero(dropped) + 1
+
+    @property
+    def rows_used(self) -> int:
+        return self.table.row_count - len(self.rows_dropped)
+
+    @cached_property
+    def column_names(self) -> list[str]:
+        return [CONSTANT_NAME] * self.intercept + [name for term in self.terms for name in term.column_names]
+
+    @cached_property
+    def scaled(self) -> Scaled:
+        return scale_design(self.X, self.y, self.weights, self.intercept)
+
+    def columns_of(self, model: Model) -> Ints:
+        """The model's columns of X, the automatic constant first. Their number is the model's size."""
+        spans = [range(self.intercept), *(self.terms[index].columns for index in model)]
+        return np.fromiter(itertools.chain(*spans), dtype=np.int64)
+
+    def texts(self, model: Iterable[int]) -> tuple[str, ...]:
+        """A model's identity: it outlives changes to the library."""
+        return tuple(self.terms[index].text for index in model)
+
+    def model_of(self, texts: Iterable[str]) -> Model | None:
+        """None if the library lacks one of the terms."""
+        wanted = set(texts)
+        model = tuple(index for index, term in enumerate(self.terms) if term.text in wanted)
+        return model if len(model) == len(wanted) else None
+
+    def label(self, model: Model) -> str:
+        return ", ".join(self.texts(model)) or "constant only"
+
+    def keeping(self, kept: Mask) -> "Design":
+        """The same columns on fewer rows. A rare level's column may be left all zero."""
+        weights = None if self.weights is None else self.weights[kept]
+        X = np.asfortranarray(self.X[kept])
+        return replace(self, X=X, y=self.y[kept], weights=weights, rows=self.rows[kept])
+
+    def matrix_for(self, model: Model, table: Table) -> Floats:
+        """The model's columns on another table; NaN where a term is undefined or a level is unknown."""
+        blocks = [np.ones((table.row_count, int(self.intercept)))]
+        for term in (self.terms[index] for index in model):
+            blocks.append(evaluate_columns(evaluate(term.node, table), term.codings, table, ALL_ROWS))
+        return np.hstack(blocks)

@@ -1,0 +1,200 @@
+"""Parsing an expression into a tree. Nothing that a user types is ever run as code."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeVar
+
+from analysis import limits
+from analysis.data.table import Table
+from analysis.errors import InputError
+from analysis.model.functions import CONSTANTS, FUNCTIONS
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """`text` is the number as typed, the string, the column's own name, the operator or the function.
+
+    An operator has one argument (`-`, `not`) or two. A constant is `pi` or `e`.
+    """
+
+    kind: Literal["number", "string", "column", "row", "constant", "operator", "call"]
+    text: str
+    arguments: tuple["Node", ...] = ()
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str  # without quotes, and with one spelling for each operator
+    start: int
+    end: int
+
+
+BINDING = {"or": 1, "and": 2, "==": 4, "!=": 4, "<": 4, "<=": 4, ">": 4, ">=": 4}
+BINDING |= {"+": 5, "-": 5, "*": 6, "/": 6, "^": 8}
+PREFIX_BINDING = {"not": 3, "-": 7, "+": 7}  # so -x^2 is -(x^2)
+
+_SPELLINGS = {"**": "^", ".^": "^", ".*": "*", "./": "/", "×": "*", "÷": "/", "−": "-"}
+_SPELLINGS |= {"=": "==", "~=": "!=", "&": "and", "|": "or"}
+_LETTER = r"(?:[A-Za-z_]|[^\x00-\x7f\s−×÷“”])"
+_NAME = rf"{_LETTER}(?:\.?(?:{_LETTER}|[0-9]))*"
+_TOKEN = re.compile(
+    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<symbol>\*\*|\.[\^*/]|[<>=!~]=|[-+*/^(),<>=&|−×÷]|(?:and|or|not)(?![\w.]))"
+    rf"|(?P<name>{_NAME})"
+    r"|(?P<quoted>`(?:[^`]|``)*`)"
+    r"""|(?P<string>"(?:[^"]|"")*"|'(?:[^']|'')*')"""
+    r"|(?P<stray>\S)"
+)
+
+
+def tokens(text: str) -> Iterator[Token]:
+    for match in _TOKEN.finditer(text):
+        kind, word = match.lastgroup or "", match.group()
+        if kind in ("quoted", "string"):
+            word = word[1:-1].replace(word[0] * 2, word[0])
+        yield Token(kind, _SPELLINGS.get(word, word) if kind == "symbol" else word, *match.span())
+
+
+def quote(name: str) -> str:
+    """A column's name as it must be written inside an expression."""
+    match = _TOKEN.fullmatch(name)
+    return name if match and match.lastgroup == "name" else "`" + name.replace("`", "``") + "`"
+
+
+def operand(text: str, table: Table) -> str:
+    """An expression, or a bare column name, written so that it can stand inside a larger expression."""
+    node = parse(text, table)
+    if node.kind == "column":
+        return quote(node.text)
+    return f"({text})" if node.kind == "operator" else text
+
+
+def parse(text: str, table: Table) -> Node:
+    """A text that is a column's whole name means that column, whatever characters it has."""
+    if column := table.find(text):
+        return Node("column", column.name)
+    limits.refuse_above(limits.EXPRESSION_LENGTH, len(text), "characters in an expression", "Shorten it.")
+    if not text.strip():
+        raise InputError("An expression is empty. Type a column's name, or something like log(x).")
+    return _Parser(text, table).whole()
+
+
+def walk(node: Node) -> list[Node]:
+    """Every node, left to right, arguments before the node that uses them."""
+    order, waiting = [], [node]
+    while waiting:
+        order.append(waiting.pop())
+        waiting.extend(order[-1].arguments)
+    return order[::-1]
+
+
+def fold(node: Node, combine: Callable[[Node, list[Result]], Result]) -> Result:
+    """Compute a value for each node from its arguments' values. No recursion: a long sum is a deep tree."""
+    stack: list[Result] = []
+    for each in walk(node):
+        first = len(stack) - len(each.arguments)
+        stack[first:] = [combine(each, stack[first:])]
+    return stack[0]
+
+
+def columns_in(node: Node) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.text for each in walk(node) if each.kind == "column"))
+
+
+def signature(node: Node) -> tuple[tuple[str, str | float, int], ...]:
+    """A hashable value that two spellings of one expression share."""
+    return tuple(
+        (n.kind, float(n.text) if n.kind == "number" else n.text, len(n.arguments)) for n in walk(node)
+    )
+
+
+class _Parser:
+    """Precedence climbing."""
+
+    def __init__(self, text: str, table: Table) -> None:
+        self._text = text
+        self._table = table
+        self._ahead = [Token("end", "", len(text), len(text)), *reversed(list(tokens(text)))]
+
+    def whole(self) -> Node:
+        node = self._expression(0, 0)
+        if self._ahead[-1].kind != "end":
+            raise self._unexpected(self._ahead[-1], "an operator such as + or *")
+        return node
+
+    def _expression(self, binding: int, depth: int) -> Node:
+        limits.refuse_above(
+            limits.EXPRESSION_DEPTH, depth, "levels of nesting in an expression", "Simplify it."
+        )
+        left = self._primary(depth)
+        compared = False
+        while (token := self._ahead[-1]).kind == "symbol" and BINDING.get(token.text, 0) > binding:
+            self._ahead.pop()
+            compares = BINDING[token.text] == BINDING["=="]
+            if compared and compares:
+                raise self._error("comparisons cannot be chained; write a < x and x < b")
+            compared = compares
+            from_the_right = token.text == "^"
+            right = self._expression(BINDING[token.text] - from_the_right, depth + from_the_right)
+            left = Node("operator", token.text, (left, right))
+        return left
+
+    def _primary(self, depth: int) -> Node:
+        token = self._ahead.pop()
+        if token.kind == "number":
+            return Node("number", token.text)
+        if token.kind == "string":
+            return Node("string", token.text)
+        if token.kind == "quoted":
+            return Node("column", self._table.column(token.text).name)
+        if token.kind == "name":
+            return self._call(token.text, depth) if self._take("(") else self._name(token.text)
+        if token.text in PREFIX_BINDING:
+            argument = self._expression(PREFIX_BINDING[token.text], depth + 1)
+            return argument if token.text == "+" else Node("operator", token.text, (argument,))
+        if token.text == "(":
+            inside = self._expression(0, depth + 1)
+            self._close()
+            return inside
+        raise self._unexpected(token, "a number, a column or a function")
+
+    def _name(self, name: str) -> Node:
+        if (name == "row" or name in CONSTANTS) and not self._table.find(name):
+            return Node("row" if name == "row" else "constant", name)
+        return Node("column", self._table.column(name).name)
+
+    def _call(self, name: str, depth: int) -> Node:
+        function = {"ln": "log"}.get(name.lower(), name.lower())
+        if function not in FUNCTIONS:
+            raise self._error(f"there is no function “{name}”. The functions are {', '.join(FUNCTIONS)}")
+        arguments = [self._expression(0, depth + 1)]
+        while self._take(","):
+            arguments.append(self._expression(0, depth + 1))
+        self._close()
+        if len(arguments) != FUNCTIONS[function].arity:
+            raise self._error(
+                f"{name} takes {'one value' if FUNCTIONS[function].arity == 1 else 'two values'}"
+            )
+        return Node("call", function, tuple(arguments))
+
+    def _take(self, symbol: str) -> bool:
+        found = self._ahead[-1][:2] == ("symbol", symbol)
+        if found:
+            self._ahead.pop()
+        return found
+
+    def _close(self) -> None:
+        if not self._take(")"):
+            raise self._unexpected(self._ahead[-1], "a closing bracket")
+
+    def _unexpected(self, token: Token, wanted: str) -> InputError:
+        if token.kind == "end":
+            return self._error(f"{wanted} is missing at the end")
+        found = self._text[token.start : token.end]
+        return self._error(f"expected {wanted} at character {token.start + 1}, but found “{found}”")
+
+    def _error(self, problem: str) -> InputError:
+        return InputError(f"Cannot read the expression “{self._text}”: {problem}.")

@@ -1,0 +1,97 @@
+"""What the user asks to be modelled: the response, the library of terms, the weights and the rows."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from analysis import limits
+from analysis.data.table import Table
+from analysis.model.expression import columns_in, parse, signature
+from analysis.options import SWITCH, TEXT, Kind, Settings, choice, option
+from analysis.wording import row_runs
+
+TermState = Literal["off", "candidate", "forced"]
+
+
+def _parse_rows(text: str) -> tuple[int, ...]:
+    runs = []
+    for part in re.sub(r"\s*[-–]\s*", "-", text).replace(",", " ").split():
+        first, dash, last = part.partition("-")
+        runs.append((int(first), int(last if dash else first)))
+    rows: list[int] = []
+    for first, last in sorted(runs):
+        if not 1 <= first <= last <= limits.ROWS:
+            raise ValueError(text)
+        rows.extend(range(max(first, rows[-1] + 1 if rows else 1), last + 1))
+    return tuple(rows)
+
+
+def _show_rows(rows: tuple[int, ...]) -> str:
+    return ",".join(f"{first}-{last}" if last > first else str(first) for first, last in row_runs(rows))
+
+
+ROW_LIST = Kind("row numbers such as 3,17-20", _parse_rows, lambda rows: min(rows, default=1) > 0, _show_rows)
+WEIGHT_KINDS = {
+    "relative": "Relative (inverse variance)",
+    "frequency": "Frequency (repeats of the row)",
+    "sd": "Standard deviation",
+}
+
+
+@dataclass(frozen=True)
+class Term:
+    text: str
+    state: TermState = "candidate"
+
+
+@dataclass(frozen=True)
+class ModelSpec(Settings):
+    response: str = option("", "Response", "What to explain: a column or an expression.", TEXT, "--response")
+    terms: tuple[Term, ...] = ()
+    intercept: bool = option(True, "Constant", "Put a constant in every model.", SWITCH, "--no-intercept")
+    hierarchy: bool = option(
+        False, "Hierarchy", "Allow no interaction or power without its lower terms.", SWITCH, "--hierarchy"
+    )
+    weights: str | None = option(None, "Weights", "The column that weights the rows.", TEXT, "--weights")
+    weight_kind: str = option(
+        "relative", "Kind of weight", "What the weights mean.", choice(WEIGHT_KINDS), "--weight-kind"
+    )
+    excluded_rows: tuple[int, ...] = option(
+        (), "Excluded rows", "Rows to leave out, such as 3,17-20.", ROW_LIST, "--exclude-rows"
+    )
+    label: str | None = None  # the column that names the rows
+
+    @property
+    def active_terms(self) -> tuple[Term, ...]:
+        return tuple(term for term in self.terms if term.state != "off")
+
+
+def with_defaults(spec: ModelSpec, table: Table) -> ModelSpec:
+    """Fill in the label, the response and the terms where none is given."""
+    labels = (column.name for column in table.columns if column.identifier or column.kind == "text")
+    label = spec.label or next(labels, None)
+    taken = {label, *(columns_in(parse(spec.weights, table)) if spec.weights else ())}
+    usable = [column for column in table.columns if not column.identifier and column.name not in taken]
+    usable = [column for column in usable if column.missing < table.row_count]
+    numbers = [column.name for column in usable if column.kind == "number"]
+    response = spec.response or (numbers[-1] if numbers else "")
+    explained = columns_in(parse(response, table)) if response else ()
+    predictors = [c.name for c in usable if c.kind in ("number", "category") and c.name not in explained]
+    return replace(spec, label=label, response=response, terms=spec.terms or tuple(map(Term, predictors)))
+
+
+def with_forced(spec: ModelSpec, texts: list[str], table: Table) -> ModelSpec:
+    """Force these terms into every model, adding those that the library lacks."""
+    terms = list(spec.terms)
+    for text in texts:
+        same = [i for i, term in enumerate(terms) if same_expression(term.text, text, table)]
+        if same:
+            terms[same[0]] = replace(terms[same[0]], state="forced")
+        else:
+            terms.append(Term(text, "forced"))
+    return replace(spec, terms=tuple(terms))
+
+
+def same_expression(first: str, second: str, table: Table) -> bool:
+    """Equal but for spacing, brackets and spelling."""
+    return signature(parse(first, table)) == signature(parse(second, table))

@@ -1,0 +1,1 @@
+"""The one immutable value that says what to analyse."""

@@ -1,0 +1,59 @@
+"""Numbers, counts and lists as people read them."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def number(value: float | None, digits: int = 4) -> str:
+    """About `digits` significant digits, never rounding the whole part; empty if undefined."""
+    if value is None or not math.isfinite(value):
+        return ""
+    if value == 0:
+        return "0"
+    exponent = math.floor(math.log10(abs(value)))
+    if not -4 <= exponent < 9:
+        return f"{value:.{digits - 1}e}"
+    return f"{value:.{max(digits - 1 - exponent, 0)}f}"
+
+
+def count(amount: int, noun: str, plural: str | None = None) -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def listing(items: Iterable[str], most: int = 8) -> str:
+    """Join as "a, b and c", or as "a, b and 5 more"."""
+    names = list(items)
+    if len(names) > most:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def row_runs(rows: ArrayLike) -> list[tuple[int, int]]:
+    """The first and last number of each run of consecutive rows."""
+    ordered = np.unique(np.asarray(rows, dtype=np.int64))
+    firsts = ordered[np.diff(ordered, prepend=-1) != 1]
+    lasts = ordered[np.diff(ordered, append=-1) != 1]
+    return list(zip(firsts.tolist(), lasts.tolist(), strict=True))
+
+
+def rows_phrase(rows: ArrayLike, most: int = 8) -> str:
+    """Name rows as "row 4", "rows 1–10 and 31" or "rows 2, 5 and 340 more"."""
+    ordered = np.unique(np.asarray(rows, dtype=np.int64))
+    parts: list[str] = []
+    named = 0
+    for first, last in row_runs(ordered)[:most]:
+        parts += [f"{first}–{last}"] if last > first + 1 else map(str, range(first, last + 1))
+        named += last - first + 1
+    if named < len(ordered):
+        parts.append(f"{len(ordered) - named:,} more")
+    return f"{'row' if len(ordered) == 1 else 'rows'} {listing(parts, len(parts))}"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (("year", 31_557_600), ("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return count(round(seconds / length), unit) if seconds < 1e12 else "thousands of years"
+    return count(max(round(seconds), 1), "second")

@@ -1,0 +1,116 @@
+"""What long work needs from its caller: threads, a stop flag and a place to report progress."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+
+from analysis.arrays import StopFlag
+from analysis.errors import Cancelled
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Work:
+    """One job's controls. No result depends on them."""
+
+    def __init__(self, threads: int | None = None) -> None:
+        self.threads = threads or os.cpu_count() or 1
+        self.stop: StopFlag = np.zeros(1, dtype=np.uint8)  # an array, so that kernels can poll it
+        self.fraction = 0.0
+        self._started = compute_clock()
+
+    def cancel(self) -> None:
+        self.stop[0] = 1
+
+    def check(self) -> None:
+        if self.stop[0]:
+            raise Cancelled
+
+    def report(self, done: float, total: float) -> None:
+        self.fraction = done / total if total else 1.0
+        self.check()
+
+    def part(self, threads: int | None = None) -> "Work":
+        """Controls for a step of this job: it stops with the job, and its progress is not the job's."""
+        part = Work(threads or self.threads)
+        part.stop = self.stop
+        return part
+
+    def seconds_left(self) -> float | None:
+        elapsed = compute_clock() - self._started
+        if self.fraction <= 0 or elapsed < 0.3:
+            return None
+        return elapsed * (1 - self.fraction) / self.fraction
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Apply `function` on all threads, yielding in order. An interrupted result is never yielded."""
+
+        def checked(item: Item) -> Result:
+            self.check()
+            result = function(item)
+            self.check()
+            return result
+
+        if self.threads == 1:
+            yield from map(checked, items)
+            return
+        pending: deque[Future[Result]] = deque()
+        with ThreadPoolExecutor(self.threads) as pool:
+            for item in items:
+                pending.append(pool.submit(checked, item))
+                if len(pending) > 2 * self.threads:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+
+
+def final(snapshots: Iterable[Result]) -> Result:
+    """Run a generator of ever more complete results to its end."""
+    return deque(snapshots, maxlen=1).pop()
+
+
+class Stopwatch:
+    """Adds up the time during which at least one thread is between `start` and `end`."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._depth = 0
+        self._since = 0.0
+        self._total = 0.0
+
+    @property
+    def running(self) -> bool:
+        return self._depth > 0
+
+    @property
+    def seconds(self) -> float:
+        with self._lock:
+            return self._total + (time.perf_counter() - self._since if self._depth else 0.0)
+
+    def start(self) -> None:
+        with self._lock:
+            if not self._depth:
+                self._since = time.perf_counter()
+            self._depth += 1
+
+    def end(self) -> None:
+        with self._lock:
+            self._depth -= 1
+            if not self._depth:
+                self._total += time.perf_counter() - self._since
+
+
+kernel_loading = Stopwatch()  # from the cache, or by compiling
+kernel_compiling = Stopwatch()
+
+
+def compute_clock() -> float:
+    """A clock that stands still while kernels load."""
+    return time.perf_counter() - kernel_loading.seconds

@@ -1,0 +1,57 @@
+"""Starting the window."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+import resources
+
+FIRST_SOURCE = "example:ozone"
+
+
+def make_application() -> QApplication:
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    existing = QApplication.instance()
+    application = existing if isinstance(existing, QApplication) else QApplication(["forwardfit"])
+    application.setApplicationName("ForwardFit")
+    application.setOrganizationName("ForwardFit")
+    application.setDesktopFileName("forwardfit")
+    application.setWindowIcon(QIcon(str(Path(resources.__file__).with_name("icon.svg"))))
+    application.setStyle("Fusion")
+    # Painting takes the GIL hundreds of times a frame, and waits this long for a busy worker each time.
+    sys.setswitchinterval(0.0002)
+    Collector(application)
+    return application
+
+
+def run_window(source: str | None) -> int:
+    application = make_application()
+    from gui.window import make_window
+
+    window = make_window(QSettings())
+    window.show()
+    gc.freeze()
+    QTimer.singleShot(0, window, lambda: window.open_wanted.emit(source or FIRST_SOURCE))
+    return application.exec()
+
+
+class Collector(QTimer):
+    """Collects garbage on the window's thread only: freeing a Qt object on a worker can crash."""
+
+    _FULL_EVERY = 1200  # ticks; a full collection is slow enough to be seen
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, interval=100)
+        self._ticks = 0
+        gc.disable()
+        self.timeout.connect(self._collect)
+        self.start()
+
+    def _collect(self) -> None:
+        self._ticks += 1
+        gc.collect(1 if self._ticks % self._FULL_EVERY else 2)

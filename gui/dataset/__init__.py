@@ -1,0 +1,1 @@
+"""The table, its roles and its preparation."""

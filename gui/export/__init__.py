@@ -1,0 +1,1 @@
+"""Figures, tables and equations out of the window."""

@@ -1,0 +1,1 @@
+"""The forward plot and its companions."""

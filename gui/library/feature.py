@@ -1,0 +1,7 @@
+"""Puts this feature into the window."""
+
+from gui.frame import Frame
+
+
+def install(frame: Frame) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Outliers, added-variable t, the fan plot and the verdict."""

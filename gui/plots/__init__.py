@@ -1,0 +1,1 @@
+"""The plots that every view is built from."""

@@ -1,0 +1,51 @@
+"""The one selection that every plot and table shares."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QObject, Qt, Signal
+
+from analysis.arrays import Ints
+
+ModelTexts = tuple[str, ...]  # a model by its terms, so that it outlives changes to the library
+
+
+class Selection(QObject):
+    models_changed = Signal()
+    rows_changed = Signal()
+    step_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.models: tuple[ModelTexts, ...] = ()
+        self.rows: Ints = np.empty(0, dtype=np.int64)  # the table's row numbers, ascending
+        self.step: int | None = None  # the subset size m; None is the end of the search
+
+    def set_models(self, models: Iterable[ModelTexts]) -> None:
+        if (chosen := tuple(dict.fromkeys(models))) != self.models:
+            self.models = chosen
+            self.models_changed.emit()
+
+    def set_rows(self, rows: ArrayLike, keys: Qt.KeyboardModifier = Qt.KeyboardModifier.NoModifier) -> None:
+        """Replace the selected rows; with Shift add to them, and with Ctrl toggle."""
+        chosen = np.asarray(rows, dtype=np.int64).ravel()
+        marked = np.zeros(max(chosen.max(initial=0), self.rows.max(initial=0)) + 1, dtype=bool)
+        marked[chosen] = True
+        if keys & Qt.KeyboardModifier.ShiftModifier:
+            marked[self.rows] = True
+        elif keys & Qt.KeyboardModifier.ControlModifier:
+            marked[self.rows] ^= True
+        if not np.array_equal(chosen := np.flatnonzero(marked), self.rows):
+            self.rows = chosen
+            self.rows_changed.emit()
+
+    def set_step(self, step: int | None) -> None:
+        if step != self.step:
+            self.step = step
+            self.step_changed.emit()
+
+    def clear(self) -> None:
+        self.set_models(())
+        self.set_rows(())
+        self.set_step(None)

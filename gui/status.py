@@ -1,0 +1,54 @@
+"""The status bar: what is selected, what is running, and how long it has left."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from analysis.wording import duration, rows_phrase
+from analysis.work import kernel_compiling
+from gui.jobs import State
+from gui.session import Session
+from gui.widgets.text import Label, described
+
+COMPILING = "Compiling the numerical code for this computer. This happens once."
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._selected = Label(elided=True)
+        self.activity = Label()
+        self.progress = described(QProgressBar(), "Progress", "How much of the work is done.")
+        self.progress.setFixedSize(160, 14)
+        self.progress.setTextVisible(False)
+        self.addWidget(self._selected, 1)
+        self.addPermanentWidget(self.activity)
+        self.addPermanentWidget(self.progress)
+        self._timer = QTimer(self, interval=200)
+        self._timer.timeout.connect(self._show_progress)
+        session.jobs.changed.connect(self._show_progress)
+        session.selection.rows_changed.connect(self._show_selection)
+        session.announced.connect(lambda text: self.showMessage(text, 8000))
+        self._show_progress()
+
+    def _show_selection(self) -> None:
+        rows = self._session.selection.rows
+        named = rows_phrase(rows) if len(rows) <= 1000 else f"{len(rows):,} rows"
+        self.clearMessage()
+        self._selected.setText(f"Selected: {named}. Press Delete to exclude." if len(rows) else "")
+
+    def _show_progress(self) -> None:
+        running = [(task.title, task.work) for task in self._session.jobs.tasks(State.RUNNING) if task.work]
+        self.progress.setVisible(bool(running))
+        if not running:
+            self._timer.stop()
+            self.activity.setText("")
+            return
+        if not self._timer.isActive():
+            self._timer.start()
+        title, work = max(running, key=lambda each: each[1].seconds_left() or 0)
+        self.progress.setRange(0, 1000 if work.fraction else 0)
+        self.progress.setValue(round(1000 * work.fraction))
+        left = work.seconds_left()
+        text = f"{title}: about {duration(left)} left" if left else f"{title}…"
+        self.activity.setText(COMPILING if kernel_compiling.running else text)

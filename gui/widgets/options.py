@@ -1,0 +1,125 @@
+"""Editors made from declared options, each bound to the open project."""
+
+from collections.abc import Iterable
+from typing import Any, get_type_hints
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from analysis.errors import InputError
+from analysis.options import SWITCH, Option
+from analysis.project.project import Project
+from gui.document import Document
+from gui.widgets.text import ErrorLabel, described
+
+_ITEM_SEPARATOR = " | "
+
+
+class OptionEditor(QWidget):
+    """Edits `project.<section>.<name>`, or `project.<name>` if the section is empty."""
+
+    def __init__(self, document: Document, section: str, name: str) -> None:
+        super().__init__()
+        self._document, self._section, self._name = document, section, name
+        self.option: Option = (get_type_hints(Project)[section] if section else Project).options()[name]
+        self.control = described(self._make_control(), self.option.label, self.option.help)
+        self.error = ErrorLabel()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.control)
+        layout.addWidget(self.error)
+        self.setFocusProxy(self.control)
+        document.changed.connect(self._show_value)
+        self._show_value()
+
+    def _make_control(self) -> QWidget:
+        if self.option.kind is SWITCH:
+            box = QCheckBox(self.option.label)
+            box.toggled.connect(self._commit)
+            return box
+        if self.option.kind.choices and not self.option.repeated:
+            combo = QComboBox()
+            automatic = {None: "Automatic"} if self.option.default is None else {}
+            for value, label in (*automatic.items(), *self.option.kind.choices.items()):
+                combo.addItem(label, value)
+            combo.currentIndexChanged.connect(lambda: self._commit(combo.currentData()))
+            return combo
+        line = QLineEdit(placeholderText="automatic" if self.option.default in (None, ()) else "")
+        line.editingFinished.connect(lambda: self._commit_text(line.text().strip()))
+        return line
+
+    def _commit_text(self, text: str) -> None:
+        try:
+            if not text:
+                self._commit(self.option.default)
+            elif self.option.repeated:
+                self._commit(tuple(map(self.option.parse, self._items(text))))
+            else:
+                self._commit(self.option.parse(text))
+        except InputError as error:
+            self.error.setText(str(error))
+
+    def _items(self, text: str) -> list[str]:
+        """Numbers may be set apart by spaces or commas; text needs a bar, as it may hold either."""
+        if self.option.kind.parse in (int, float):
+            return text.replace(",", " ").split()
+        return [item.strip() for item in text.split(_ITEM_SEPARATOR.strip()) if item.strip()]
+
+    def _commit(self, value: Any) -> None:
+        name, change = f"Change {self.option.label}", {self._name: value}
+        try:
+            if self._section:
+                self._document.edit_section(name, self._section, **change)
+            else:
+                self._document.edit(name, **change)
+        except InputError as error:
+            self.error.setText(str(error))
+        else:
+            self._show_value()
+
+    def _show_value(self) -> None:
+        project = self._document.project
+        holder = getattr(project, self._section, project)
+        value = getattr(holder, self._name, self.option.default)
+        self.error.setText("")
+        with QSignalBlocker(self.control):
+            if isinstance(self.control, QCheckBox):
+                self.control.setChecked(value)
+            elif isinstance(self.control, QComboBox):
+                self.control.setCurrentIndex(max(self.control.findData(value), 0))
+            elif isinstance(self.control, QLineEdit):
+                separator = ", " if self.option.kind.parse in (int, float) else _ITEM_SEPARATOR
+                self.control.setText(separator.join(map(self.option.kind.show, self.option.items(value))))
+
+
+class OptionsDialog(QDialog):
+    """Changes apply at once and can be undone, so there is no OK button."""
+
+    def __init__(
+        self, parent: QWidget, title: str, document: Document, options: Iterable[tuple[str, str]]
+    ) -> None:
+        """`options` are (section, name) pairs."""
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(440)
+        self.form = QFormLayout()
+        for section, name in options:
+            editor = OptionEditor(document, section, name)
+            self.form.addRow("" if editor.option.kind is SWITCH else editor.option.label, editor)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        close = described(buttons.button(QDialogButtonBox.StandardButton.Close), "Close", "Keep the changes.")
+        close.setAutoDefault(False)  # Enter applies a field, and must not also close the dialog
+        layout = QVBoxLayout(self)
+        layout.addLayout(self.form)
+        layout.addWidget(buttons)

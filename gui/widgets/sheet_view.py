@@ -1,0 +1,107 @@
+"""A sortable table of results. Cells are formatted only when seen, so a million rows scroll smoothly."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from analysis.arrays import Ints
+from analysis.sheet import Sheet
+from gui.widgets.text import described, tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_MEASURED_ROWS = 20
+_WIDEST = 320
+
+
+class SheetModel(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.sheet = Sheet("", ())
+        self.order: Ints = np.empty(0, dtype=np.int64)  # the sheet's row at each position
+        self._sorting = (-1, Qt.SortOrder.AscendingOrder)
+
+    def set_sheet(self, sheet: Sheet) -> None:
+        self.beginResetModel()
+        self.sheet = sheet
+        self.order = self._sorted()
+        self.endResetModel()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = (column, order)
+        self.set_sheet(self.sheet)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.sheet.fields)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return self.sheet.fields[index.column()].text(int(self.order[index.row()]))
+        if role == Role.TextAlignmentRole:
+            return _LEFT if self.sheet.fields[index.column()].is_text else _RIGHT
+        if role == Role.ToolTipRole and self.sheet.fields[index.column()].is_text:
+            return tooltip(self.data(index))
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.sheet.fields):
+            return None
+        field = self.sheet.fields[section]
+        if role == Role.TextAlignmentRole:
+            return _LEFT if field.is_text else _RIGHT
+        if role == Role.ToolTipRole:
+            return tooltip(field.meaning or field.heading)
+        return field.heading if role == Role.DisplayRole else None
+
+    def _sorted(self) -> Ints:
+        column, order = self._sorting
+        if not 0 <= column < len(self.sheet.fields):
+            return np.arange(len(self.sheet))
+        field = self.sheet.fields[column]
+        if field.is_text:
+            keys = np.unique(np.array(field.values, dtype=object), return_inverse=True)[1].astype(float)
+        else:
+            keys = np.asarray(field.values, dtype=float)
+        return np.argsort(keys if order == Qt.SortOrder.AscendingOrder else -keys, kind="stable")
+
+
+class SheetView(QTableView):
+    rows_picked = Signal(list)  # indices into the sheet, after the user has changed the selection
+
+    def __init__(self, name: str, tip: str) -> None:
+        super().__init__(alternatingRowColors=True, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        described(self, name, tip)
+        self.cells = SheetModel(self)
+        self.setModel(self.cells)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(0)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setSortIndicatorClearable(True)
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        self.selectionModel().selectionChanged.connect(self._report_selection)
+
+    def show_sheet(self, sheet: Sheet | None) -> None:
+        self.cells.set_sheet(Sheet("", ()) if sheet is None else sheet)
+        measure = self.fontMetrics().horizontalAdvance
+        measured = self.cells.order[:_MEASURED_ROWS].tolist() + self.cells.order[-1:].tolist()
+        for column, field in enumerate(self.cells.sheet.fields):
+            widest = max((measure(field.text(row)) for row in measured), default=0)
+            self.setColumnWidth(column, min(max(widest + 16, measure(field.heading) + 28), _WIDEST))
+
+    def _report_selection(self) -> None:
+        spans = self.selectionModel().selection()
+        picked = [row for span in spans for row in self.cells.order[span.top() : span.bottom() + 1].tolist()]
+        self.rows_picked.emit(picked)

@@ -1,0 +1,68 @@
+"""Opens the window, or runs a command. Imports are late, so that each start pays only for itself."""
+
+import importlib
+import os
+import sys
+
+COMMANDS = {
+    "inspect": ("analysis.commands.inspect", "Show how a file is read."),
+    "fit": ("analysis.commands.fit", "Fit one model."),
+    "rank": ("analysis.commands.rank", "Rank every subset of the terms."),
+    "monitor": ("analysis.commands.monitor", "Follow Cp and AIC along the forward search."),
+    "outliers": ("analysis.commands.outliers", "Find the rows that do not follow the model."),
+    "recommend": ("analysis.commands.recommend", "Say which model to use, and which rows change that."),
+    "report": ("gui.report.command", "Write an HTML or PDF report."),
+}
+
+
+def main(arguments: list[str] | None = None) -> int:
+    words = sys.argv[1:] if arguments is None else arguments
+    try:
+        return _dispatch(words)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _dispatch(words: list[str]) -> int:
+    first = words[0] if words else ""
+    if first in COMMANDS:
+        from analysis.commands.runner import run_command
+
+        module, summary = COMMANDS[first]
+        return run_command(first, summary, importlib.import_module(module).COMMAND, words[1:])
+    if first == "--version":
+        from analysis import __version__
+
+        print(f"ForwardFit {__version__}")
+        return 0
+    if first in ("-h", "--help"):
+        print(_usage())
+        return 0
+    if len(words) > 1 or first.startswith("-"):
+        print(f"forwardfit: There is no command “{first}”.\n\n{_usage()}", file=sys.stderr)
+        return 2
+    if not _has_display():
+        print("There is no display, so the analysis is printed here instead of shown.", file=sys.stderr)
+        return _dispatch(["monitor", first or "example:ozone"])
+    from gui.application import run_window
+
+    return run_window(first or None)
+
+
+def _usage() -> str:
+    lines = [
+        "usage: forwardfit [FILE]          open the window",
+        "       forwardfit COMMAND DATA    see COMMAND --help",
+        "",
+    ]
+    return "\n".join(lines + [f"  {name:<11}{summary}" for name, (_, summary) in COMMANDS.items()])
+
+
+def _has_display() -> bool:
+    settings = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, settings))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
