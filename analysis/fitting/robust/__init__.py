@@ -1,0 +1,1 @@
+"""Fits that a few bad rows cannot carry away."""
