@@ -1,1 +1,1 @@
-"""Opening, saving and recovering."""
+"""Opening, saving and recovering the work."""
