@@ -1,0 +1,57 @@
+"""What a plot can be asked to draw, as plain values."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen
+
+Numbers = NDArray[Any]
+Span = tuple[float, float]
+
+_DASHES = {
+    "solid": Qt.PenStyle.SolidLine,
+    "dash": Qt.PenStyle.DashLine,
+    "dot": Qt.PenStyle.DotLine,
+    "dash-dot": Qt.PenStyle.DashDotLine,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """NaN breaks the line. A line of thousands of points must have x ascending, so that it can be thinned."""
+
+    x: Numbers
+    y: Numbers
+    colour: str | QColor
+    width: float = 1.5
+    dash: str = "solid"
+    label: str = ""
+    key: Hashable = None  # what a StepPlot reports when this line is picked
+
+    @property
+    def pen(self) -> QPen:
+        pen = QPen(QColor(self.colour), self.width, _DASHES[self.dash])
+        pen.setCosmetic(True)
+        return pen
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    x: Numbers  # ascending
+    low: Numbers
+    high: Numbers
+    colour: QColor
+
+
+def span_of(*values: Numbers, margin: float = 0.05) -> Span:
+    """A range that holds every finite value, with some room round it."""
+    finite = [each[np.isfinite(each)] for each in map(np.asarray, values)]
+    ends = [float(end) for each in finite if each.size for end in (each.min(), each.max())] or [0.0, 1.0]
+    low, high = min(ends), max(ends)
+    size = max(abs(low), abs(high))
+    room = (high - low) * margin if high - low > 1e-12 * size else size * 0.05 or 1.0
+    return low - room, high + room

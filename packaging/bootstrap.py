@@ -1,0 +1,94 @@
+"""Set up `.venv` from the lock file if need be, then start ForwardFit with the arguments given.
+
+`test`, `benchmark` or `package` as the first argument runs that instead.
+"""
+
+import ctypes.util
+import hashlib
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+TASKS = {  # name: dependency groups, and Python's arguments
+    "test": (["dev"], ["-m", "pytest", "-n", "auto"]),
+    "benchmark": (["dev", "benchmark"], ["-m", "tests.benchmarks"]),
+    "package": (["package"], ["packaging/build.py"]),
+}
+# What Qt links to, by the Debian package that holds it.
+QT_LIBRARIES = {
+    "libegl1": "EGL", "libgl1": "GL", "libglib2.0-0": "glib-2.0", "libdbus-1-3": "dbus-1",
+    "libfontconfig1": "fontconfig", "libfreetype6": "freetype", "libxkbcommon0": "xkbcommon",
+    "libxkbcommon-x11-0": "xkbcommon-x11", "libx11-6": "X11", "libx11-xcb1": "X11-xcb",
+    "libxcb-cursor0": "xcb-cursor", "libxcb-icccm4": "xcb-icccm", "libxcb-image0": "xcb-image",
+    "libxcb-keysyms1": "xcb-keysyms", "libxcb-randr0": "xcb-randr", "libxcb-render0": "xcb-render",
+    "libxcb-render-util0": "xcb-render-util", "libxcb-shape0": "xcb-shape", "libxcb-shm0": "xcb-shm",
+    "libxcb-sync1": "xcb-sync", "libxcb-util1": "xcb-util", "libxcb-xfixes0": "xcb-xfixes",
+    "libxcb-xkb1": "xcb-xkb",
+}  # fmt: skip
+
+
+def run(*command: str | Path) -> None:
+    """Keep stdout for the program, whose output may be JSON."""
+    if subprocess.run(command, cwd=ROOT, stdout=sys.stderr).returncode:
+        sys.exit(f"Setting up failed at: {' '.join(map(str, command))}")
+
+
+def install_system_packages(task: str) -> bool:
+    """False if some are still missing."""
+    if sys.platform != "linux" or not shutil.which("apt-get"):
+        return True
+    missing = [package for package, library in QT_LIBRARIES.items() if not ctypes.util.find_library(library)]
+    others = {
+        "fonts-dejavu-core": Path("/usr/share/fonts/truetype/dejavu").is_dir(),
+        "python3-venv": shutil.which("uv") or importlib.util.find_spec("ensurepip"),
+        "binutils": task != "package" or shutil.which("objdump"),
+    }
+    missing += [package for package, present in others.items() if not present]
+    install = ["apt-get", "install", "-y", "--no-install-recommends", *missing]
+    if missing and os.geteuid():
+        print(f"Some system packages are missing. Run:\n  sudo {' '.join(install)}", file=sys.stderr)
+        return False
+    if missing:
+        run("apt-get", "update")
+        run("env", "DEBIAN_FRONTEND=noninteractive", *install)
+    return True
+
+
+def find_uv() -> str:
+    home = ROOT / ".uv"
+    if uv := shutil.which("uv") or shutil.which("uv", path=home / SCRIPTS):
+        return uv
+    run(sys.executable, "-m", "venv", home)
+    run(home / SCRIPTS / "python", "-m", "pip", "install", "--quiet", "uv")
+    return str(home / SCRIPTS / "uv")
+
+
+def main(arguments: list[str]) -> int:
+    task = arguments.pop(0) if arguments and arguments[0] in TASKS else ""
+    groups, program = TASKS.get(task, ([], [str(ROOT / "main.py")]))
+    stamp = (
+        ROOT / ".venv" / f"ready-{task}-{hashlib.sha256((ROOT / 'uv.lock').read_bytes()).hexdigest()[:12]}"
+    )
+    if not stamp.exists():
+        complete = install_system_packages(task)
+        wanted = ["--no-default-groups", *(f"--group={group}" for group in groups)]
+        run(find_uv(), "sync", "--frozen", "--inexact", "--no-install-project", "-p", sys.executable, *wanted)
+        if complete:
+            stamp.touch()
+    command = [str(ROOT / ".venv" / SCRIPTS / "python"), *program, *arguments]
+    if task:
+        os.chdir(ROOT)
+    if os.name == "posix":
+        os.execv(command[0], command)
+    return subprocess.run(command).returncode
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("ForwardFit needs Python 3.11 or later.")
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,48 @@
+import threading
+
+import pytest
+
+from analysis.errors import Cancelled
+from analysis.kernels.compiler import source_digest
+from analysis.wording import duration, number, rows_phrase
+from analysis.work import Work
+
+
+def test_results_come_in_order_whichever_thread_finishes_first():
+    second_done = threading.Event()
+
+    def square(item):
+        second_done.wait() if item == 0 else second_done.set()
+        return item * item
+
+    assert list(Work(2).map(square, range(9))) == [item * item for item in range(9)]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_an_interrupted_result_is_never_yielded(threads):
+    work = Work(threads)
+    with pytest.raises(Cancelled):
+        next(work.map(lambda _: work.cancel(), range(1000)))
+
+
+def test_the_kernel_cache_notices_an_edit_to_a_callee(tmp_path):
+    (tmp_path / "caller.py").write_text("from analysis.kernels.middle import f\n")
+    (tmp_path / "middle.py").write_text("from analysis.kernels.callee import g\n")
+    digests = set()
+    for body in ("g = 1", "g = 2"):
+        (tmp_path / "callee.py").write_text(body)
+        source_digest.cache_clear()
+        digests.add(source_digest(tmp_path / "caller.py"))
+    assert len(digests) == 2
+
+
+def test_wording():
+    assert [number(x) for x in (11.4452988, 123456.7, -1.5e-7, float("nan"))] == [
+        "11.45",
+        "123457",
+        "-1.500e-07",
+        "",
+    ]
+    assert rows_phrase([31, *range(1, 11), 40, 41]) == "rows 1–10, 31, 40 and 41"
+    assert rows_phrase(range(1, 100, 2), most=2) == "rows 1, 3 and 48 more"
+    assert (duration(0.2), duration(600)) == ("1 second", "10 minutes")
