@@ -1,0 +1,127 @@
+"""Least squares for one model, by the accurate default solver."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.fitting import criteria
+from analysis.fitting.accurate import Problem, Solution, solve_accurately
+from analysis.fitting.low_parts import low_part
+from analysis.model.building import is_constant
+from analysis.model.design import Design, Model
+from analysis.model.expression import parse
+from analysis.work import Work
+
+
+@dataclass(frozen=True, eq=False)
+class LeastSquares:
+    """In the user's units, with one entry for each of the model's p columns or the design's n rows."""
+
+    design: Design
+    model: Model
+    solution: Solution
+    residuals: Floats  # observed less fitted, not weighted; all zero for an exact fit
+    total: float  # the weighted sum of squares of the response, about its mean if `centred`
+    log_weights: float  # Σ log w, or its like for a covariance matrix
+
+    @property
+    def coefficients(self) -> Floats:
+        """Zero for an aliased column."""
+        return self.solution.coefficients
+
+    @property
+    def aliased(self) -> tuple[int, ...]:
+        """Positions among the p columns of those that are combinations of earlier ones."""
+        return tuple(np.flatnonzero(~self.solution.independent).tolist())
+
+    @property
+    def rank(self) -> int:
+        return len(self.solution.root)
+
+    @property
+    def residual_df(self) -> int:
+        return self.design.n - self.rank
+
+    @property
+    def centred(self) -> bool:
+        return has_constant(self.design, self.model)
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return self.design.y - self.residuals
+
+    @cached_property
+    def sse(self) -> float:
+        return float(np.sum(self.solution.weighted_residuals**2))
+
+    @property
+    def exact(self) -> bool:
+        return self.sse == 0
+
+    @property
+    def residual_sd(self) -> float:
+        return float(np.sqrt(criteria.error_variance(self.sse, self.design.n, self.rank)))
+
+    @property
+    def standard_errors(self) -> Floats:
+        """The classical ones; NaN for an aliased column."""
+        errors = self.residual_sd * np.hypot.reduce(self.solution.root, axis=0, initial=0.0)
+        return np.where(self.solution.independent, errors, np.nan)
+
+    @property
+    def r_squared(self) -> float:
+        return float(criteria.r_squared(self.sse, self.total))
+
+    @property
+    def adjusted_r_squared(self) -> float:
+        return float(
+            criteria.adjusted_r_squared(self.sse, self.total, self.design.n, self.rank, self.centred)
+        )
+
+    @property
+    def aic(self) -> float:
+        return float(criteria.aic(self.sse, self.design.n, self.rank, self.log_weights))
+
+    @property
+    def bic(self) -> float:
+        return float(criteria.bic(self.sse, self.design.n, self.rank, self.log_weights))
+
+
+def least_squares(design: Design, model: Model, work: Work) -> LeastSquares:
+    solution = solve_accurately(_problem(design, model, work), work)
+    residuals = solution.weighted_residuals
+    if design.weights is not None:
+        residuals = residuals / np.sqrt(design.weights)
+    total = sum_of_squares(design.y, design.weights, has_constant(design, model))
+    return LeastSquares(design, model, solution, residuals, total, criteria.log_weight_sum(design.weights))
+
+
+def has_constant(design: Design, model: Model) -> bool:
+    """The automatic one, or a term such as `x^0`."""
+    return design.intercept or any(is_constant(design.terms[index].node) for index in model)
+
+
+def sum_of_squares(values: Floats, weights: Floats | None, centred: bool) -> float:
+    if centred:
+        values = values - values[0]  # exact for a constant column, which the mean is not
+        values -= np.average(values, weights=weights)
+    return float(np.sum(values**2 if weights is None else weights * values**2))
+
+
+def _problem(design: Design, model: Model, work: Work) -> Problem:
+    indices = design.columns_of(model)
+    columns = [*(design.X[:, j] for j in indices), design.y]
+    nodes = [design.terms[index].node for index in model for _ in design.terms[index].columns]
+    nodes.append(parse(design.response, design.table))
+    low_parts = {}
+    for position, node in enumerate(nodes, design.intercept):
+        work.check()
+        if (low := low_part(design, node, columns[position])) is not None:
+            low_parts[position] = low
+    scaled = design.scaled
+    varies = [*(scaled.X[:, j].any() for j in indices), scaled.y.any()]
+    centres = np.append(scaled.x_centre[indices], scaled.y_centre)
+    factors = varies / np.append(scaled.x_scale[indices], scaled.y_scale)
+    return Problem(columns, low_parts, design.weights, centres, factors)
