@@ -134,7 +134,7 @@ def _is_rounding(residual: float, problem: Problem, fit: Floats, lengths: Floats
 
 
 def _in_own_units(combinations: Floats, problem: Problem) -> Floats:
-    """As multiples of the p original columns. The constant's is a sum that cancels, so it is done in pairs."""
+    """As multiples of the p original columns. The constant's is a sum that cancels."""
     scaled = combinations * np.where(problem.factors == 0, 1.0, problem.factors)
     origin = np.stack([-problem.centres, np.zeros_like(problem.centres)])
     origin[0, 0] = 1.0
