@@ -61,7 +61,7 @@ class Option:
                 raise self._refusal(self.kind.show(item))
 
     def items(self, value: Any) -> Iterable[Any]:
-        return value if self.repeated else () if value is None else (value,)  # type: ignore[no-any-return]
+        return value if self.repeated else () if value is None else (value,)
 
     def _refusal(self, text: str) -> InputError:
         name = f"{self.label} ({self.flag})" if self.flag else self.label

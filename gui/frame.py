@@ -27,13 +27,13 @@ class Frame(QMainWindow):
         self.session = Session(self)
         self.menus = Menus(self)
         self.close_guards: list[Callable[[], bool]] = []  # any of them may keep the window open
-        self.upper = Tabs("Views along the search")
-        self.lower = Tabs("Views of the selected model")
+        self.search_views = Tabs("Views along the search")
+        self.model_views = Tabs("Views of the selected model")
         self._docks: dict[str, QDockWidget] = {}
         self._first_layout = QByteArray()
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._splitter.addWidget(self.upper)
-        self._splitter.addWidget(self.lower)
+        self._splitter.addWidget(self.search_views)
+        self._splitter.addWidget(self.model_views)
         centre = QWidget()
         self._centre = QVBoxLayout(centre)
         self._centre.setContentsMargins(0, 0, 0, 0)
@@ -53,7 +53,7 @@ class Frame(QMainWindow):
     def add_view(self, tabs: Tabs, title: str, tip: str, make: Callable[[Session], QWidget]) -> None:
         """`make` is called when the view is first shown, so it can import what it needs then."""
         tabs.add(title, tip, lambda: make(self.session))
-        self.menus.add("View", 0 if tabs is self.upper else 1, title, tip, lambda: self.reveal(title))
+        self.menus.add("View", 0 if tabs is self.search_views else 1, title, tip, lambda: self.reveal(title))
 
     def add_banner(self, banner: QWidget) -> None:
         """Put a strip above the views, always in sight."""
@@ -65,7 +65,7 @@ class Frame(QMainWindow):
             dock.show()
             dock.raise_()
             return dock.widget() or dock
-        return (self.upper if title in self.upper.titles else self.lower).reveal(title)
+        return (self.search_views if title in self.search_views.titles else self.model_views).reveal(title)
 
     def arrange(self) -> None:
         """Size the parts as they were left, or else to suit a small laptop."""

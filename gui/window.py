@@ -19,7 +19,7 @@ from gui.report import feature as report
 def make_window(settings: QSettings) -> Frame:
     frame = Frame(settings)
     # Tabs and docks stand in this order.
-    for feature in (basics, files, forward, fit, outliers, library, ranking, dataset, export, report, manual):
+    for feature in (basics, files, fit, forward, outliers, library, ranking, dataset, export, report, manual):
         feature.install(frame)
     frame.arrange()
     return frame

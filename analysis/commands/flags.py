@@ -2,7 +2,7 @@
 
 import argparse
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from analysis.options import SWITCH, Settings
 
@@ -31,7 +31,7 @@ def add_flags(parser: argparse.ArgumentParser, settings: type[Settings]) -> None
 
 def with_flags(settings: Section, arguments: argparse.Namespace) -> Section:
     """The settings, overridden by those flags that were given."""
-    changes = {}
+    changes: dict[str, Any] = {}
     for name, option in settings.options().items():
         given = getattr(arguments, option.flag or "", None)
         if given is True:

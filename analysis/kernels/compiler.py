@@ -41,7 +41,7 @@ def kernel(**flags: Any) -> Callable[[Function], Function]: ...
 def kernel(function: Function | None = None, /, **flags: Any) -> Any:
     """Compile with numba. Use as `@kernel`, or with further numba flags as `@kernel(inline="always")`."""
     if function is None:
-        return lambda function: kernel(function, **flags)  # type: ignore[call-overload]
+        return functools.partial(kernel, **flags)
     module = function.__module__.rpartition(".")[2]
     folder = _CACHE / f"{module}-{source_digest(_KERNELS / f'{module}.py')}"
     compiled = numba.njit(nogil=True, error_model="numpy", **flags)(function)

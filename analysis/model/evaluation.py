@@ -101,14 +101,14 @@ def evaluate_columns(values: Floats, codings: Mapping[str, Coding], table: Table
 def _positions(column: Column, levels: tuple[str, ...], rows: Rows) -> Floats:
     """Each row's index in `levels`, matched by name: a second table may order its levels otherwise."""
     index = {level: float(position) for position, level in enumerate(levels)}
-    codes = column.values[rows]
+    codes: Floats | Ints = column.values[rows]
     if column.has_levels:
         names = list(column.levels)
     else:
         _, firsts, codes = np.unique(codes, return_index=True, return_inverse=True)
         names = [column.cell_text(row) for row in np.arange(len(column.values))[rows][firsts]]
     lookup = np.array([index.get(name, np.nan) for name in names] + [np.nan])
-    return lookup[np.nan_to_num(codes, nan=-1).astype(np.int64)]
+    return lookup[np.where(np.isnan(codes), -1, codes).astype(np.int64)]
 
 
 def _defined(values: Floats) -> Floats:
@@ -130,7 +130,7 @@ def _read_string_beside_column(operator: str, arguments: list[_Value], rows: Row
     column = next((argument for argument in arguments if isinstance(argument, Column)), None)
     if column and column.kind == "date":
         try:
-            code = np.datetime64(text, "s").astype(np.int64) / SECONDS_PER_DAY
+            code = int(np.datetime64(text, "s").astype(np.int64)) / SECONDS_PER_DAY
         except ValueError:
             raise InputError(f'"{text}" is not a date. Write it like "2024-01-31".') from None
     elif column and column.has_levels and operator in ("==", "!="):

@@ -16,8 +16,8 @@ TermState = Literal["off", "candidate", "forced"]
 def _parse_rows(text: str) -> tuple[int, ...]:
     runs = []
     for part in re.sub(r"\s*[-–]\s*", "-", text).replace(",", " ").split():
-        first, dash, last = part.partition("-")
-        runs.append((int(first), int(last if dash else first)))
+        start, dash, end = part.partition("-")
+        runs.append((int(start), int(end if dash else start)))
     rows: list[int] = []
     for first, last in sorted(runs):
         if not 1 <= first <= last <= limits.ROWS:

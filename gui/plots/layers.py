@@ -37,7 +37,7 @@ class Layer:
     def _near_view(self, y: Numbers) -> Numbers:
         """Qt takes very long over a dashed or wide line that leaves the view by far."""
         low, high = self._box.viewRange()[1]
-        return np.clip(y, low - 20 * (high - low), high + 20 * (high - low))  # type: ignore[no-any-return]
+        return np.clip(y, low - 20 * (high - low), high + 20 * (high - low))
 
     def _steps_in_view(self, x: Numbers) -> slice:
         first, last = np.searchsorted(x, self._box.viewRange()[0])
@@ -119,7 +119,7 @@ class _Binned(Layer):
     def _show_counts(self, counts: Numbers, area: QRectF, faintest: float, strongest: float) -> None:
         strength = np.log(np.maximum(counts, 1)) / np.log(max(counts.max(initial=0), 2))
         pixels = np.empty((*counts.shape, 4), dtype=np.uint8)
-        pixels[:] = self.colour.getRgb()
+        pixels[..., :3] = self.colour.red(), self.colour.green(), self.colour.blue()
         pixels[..., 3] = (counts > 0) * (faintest + (strongest - faintest) * strength) * 255
         self._image.setImage(pixels, autoLevels=False)
         self._image.setRect(area)

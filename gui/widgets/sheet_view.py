@@ -77,7 +77,9 @@ class SheetView(QTableView):
     rows_picked = Signal(list)  # indices into the sheet, after the user has changed the selection
 
     def __init__(self, name: str, tip: str) -> None:
-        super().__init__(alternatingRowColors=True, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         described(self, name, tip)
         self.cells = SheetModel(self)
         self.setModel(self.cells)
@@ -102,6 +104,7 @@ class SheetView(QTableView):
             self.setColumnWidth(column, min(max(widest + 16, measure(field.heading) + 28), _WIDEST))
 
     def _report_selection(self) -> None:
-        spans = self.selectionModel().selection()
+        selection = self.selectionModel().selection()
+        spans = map(selection.at, range(selection.count()))
         picked = [row for span in spans for row in self.cells.order[span.top() : span.bottom() + 1].tolist()]
         self.rows_picked.emit(picked)
