@@ -1,5 +1,6 @@
 """Reading a data file."""
 
+import io
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,18 @@ from analysis.work import Work
 
 
 def read_table(path: Path, options: ReadOptions, work: Work) -> Table:
+    return _read(path)
+
+
+def read_pasted(text: str, options: ReadOptions, work: Work) -> Table:
+    return _read(io.StringIO(text), "\t" if "\t" in text else ",")
+
+
+def _read(path: Path | io.StringIO, separator: str = ",") -> Table:
     import pandas as pd
 
     columns = []
-    for name, cells in pd.read_csv(path, float_precision="round_trip").items():
+    for name, cells in pd.read_csv(path, sep=separator, float_precision="round_trip").items():
         if pd.api.types.is_numeric_dtype(cells):
             columns.append(Column(name, "number", cells.to_numpy(float)))
         else:
