@@ -31,9 +31,11 @@ def make_application() -> QApplication:
 
 def run_window(source: str | None) -> int:
     application = make_application()
+    from gui.files.failures import report_exceptions
     from gui.window import make_window
 
     window = make_window(QSettings())
+    report_exceptions(window)
     window.show()
     gc.freeze()
     QTimer.singleShot(0, window, lambda: window.open_wanted.emit(source or FIRST_SOURCE))

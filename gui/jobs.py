@@ -86,7 +86,14 @@ class Task(QObject, Generic[Result]):
         A generator's every value replaces the one before. `estimate(*inputs)` gives seconds, and runs on
         the worker too. Inputs are compared with `==`, so pass frozen values and named functions.
         """
-        if not self._job or (self._job.function, self._job.inputs) != (function, inputs):
+        if self._holds(function, inputs):
+            return
+        finished = self._jobs.lender.tasks(State.DONE) if self._jobs.lender else []
+        if twin := next((task for task in finished if task._holds(function, inputs)), None):
+            self.clear()
+            self._job = _Job(function, inputs, None)
+            self._become(State.DONE, twin.value)
+        else:
             self._start(_Job(function, inputs, estimate))
 
     def run(self) -> None:
@@ -119,6 +126,9 @@ class Task(QObject, Generic[Result]):
             self.estimated_seconds = job.too_long
             self._become(State.WAITING if job.too_long else State.DONE, job.latest)
 
+    def _holds(self, function: Callable[..., Any], inputs: tuple[Any, ...]) -> bool:
+        return self._job is not None and (self._job.function, self._job.inputs) == (function, inputs)
+
     def _start(self, job: _Job) -> None:
         if self._job:
             self._job.work.cancel()
@@ -145,6 +155,7 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.lender: Jobs | None = None  # whose finished results these tasks may take instead of working
         self._executor: ThreadPoolExecutor | None = ThreadPoolExecutor(32, "job")
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._deliver)

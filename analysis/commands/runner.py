@@ -19,7 +19,7 @@ from analysis.model.spec import ModelSpec, Term, with_defaults, with_forced
 from analysis.options import Option, whole
 from analysis.project.opening import open_source
 from analysis.project.project import Project
-from analysis.project.storage import save_project
+from analysis.project.storage import check_project_path, save_project
 from analysis.work import Work, compute_clock
 
 BAD_INPUT = 2
@@ -84,6 +84,8 @@ def _attach_values(words: list[str]) -> list[str]:
 
 
 def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> bytes:
+    if arguments.save:
+        check_project_path(arguments.save)
     project = open_source(arguments.data, with_flags(ReadOptions(), arguments), work.part())
     started = compute_clock()
     table = prepare(project.table, project.edits, work)

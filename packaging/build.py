@@ -1,0 +1,100 @@
+"""Build the standalone application into dist/, as a folder and as an archive."""
+
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tomllib
+from importlib import metadata
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+HERE = ROOT / "packaging"
+DIST = ROOT / "dist"
+ICON = ROOT / "resources" / "icon.svg"
+_LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+
+
+def draw_icons() -> None:
+    from PySide6.QtGui import QGuiApplication, QIcon
+
+    application = QGuiApplication(["build", "-platform", "offscreen"])
+    (ROOT / "build").mkdir(exist_ok=True)
+    for name, size in (("icon.ico", 256), ("icon.icns", 512)):
+        if not QIcon(str(ICON)).pixmap(size).save(str(ROOT / "build" / name)):
+            sys.exit(f"Qt could not write {name}.")
+    application.shutdown()
+
+
+def locked_dependencies() -> set[str]:
+    """Every package that ForwardFit needs at run time on any system."""
+    packages = {
+        each["name"]: each for each in tomllib.loads((ROOT / "uv.lock").read_text("utf-8"))["package"]
+    }
+    needed, waiting = set(), ["forwardfit"]
+    while waiting:
+        needed.add(name := waiting.pop())
+        waiting += [each["name"] for each in packages[name].get("dependencies", [])]
+    return needed - {"forwardfit"}
+
+
+def collect_licences(folder: Path) -> None:
+    target = folder / "licences"
+    shutil.copytree(HERE / "licences", target)
+    shutil.copy(ROOT / "LICENSE", target / "ForwardFit.txt")
+    homes = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
+    sources = {"python": [home / "LICENSE.txt" for home in homes]} | system_licences(folder)
+    for name in locked_dependencies():
+        for distribution in metadata.distributions(name=name):
+            files = [file for file in distribution.files or () if ".dist-info" in file.parts[0]]
+            sources[name] = [Path(file.locate()) for file in files if _LICENCE_FILE.search(str(file))]
+    for name, paths in sources.items():
+        for index, path in enumerate(filter(Path.is_file, paths), start=1):
+            (target / name).mkdir(exist_ok=True)
+            shutil.copy(path, target / name / f"{index}-{path.name}")
+
+
+def system_licences(folder: Path) -> dict[str, list[Path]]:
+    """Of the Debian libraries that PyInstaller took along."""
+    if not shutil.which("dpkg-query"):
+        return {}
+    taken = [f"*/{path.name}" for path in (folder / "_internal").glob("*.so*") if not path.is_symlink()]
+    owners = subprocess.run(["dpkg-query", "--search", *taken], capture_output=True, text=True).stdout
+    names = {line.partition(":")[0] for line in owners.splitlines()}
+    return {name: [Path("/usr/share/doc", name, "copyright")] for name in names}
+
+
+def finish_for_linux(folder: Path) -> None:
+    # Only these: stripping breaks the libraries whose wheels were patched for their paths.
+    for pattern in ("libllvmlite.so", "libpython3*.so*", "lib-dynload/*.so"):
+        for library in folder.rglob(pattern):
+            subprocess.run(["strip", "--strip-unneeded", library], check=True)
+    shutil.copy(ICON, folder / "forwardfit.svg")
+    for name in ("forwardfit.desktop", "add-to-menu.sh"):
+        shutil.copy(HERE / name, folder)
+
+
+def main() -> None:
+    shutil.rmtree(DIST, ignore_errors=True)
+    draw_icons()
+    recipe = ["--noconfirm", "--log-level=WARN", str(HERE / "forwardfit.spec")]
+    subprocess.run([sys.executable, "-m", "PyInstaller", *recipe], cwd=ROOT, check=True)
+    folder = DIST / "ForwardFit"
+    if sys.platform == "darwin":  # the bundle is the application; the licences go beside it
+        shutil.rmtree(folder)
+        folder.mkdir()
+        (DIST / "ForwardFit.app").rename(folder / "ForwardFit.app")
+    if sys.platform == "linux":
+        finish_for_linux(folder)
+    collect_licences(folder)
+    name = DIST / f"ForwardFit-{platform.system()}-{platform.machine()}".lower()
+    archive = shutil.make_archive(str(name), "zip" if os.name == "nt" else "gztar", DIST, folder.name)
+    unpacked = sum(path.lstat().st_size for path in folder.rglob("*"))
+    print(f"{archive}: {Path(archive).stat().st_size / 1e6:.0f} MB, and {unpacked / 1e6:.0f} MB unpacked")
+
+
+if __name__ == "__main__":
+    main()
