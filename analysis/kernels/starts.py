@@ -1,0 +1,162 @@
+"""The elemental fit with the least median, or the least trimmed sum, of squared residuals."""
+
+import functools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints, StopFlag
+from analysis.kernels.compiler import kernel
+from analysis.kernels.elemental import draw_subsets, exact_fits, list_subsets, mended_fits
+from analysis.kernels.order import kth_smallest
+from analysis.kernels.residuals import absolute_residuals
+from analysis.kernels.updating import SPARE_LINES, clear, include, rank_of
+from analysis.work import Work
+
+_RANGE = 4_096  # subsets held at once
+_WORTH_SHARING = 5_000_000  # cells of data times subsets
+_GROUP = 8  # fits tried on each block of rows while it is in the cache
+_BLOCK = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    rows: Ints  # (p,) positions in the data
+    coefficients: Floats  # (p,)
+    objective: float  # the h-th smallest |e|, or the root mean of the h smallest e²; to 8 digits
+
+
+def default_coverage(n: int, p: int) -> int:
+    return (n + p + 1) // 2
+
+
+def subset_count(n: int, p: int, subsamples: int) -> int:
+    """All subsets are tried if 0 are asked for, or more than there are."""
+    return min(math.comb(n, p), subsamples) if subsamples else math.comb(n, p)
+
+
+def robust_start(
+    data: Floats, h: int, trimmed: bool, subsamples: int, seed: int, resolution: float, work: Work
+) -> Start | None:
+    """LMS, or LTS if `trimmed`. The earlier subset wins a tie. None if every subset is singular.
+
+    `data` and `resolution` are as in `residuals`.
+    """
+    p, n = len(data) - 1, data.shape[1]
+    total = subset_count(n, p, subsamples)
+    sampled = total < math.comb(n, p)
+    shares = work.threads if total * data.size > _WORTH_SHARING else 1
+    length = min(-(-total // shares), _RANGE)
+
+    def best_of(numbered: tuple[int, Ints]) -> Start | None:
+        first, subsets = numbered
+        if sampled:
+            subsets, fits = mended_fits(data, subsets, seed, first, work.stop)
+        else:
+            fits = exact_fits(data, subsets, work.stop)[0]
+        scratch = np.empty(n), np.empty(_GROUP), np.empty((p + 1 + SPARE_LINES, p + 1))
+        index, objective = _best_fit(data, subsets, fits, h, trimmed, resolution, *scratch, work.stop)
+        work.report(first + len(subsets), total)
+        return Start(subsets[index].copy(), fits[index].copy(), objective) if index >= 0 else None
+
+    if sampled:
+        ranges = ((i, _drawn(n, p, seed, i, min(length, total - i))) for i in range(0, total, length))
+    starts = (work.map if length < total else map)(best_of, ranges if sampled else _listed(n, p, length))
+    return min(filter(None, starts), key=lambda start: start.objective, default=None)
+
+
+@functools.lru_cache(maxsize=4)  # every model of a size asks for the same
+def _drawn(n: int, p: int, seed: int, first: int, count: int) -> Ints:
+    subsets = np.empty((count, p), dtype=np.int64)
+    draw_subsets(n, seed, first, subsets)
+    return subsets
+
+
+def _listed(n: int, p: int, length: int) -> Iterator[tuple[int, Ints]]:
+    total, following = math.comb(n, p), np.arange(p)
+    for first in range(0, total, length):
+        subsets = np.empty((min(length + 1, total - first), p), dtype=np.int64)
+        subsets[0] = following
+        list_subsets(n, subsets)
+        following = subsets[-1]
+        yield first, subsets[:length]
+
+
+@kernel(_nrt=False)
+def _best_fit(
+    data: Floats,
+    subsets: Ints,
+    fits: Floats,
+    h: int,
+    trimmed: bool,
+    resolution: float,
+    errors: Floats,
+    tallies: Floats,
+    factor: Floats,
+    stop: StopFlag,
+) -> tuple[int, float]:
+    """Only a fit whose tally stays within the allowance can beat the best, so few need a selection.
+
+    For LMS the tally counts residuals no smaller than the best. For LTS it is Σ min(e², t²), which for
+    any t is at most (n − h)·t² above the trimmed sum.
+    """
+    n = data.shape[1]
+    winner, best, cap, allowance = -1, np.inf, np.inf, np.inf
+    for first in range(0, len(fits), _GROUP):
+        if stop[0] or best == 0:
+            break
+        members = min(_GROUP, len(fits) - first)
+        for member in range(members):
+            tallies[member] = fits[first + member, 0] * 0.0  # NaN for a singular subset
+        for row in range(0, n, _BLOCK):
+            block = errors[: min(_BLOCK, n - row)]
+            for member in range(members):
+                if tallies[member] <= allowance:
+                    absolute_residuals(data, row, fits[first + member], block)
+                    tallies[member] += _tally(block, cap, trimmed)
+        passing = allowance
+        for index in range(first, first + members):
+            if not tallies[index - first] <= passing:
+                continue
+            absolute_residuals(data, np.int64(0), fits[index], errors)
+            if _tally(errors, cap, trimmed) > allowance:
+                continue
+            edge = kth_smallest(errors, h - 1)
+            objective = np.sqrt(_tally(errors[:h], edge, trimmed) / h) if trimmed else edge
+            objective = _rounded(objective) if objective > resolution else 0.0
+            if objective < best and _has_full_rank(data, subsets[index], factor):
+                winner, best, cap = index, objective, edge if trimmed else objective
+                allowance = h * best**2 + (n - h) * cap**2 if trimmed else n - h
+    return winner, best
+
+
+@kernel(_nrt=False, fastmath={"reassoc", "contract"})
+def _tally(errors: Floats, cap: float, trimmed: bool) -> float:
+    if trimmed:
+        total = 0.0
+        for i in range(len(errors)):
+            capped = errors[i] if errors[i] < cap else cap
+            total += capped * capped
+        return total
+    count = 0
+    for i in range(len(errors)):
+        count += errors[i] >= cap
+    return float(count)
+
+
+@kernel(_nrt=False)
+def _rounded(value: float) -> float:
+    """To 28 bits, so that objectives which are equal on paper tie."""
+    spread = value * (2.0**25 + 1)
+    return spread - (spread - value)
+
+
+@kernel(_nrt=False)
+def _has_full_rank(data: Floats, rows: Ints, factor: Floats) -> bool:
+    """By the test that the forward search will apply."""
+    clear(factor)
+    for row in rows:
+        include(factor, data, row, 1.0)
+    return rank_of(factor) == len(rows)
