@@ -1,1 +1,1 @@
-"""Tables, equations and report text."""
+"""Results in the forms that other programs and people read: tables, equations and the report."""

@@ -1,0 +1,47 @@
+"""The user's table with results beside it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.arrays import Ints
+from analysis.data.table import SECONDS_PER_DAY, Column, ColumnKind, Table
+from analysis.export.equation import kinds_in_file, level_numbers
+from analysis.model.preparation import per_row
+from analysis.project.project import Project
+from analysis.sheet import Field, Sheet
+
+
+def data_sheet(project: Project, table: Table, rows: Ints, results: Sequence[Field]) -> Sheet:
+    """Every row of the table; `results` belong to the row numbers `rows`, and are empty elsewhere.
+
+    The table's columns come first, where the exported spreadsheet formula looks for them.
+    """
+    kinds = kinds_in_file(project, table)
+    fields = [Field(column.name, _cells(column, kinds[column.name])) for column in table.columns]
+    added = [Field("Row", np.arange(1, table.row_count + 1))]
+    for result in results:
+        values = np.full(table.row_count, np.nan)
+        values[rows - 1] = result.values
+        added.append(Field(result.heading, values))
+    taken = {name.casefold() for name in table.names}
+    for field in added:
+        heading = field.heading
+        while heading.casefold() in taken:
+            heading += " (ForwardFit)"
+        fields.append(Field(heading, field.values))
+    return Sheet("Data with results", fields)
+
+
+def _cells(column: Column, kind: ColumnKind) -> NDArray[Any]:
+    values = column.values
+    if kind in ("category", "text"):
+        return np.array([*column.levels, ""], dtype=object)[np.nan_to_num(values, nan=-1).astype(np.int64)]
+    if column.has_levels:
+        values = per_row(column, level_numbers(column, kind))
+    if kind == "number":
+        return values
+    moments = np.rint(values * SECONDS_PER_DAY).astype("datetime64[s]")
+    return moments if (values % 1 > 0).any() else moments.astype("datetime64[D]")

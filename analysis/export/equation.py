@@ -1,0 +1,125 @@
+"""A fitted model as a sum of plain expressions, ready to be written in any notation."""
+
+import contextlib
+import itertools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.data.table import SECONDS_PER_DAY, Column, ColumnKind, Table
+from analysis.model.design import Design, DesignTerm, Model
+from analysis.model.expression import Node, columns_in, fold, parse, walk
+from analysis.model.preparation import ComputedColumn, TimeTrend, trend_origin
+from analysis.project.project import Project
+
+Summand = tuple[float, Node | None]  # a coefficient, and what it multiplies unless it is the constant
+
+
+@dataclass(frozen=True, eq=False)
+class Equation:
+    project: Project
+    design: Design
+    model: Model
+    coefficients: Floats  # one for each of the model's columns; NaN where it is aliased
+
+    @cached_property
+    def response(self) -> Node:
+        return parse(self.design.response, self.design.table)
+
+    @property
+    def terms(self) -> list[DesignTerm]:
+        return [self.design.terms[index] for index in self.model]
+
+    @cached_property
+    def summands(self) -> list[Summand]:
+        factors: list[Node | None] = [None] * self.design.intercept
+        factors += [node for term in self.terms for node in columns_of(term)]
+        pairs = zip(self.coefficients.tolist(), factors, strict=True)
+        return [(value, node) for value, node in pairs if not np.isnan(value)] or [(0.0, None)]
+
+    @cached_property
+    def known_levels(self) -> dict[str, tuple[str, ...]]:
+        """By category. The model says nothing about any other level."""
+        known = {name: coding.levels for term in self.terms for name, coding in term.codings.items()}
+        columns = map(self.design.table.column, self.inputs)
+        return {column.name: column.levels for column in columns if column.has_levels} | known
+
+    @cached_property
+    def definitions(self) -> dict[str, Node]:
+        """The computed columns that the terms need, each after those that it needs itself."""
+        return self.definitions_for(term.node for term in self.terms)
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Every node of the terms and of their definitions."""
+        roots = [*(term.node for term in self.terms), *self.definitions.values()]
+        return [node for root in roots for node in walk(root)]
+
+    @cached_property
+    def inputs(self) -> list[str]:
+        """The columns of the user's own table that the terms need."""
+        used = {node.text for node in self.nodes if node.kind == "column"} - set(self.definitions)
+        return [name for name in self.design.table.names if name in used]
+
+    def definitions_for(self, roots: Iterable[Node]) -> dict[str, Node]:
+        needed = {name for root in roots for name in columns_in(root)}
+        edits = {e.column: e for e in self.project.edits if isinstance(e, ComputedColumn | TimeTrend)}
+        found = {}
+        for name in reversed(self.design.table.names):  # a computed column uses only those to its left
+            if name in needed and name in edits:
+                found[name] = self._definition(edits[name])
+                needed.update(columns_in(found[name]))
+        return dict(reversed(found.items()))
+
+    @cached_property
+    def kinds(self) -> dict[str, ColumnKind]:
+        return kinds_in_file(self.project, self.design.table)
+
+    def _definition(self, edit: ComputedColumn | TimeTrend) -> Node:
+        if isinstance(edit, ComputedColumn):
+            return parse(edit.expression, self.design.table)
+        origin = Node("number", str(trend_origin(self.design.table.row_count)))
+        return Node("operator", "-", (Node("row", "row"), origin))
+
+
+def kinds_in_file(project: Project, table: Table) -> dict[str, ColumnKind]:
+    """Numbers and dates that are treated as a category are still numbers and dates to other programs."""
+    kinds = {}
+    for column, read in itertools.zip_longest(table.columns, project.table.columns):
+        kinds[column.name], original = column.kind, read.kind if read else "number"
+        if column.has_levels and original in ("number", "date"):
+            with contextlib.suppress(ValueError):  # a cell was corrected to a word
+                level_numbers(column, original)
+                kinds[column.name] = original
+    return kinds
+
+
+def level_numbers(column: Column, kind: ColumnKind) -> list[float]:
+    return [days_of(level) if kind == "date" else float(level) for level in column.levels]
+
+
+def days_of(date: str) -> float:
+    return int(np.datetime64(date, "s").astype(np.int64)) / SECONDS_PER_DAY
+
+
+def columns_of(term: DesignTerm) -> list[Node]:
+    """One expression for each of the term's columns: a category becomes a comparison with one level."""
+    return [_indicating(term.node, dict(zip(term.codings, each, strict=True))) for each in term.column_levels]
+
+
+def is_level(column: str, level: str) -> Node:
+    return Node("operator", "==", (Node("column", column), Node("string", level)))
+
+
+def _indicating(root: Node, levels: Mapping[str, str]) -> Node:
+    def combine(node: Node, arguments: list[Node]) -> Node:
+        if node.kind == "column" and node.text in levels:
+            return is_level(node.text, levels[node.text])
+        if any(argument.kind == "string" for argument in node.arguments):
+            return node
+        return Node(node.kind, node.text, tuple(arguments))
+
+    return fold(root, combine)
