@@ -2,13 +2,17 @@
 
 import itertools
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from analysis.project.examples import PREFIX, examples
+from gui.files.commands import CommandCopier
 from gui.files.dropping import DropTarget
 from gui.files.enabling import enable_when
 from gui.files.opening import Opener
 from gui.files.recent import RecentFiles
+from gui.files.recovery import Recovery
+from gui.files.replacing import Replacer
 from gui.files.saving import Saver
 from gui.frame import Frame
 from gui.widgets.text import menu_text, tooltip
@@ -23,7 +27,10 @@ def install(frame: Frame) -> None:
     _add_opening(frame, opener)
     recent.add_menu()
     _add_examples(frame)
+    _add_replacing(frame, Replacer(frame, opener))
     _add_saving(frame, saver)
+    _add_recovery(frame, Recovery(frame, saver, opener))
+    CommandCopier(frame, saver, opener).add_menu()
     frame.menus.add("File", 9, "&Quit", "Close the window.", frame.close, "Ctrl+Q")
 
 
@@ -50,6 +57,24 @@ def _add_examples(frame: Frame) -> None:
             action.setToolTip(tooltip(example.about))
             action.triggered.connect(lambda _=False, name=example.name: frame.open_wanted.emit(PREFIX + name))
     frame.menus.put_on_toolbar(0, menu.menuAction(), "Examples")
+
+
+def _add_replacing(frame: Frame, replacer: Replacer) -> None:
+    frame.reread_wanted.connect(replacer.reread)
+    tip = "Apply this analysis to another file, and see what no longer fits."
+    replace = frame.menus.add("File", 1, "Replace &Data…", tip, replacer.choose)
+    tip = "Change the sheet, header row, separator or decimal mark."
+    reread = frame.menus.add("File", 1, "&How the File Is Read…", tip, replacer.reread)
+    enable_when(lambda: frame.session.project, frame.session.document.changed, replace, reread)
+
+
+def _add_recovery(frame: Frame, recovery: Recovery) -> None:
+    def look() -> None:
+        if not recovery.offer():
+            frame.session.announced.emit("There is no unsaved work to recover.")
+
+    frame.menus.add("File", 2, "Recover &Unsaved Work…", "Open what was autosaved before a crash.", look)
+    QTimer.singleShot(0, recovery, recovery.offer)
 
 
 def _add_saving(frame: Frame, saver: Saver) -> None:

@@ -8,10 +8,13 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QMimeData, QObject, Qt
 
+from analysis.data.ambiguity import Ambiguity
 from analysis.data.options import ReadOptions
+from analysis.data.reading import SUFFIXES, read_pasted
 from analysis.data.table import Table
 from analysis.model.spec import with_defaults
 from analysis.project.examples import PREFIX
+from analysis.project.opening import open_source
 from analysis.project.project import Project
 from analysis.project.storage import SUFFIX, is_project
 from analysis.work import Work
@@ -25,27 +28,17 @@ from gui.widgets.text import show_problem
 Source = Path | str  # a file, or pasted text
 PASTED = "Pasted cells"
 
-_DATA = "*.csv *.tsv *.tab *.txt *.dat *.xlsx *.xlsm *.xlsb *.xls *.ods *.mat"
+_DATA = " ".join("*" + suffix for suffix in SUFFIXES)
 _ANY = "All files (*)"
-
-
-def _open_named(name: str, work: Work) -> Project:
-    from analysis.project.opening import open_source
-
-    return open_source(name, ReadOptions(), work)
 
 
 def _read(source: Source, options: ReadOptions, work: Work) -> Project | str:
     """The project, or the ambiguity that the user must settle."""
-    from analysis.data import reading
-    from analysis.data.ambiguity import Ambiguity
-    from analysis.project.opening import open_source
-
     try:
         if isinstance(source, Path):
             project = open_source(str(source), options, work)
         else:
-            project = Project(name=PASTED, table=reading.read_pasted(source, options, work), reading=options)
+            project = Project(name=PASTED, table=read_pasted(source, options, work), reading=options)
     except Ambiguity as ambiguity:
         return str(ambiguity)
     if isinstance(source, Path) and is_project(source):
@@ -71,7 +64,7 @@ class Opener(QObject):
     def open(self, name: str) -> None:
         """Open a data file, a project file or `example:NAME`."""
         if name.startswith(PREFIX):
-            self.start("Opening the example", _open_named, name, done=self.adopt)
+            self.start("Opening the example", open_source, name, ReadOptions(), done=self.adopt)
         else:
             self._open_source(Path(name).absolute())
 
