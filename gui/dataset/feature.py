@@ -1,7 +1,18 @@
 """Puts this feature into the window."""
 
-from gui.frame import Frame
+from PySide6.QtWidgets import QWidget
+
+from gui.dataset.panel import DatasetPanel
+from gui.frame import LEFT, Frame
+from gui.session import Session
 
 
 def install(frame: Frame) -> None:
-    pass
+    frame.add_dock("Dataset", DatasetPanel(frame), LEFT)
+    frame.add_view(frame.lower, "Scatter", "Each pair of columns, plotted against each other.", _scatter)
+
+
+def _scatter(session: Session) -> QWidget:
+    from gui.dataset.scatter import ScatterView
+
+    return ScatterView(session)

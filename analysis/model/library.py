@@ -1,0 +1,64 @@
+"""Changing the library of terms."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from analysis.data.table import Table
+from analysis.errors import InputError
+from analysis.model.building import build_design, is_constant
+from analysis.model.editing import meaning_of
+from analysis.model.expression import parse
+from analysis.model.spec import ModelSpec, Term, TermState
+from analysis.work import Work
+
+
+def with_terms(spec: ModelSpec, texts: Iterable[str], table: Table) -> ModelSpec:
+    """Add candidates. A term that the library has already, in any spelling, is turned on instead."""
+    terms = list(spec.terms)
+    places = {meaning_of(term.text, table): place for place, term in enumerate(terms)}
+    for text in texts:
+        place = places.setdefault(meaning_of(text, table), len(terms))
+        if place == len(terms):
+            terms.append(Term(text))
+        elif terms[place].state == "off":
+            terms[place] = replace(terms[place], state="candidate")
+    return replace(spec, terms=tuple(terms))
+
+
+def with_state(spec: ModelSpec, texts: Collection[str], state: TermState) -> ModelSpec:
+    return replace(spec, terms=tuple(Term(t.text, state) if t.text in texts else t for t in spec.terms))
+
+
+def without_terms(spec: ModelSpec, texts: Collection[str]) -> ModelSpec:
+    return replace(spec, terms=tuple(term for term in spec.terms if term.text not in texts))
+
+
+def constant_state(spec: ModelSpec, table: Table) -> TermState:
+    """A constant among the terms, such as `1` or `x^0`, takes the place of the automatic one."""
+    if states := {term.state for term in _constants(spec, table)} - {"off"}:
+        return "forced" if "forced" in states else "candidate"
+    return "forced" if spec.intercept else "off"
+
+
+def with_constant(spec: ModelSpec, state: TermState, table: Table) -> ModelSpec:
+    plain = "(1)" if table.find("1") else "1"
+    texts = [term.text for term in _constants(spec, table)]
+    spec = replace(with_state(spec, texts, "off"), intercept=state == "forced")
+    if state != "candidate":
+        return without_terms(spec, [plain])
+    if texts:
+        return with_state(spec, texts[:1], "candidate")
+    return replace(spec, terms=(Term(plain), *spec.terms))
+
+
+def fault_without_terms(table: Table, spec: ModelSpec, work: Work) -> str:
+    """What is wrong with the response, the weights or the rows. Any other fault is the library's."""
+    try:
+        build_design(table, replace(spec, terms=(), intercept=True), work)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def _constants(spec: ModelSpec, table: Table) -> list[Term]:
+    return [t for t in spec.terms if meaning_of(t.text, table) and is_constant(parse(t.text, table))]

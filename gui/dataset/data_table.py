@@ -1,0 +1,165 @@
+"""The table of data, linked to the shared selection.
+
+Qt's own selection is not used: it keeps a range for each run of rows, and a brush may select 500,000 runs.
+"""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+
+from analysis.arrays import Ints, Mask
+from analysis.data.table import Table
+from gui.dataset.cells import Cells, shown, sorted_rows
+from gui.jobs import Task
+from gui.session import Session
+from gui.widgets.text import described
+
+Keys = Qt.KeyboardModifier
+_MEASURED_ROWS = 8
+_WIDEST = 160
+
+
+class DataTable(QTableView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(alternatingRowColors=True, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        described(self, "Data table", "Click or drag to select rows. Double-click a cell to correct it.")
+        self._session = session
+        self.cells = Cells(self, session)
+        self._anchor = 0  # the position from which a drag or Shift extends
+        self._kept: Ints = np.empty(0, dtype=np.int64)  # rows that a drag with Ctrl adds to
+        self._picking = False
+        self._measured: dict[int, str] = {}
+        self._sorting: Task[Ints] = Task(session.jobs, "Sorting")
+        self.setModel(self.cells)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setMinimumHeight(70)
+        self._set_up_headers()
+        self._sorting.changed.connect(self._show_order)
+        session.selection.rows_changed.connect(self._show_selection)
+        session.document.opened.connect(lambda: self.show_table(None))
+        for signal in (session.inputs_changed, session.recommending.changed, session.theme.changed):
+            signal.connect(self._show_states)
+
+    def _set_up_headers(self) -> None:
+        rows, columns = self.verticalHeader(), self.horizontalHeader()
+        rows.setMinimumSectionSize(0)
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 4)
+        rows.sectionPressed.connect(lambda place: self._press(place, QApplication.keyboardModifiers()))
+        rows.sectionEntered.connect(self._extend)
+        columns.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        columns.setSortIndicatorShown(True)
+        columns.setSortIndicatorClearable(True)
+        columns.setTextElideMode(Qt.TextElideMode.ElideRight)
+        columns.sortIndicatorChanged.connect(self._sort)
+        for header in (rows, columns):
+            header.setHighlightSections(False)
+
+    def show_table(self, table: Table | None) -> None:
+        if len(table.columns if table else ()) < len(self.cells.columns):
+            self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        if len(table.columns if table else ()) != len(self.cells.columns):
+            self._measured.clear()
+        self.cells.set_table(table)
+        measure = self.fontMetrics().horizontalAdvance
+        self.verticalHeader().setFixedWidth(measure(f"◆ {len(self.cells.rows)}") + 10)
+        sample = np.linspace(0, len(self.cells.rows) - 1, _MEASURED_ROWS).astype(int).tolist()
+        for place, column in enumerate(self.cells.columns):
+            if self._measured.get(place) != column.name:  # otherwise the user may have set the width
+                self._measured[place] = column.name
+                widest = max((shown(column, index) for index in sample), key=len)
+                self.setColumnWidth(place, min(max(measure(widest) + 18, measure(column.name) + 26), _WIDEST))
+        self._repaint()
+
+    def reveal_column(self, place: int) -> None:
+        self.scrollTo(self.cells.index(max(self.rowAt(0), 0), place))
+
+    def selectAll(self) -> None:
+        self._pick(self.cells.rows)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        place = self.rowAt(event.position().toPoint().y())
+        if place < 0:
+            self._pick(self.cells.rows[:0])
+        elif event.button() == Qt.MouseButton.LeftButton or not self._is_selected(place):
+            self._press(place, event.modifiers())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        before = self.currentIndex().row()
+        super().mouseMoveEvent(event)
+        if event.buttons() & Qt.MouseButton.LeftButton and self.currentIndex().row() != before:
+            self._extend(self.currentIndex().row())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex().row()
+        super().keyPressEvent(event)
+        if event.matches(QKeySequence.StandardKey.SelectAll):
+            self.selectAll()
+        elif (place := self.currentIndex().row()) != before:
+            self._press(place, event.modifiers() & Keys.ShiftModifier)
+
+    def _is_selected(self, place: int) -> bool:
+        return bool(self.cells.selected[self.cells.rows[place] - 1])
+
+    def _press(self, place: int, keys: Keys) -> None:
+        if keys & Keys.ShiftModifier:
+            self._extend(place)
+            return
+        self._anchor = place
+        toggles = keys & Keys.ControlModifier
+        self._pick(self.cells.rows[place : place + 1], keys & Keys.ControlModifier)
+        self._kept = self._session.selection.rows if toggles else self._kept[:0]
+
+    def _extend(self, place: int) -> None:
+        first, last = sorted((self._anchor, place))
+        self._pick(np.concatenate([self._kept, self.cells.rows[first : last + 1]]))
+
+    def _pick(self, rows: Ints, keys: Keys = Keys.NoModifier) -> None:
+        self._picking = True
+        self._session.selection.set_rows(rows, keys)
+        self._picking = False
+
+    def _show_selection(self) -> None:
+        before = self.cells.selected
+        self.cells.mark_selected()
+        if not self._picking:
+            self._kept = self._kept[:0]
+            added = self.cells.selected & ~before
+            self._scroll_to(added if added.any() else self.cells.selected)
+        self._repaint()
+
+    def _scroll_to(self, wanted: Mask) -> None:
+        """To the first of these rows, unless one of them is in sight."""
+        places = np.flatnonzero(wanted[self.cells.rows - 1])
+        top = self.rowAt(0)
+        in_sight = self.viewport().height() // self.verticalHeader().defaultSectionSize()
+        if len(places) and not np.any((places >= top) & (places < top + in_sight)):
+            self.verticalScrollBar().setValue(int(places[0]) - in_sight // 3)
+
+    def _show_states(self) -> None:
+        self.cells.mark_states()
+        self._repaint()
+
+    def _sort(self, place: int, order: Qt.SortOrder) -> None:
+        if 0 <= place < len(self.cells.columns):
+            descending = order == Qt.SortOrder.DescendingOrder
+            self._sorting.request(sorted_rows, self.cells.columns[place], descending)
+        else:
+            self._sorting.clear()
+            self._set_order(np.arange(1, len(self.cells.rows) + 1))
+
+    def _show_order(self) -> None:
+        if (rows := self._sorting.complete) is not None and len(rows) == len(self.cells.rows):
+            self._set_order(rows)
+
+    def _set_order(self, rows: Ints) -> None:
+        self.setCurrentIndex(QModelIndex())  # closes a cell's editor while it is still over its own row
+        self.cells.rows = rows
+        self._repaint()
+
+    def _repaint(self) -> None:
+        for part in (self, self.verticalHeader(), self.horizontalHeader()):
+            part.viewport().update()

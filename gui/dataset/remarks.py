@@ -1,0 +1,39 @@
+"""A few lines of plain text that scroll instead of growing, and take no room while there are none."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy
+
+from gui.widgets.text import Label
+
+
+class Remarks(QScrollArea):
+    def __init__(self, name: str, most_lines: int, muted: bool = False) -> None:
+        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.setAccessibleName(name)
+        self._most_lines = most_lines
+        self.label = Label(wrapped=True, muted=muted)
+        self.label.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setWidget(self.label)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_lines(self, lines: Iterable[str]) -> None:
+        self.label.setText("\n".join(filter(None, lines)))
+        self.setVisible(bool(self.label.text()))
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        tallest = self._most_lines * self.fontMetrics().lineSpacing()
+        return QSize(0, min(self.label.heightForWidth(self.width()), tallest))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.updateGeometry()

@@ -1,0 +1,144 @@
+"""The scatter-plot matrix. Each pair is shown once, and the response has the top row."""
+
+import itertools
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton
+
+from analysis.arrays import Floats
+from analysis.data.table import Table
+from analysis.errors import InputError
+from analysis.model.evaluation import evaluate
+from analysis.model.exclusion import marked
+from analysis.model.expression import parse
+from analysis.model.roles import roles_of
+from analysis.work import Work
+from gui.jobs import Task
+from gui.plots.row_scatter import RowScatter
+from gui.session import Session
+from gui.widgets.column_picker import ColumnPicker
+from gui.widgets.form_dialog import FormDialog
+from gui.widgets.text import Label, described
+from gui.widgets.view import View
+
+_AT_FIRST = 4
+_MOST = 7
+
+
+def coordinates(table: Table, texts: tuple[str, ...], work: Work) -> dict[str, Floats]:
+    """A category's levels stand at 0, 1, 2 and so on."""
+    return {
+        t: column.values if (column := table.find(t)) else evaluate(parse(t, table), table) for t in texts
+    }
+
+
+class ScatterView(View):
+    def __init__(self, session: Session) -> None:
+        hint = "Drag over points to select their rows everywhere. Hollow points are left out of the models."
+        super().__init__(session, hint)
+        self.plots: dict[tuple[int, int], RowScatter] = {}
+        self._chosen: list[str] = []
+        self._placing: Task[dict[str, Floats]] = self.own_task("Placing the points")
+        self._grid = QGridLayout()
+        self._grid.setSpacing(2)
+        self._names: list[tuple[Label, Label]] = []
+        choose = described(QToolButton(text="Columns…"), "Choose columns", "Choose what the plots show.")
+        choose.clicked.connect(self._choose)
+        self._grid.addWidget(choose, 0, 0)
+        self.body.addLayout(self._grid)
+        session.document.opened.connect(self._chosen.clear)
+        self.redraw_on(session.recommending.changed)
+
+    def show_columns(self, texts: list[str]) -> None:
+        self._chosen[:] = texts
+        self.outdate()
+
+    def request(self) -> None:
+        self._placing.request(coordinates, self.session.table, tuple(self._shown()))
+
+    def redraw(self) -> None:
+        design, placed = self.session.design, self._placing.complete or {}
+        if placed:
+            self._arrange(list(placed))
+        if len(placed) == 1:
+            self.empty_reason = "A scatter plot needs two columns."
+        if not design or not placed:
+            for plot in self.plots.values():
+                plot.show_nothing()
+            return
+        row_count, verdict = design.table.row_count, self.session.recommending.complete
+        left_out = marked(design.rows_dropped, row_count)
+        flagged = marked(verdict.outliers if verdict else (), row_count)
+        for (i, y), (j, x) in itertools.combinations(enumerate(placed.values()), 2):
+            seen = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+            self.plots[i, j].show_rows(
+                seen + 1, x[seen], y[seen], hollow=left_out[seen], flagged=flagged[seen]
+            )
+
+    def _offered(self) -> list[str]:
+        """The response, then the predictors, then the other columns."""
+        project, table = self.session.project, self.session.table
+        if not project or not table:
+            return []
+        roles = roles_of(project.model, table)
+        names = sorted(table.names, key=lambda name: (roles[name] != "predictor", roles[name] == "label"))
+        return list(dict.fromkeys([project.model.response, *names]))
+
+    def _shown(self) -> list[str]:
+        offered, design = self._offered(), self.session.design
+        if len(chosen := [text for text in offered if text in self._chosen]) > 1:
+            return chosen
+        predictors = {name for term in design.terms for name in term.variables} if design else set()
+        return [*offered[:1], *(name for name in offered[1:] if name in predictors)][:_AT_FIRST]
+
+    def _choose(self) -> None:
+        _ColumnsDialog(self, self._offered(), self._shown()).open()
+
+    def _arrange(self, texts: list[str]) -> None:
+        while len(self._names) < len(texts) - 1:
+            self._add_variable(len(self._names) + 1)
+        for j, (top, side) in enumerate(self._names, 1):
+            used = j < len(texts)
+            self._grid.setColumnStretch(j, used)
+            self._grid.setRowStretch(j, used)
+            for label, place in ((top, j), (side, j - 1)):
+                label.setVisible(used)
+                label.setText(texts[place] if used else "")
+        for (i, j), plot in self.plots.items():
+            plot.setVisible(j < len(texts))
+            if j < len(texts):
+                plot.setAccessibleName(f"{texts[i]} against {texts[j]}")
+
+    def _add_variable(self, j: int) -> None:
+        top, side = Label(elided=True), Label(elided=True)
+        top.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        side.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        side.setContentsMargins(0, 0, 4, 0)
+        for label in (top, side):
+            label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._grid.addWidget(top, 0, j)
+        self._grid.addWidget(side, j, j - 1)
+        self._names.append((top, side))
+        for i in range(j):
+            plot = self.plots[i, j] = RowScatter(self.session, "")
+            plot.setMinimumSize(20, 20)
+            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            plot.plotItem.layout.setContentsMargins(3, 3, 3, 3)
+            for axis in ("left", "bottom"):
+                plot.hideAxis(axis)
+            self._grid.addWidget(plot, i + 1, j)
+
+
+class _ColumnsDialog(FormDialog):
+    def __init__(self, view: ScatterView, offered: list[str], shown: list[str]) -> None:
+        super().__init__(view, "Columns to Plot", "Show", f"Tick from 2 to {_MOST} columns.")
+        self._view = view
+        self._picker = ColumnPicker(view.session.theme, offered, shown)
+        self.form.addRow(self._picker)
+
+    def apply(self) -> None:
+        if not 2 <= len(ticked := self._picker.ticked) <= _MOST:
+            raise InputError(f"Tick from 2 to {_MOST} columns, not {len(ticked)}.")
+        self._view.show_columns(ticked)
+        self.accept()

@@ -1,0 +1,101 @@
+"""A line for typing an expression, which completes names and says what is wrong while one types."""
+
+import re
+
+import numpy as np
+from PySide6.QtCore import QStringListModel, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from analysis.errors import InputError
+from analysis.model.evaluation import categories_in, evaluate
+from analysis.model.expression import parse, quote
+from analysis.model.functions import CONSTANTS, FUNCTIONS
+from gui.session import Session
+from gui.widgets.text import ErrorLabel, described
+
+_WORD = re.compile(r"(?<![\w.])[^\W\d][\w.]*$")
+_MOST_OFFERED = 50
+
+
+class ExpressionEdit(QLineEdit):
+    def __init__(self, session: Session, name: str, tip: str, example: str, error: ErrorLabel) -> None:
+        super().__init__(placeholderText=example)
+        described(self, name, tip)
+        self.error = error
+        self._session = session
+        self._offers = QStringListModel(self)
+        self._completer = QCompleter(self._offers, self)
+        self._completer.setWidget(self)
+        self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self._completer.activated.connect(self._complete)
+        self.popup = described(self._completer.popup(), "Completions", "Tab takes the first.")
+        self.textEdited.connect(self._offer)
+
+    @property
+    def expression(self) -> str:
+        return self.text().strip()
+
+    def problem(self) -> str:
+        """Why the expression cannot be computed; empty if it can."""
+        if not (table := self._session.table):
+            return "The table is not ready yet."
+        try:
+            node = parse(self.expression, table)
+            categories_in(node, table)
+            evaluate(node, table, np.empty(0, dtype=np.int64))  # on no rows: it finds misplaced text
+        except InputError as error:
+            return str(error)
+        return ""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.popup.isVisible() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            if self.popup.selectedIndexes() or self.problem():
+                self._take_offer()
+                return
+            self.popup.hide()
+        super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        if forwards and self.popup.isVisible():
+            self._take_offer()
+            return True
+        return super().focusNextPrevChild(forwards)
+
+    def _take_offer(self) -> None:
+        self._complete(self._offers.stringList()[max(self.popup.currentIndex().row(), 0)])
+
+    def _word(self) -> str:
+        """The unfinished name before the cursor, from its backtick if it has one."""
+        before = self._before_cursor()
+        if before.count("`") % 2:
+            return before[before.rindex("`") :]
+        found = _WORD.search(before[-100:])
+        return found.group() if found and not before.count('"') % 2 else ""
+
+    def _before_cursor(self) -> str:
+        # Qt counts UTF-16 units, of which an emoji has two.
+        return self.text().encode("utf-16-le")[: 2 * self.cursorPosition()].decode("utf-16-le", "ignore")
+
+    def _offer(self) -> None:
+        table, word = self._session.table, self._word()
+        names = [*map(quote, table.names if table else ()), *(f"{f}(" for f in FUNCTIONS), "row", *CONSTANTS]
+        start = word.lstrip("`").casefold()
+        offers = [name for name in names if word and name.lstrip("`").casefold().startswith(start)]
+        self._offers.setStringList([] if offers == [word] else offers[:_MOST_OFFERED])
+        if self._offers.rowCount():
+            self._completer.complete()
+            self.popup.setCurrentIndex(self._offers.index(-1))
+            self.error.setText("")
+        else:
+            self._check()
+
+    def _complete(self, name: str) -> None:
+        for _ in self._word():
+            self.backspace()
+        self.insert(name)
+        self._check()
+
+    def _check(self) -> None:
+        self.popup.hide()
+        self.error.setText(self.problem() if self.expression else "")
