@@ -9,7 +9,9 @@ from gui.session import Session
 
 def install(frame: Frame) -> None:
     frame.add_dock("Dataset", DatasetPanel(frame), LEFT)
-    frame.add_view(frame.lower, "Scatter", "Each pair of columns, plotted against each other.", _scatter)
+    frame.add_view(
+        frame.model_views, "Scatter", "Each pair of columns, plotted against each other.", _scatter
+    )
 
 
 def _scatter(session: Session) -> QWidget:
