@@ -23,7 +23,8 @@ class RobustFit:
 
     method: str
     coefficients: Floats  # (p,) zero for an aliased column
-    covariance: Floats  # (p, p) NaN for an aliased column, and where the method has no standard errors
+    covariance_root: Floats  # (rank, p) rootᵀ·root is the covariance; NaN if the method has none
+    raw_coefficients: Floats  # (p,) those that reach `objective`: before reweighting, or MM's S start
     residuals: Floats  # (n,) observed less fitted, not weighted
     scale: float  # of the errors of a row of weight 1; zero for an exact fit
     weights: Floats  # (n,) robustness weights from 0 to 1; the user's weights are not in them
@@ -41,4 +42,7 @@ class RobustFit:
 
     @property
     def standard_errors(self) -> Floats:
-        return np.sqrt(np.diag(self.covariance))
+        """NaN for an aliased column."""
+        errors = np.asarray(np.linalg.norm(self.covariance_root, axis=0))
+        errors[list(self.aliased)] = np.nan
+        return errors

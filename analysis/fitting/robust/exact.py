@@ -1,0 +1,116 @@
+"""Deciding whether most rows lie exactly on one fit, and whether that makes outliers of the others."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints, Mask
+from analysis.fitting.robust.problem import reach
+from analysis.fitting.robust.recording import recording_steps
+from analysis.kernels.residuals import resolution_of
+from analysis.model.design import Design
+from analysis.wording import count
+
+_INPUT_ROUNDING = 2e-14  # of a row's numbers as the user has them: files often hold 15 digits
+_FIT_ROUNDING = 1e-13  # of a row's centred numbers
+_SCORE_STEPS = 10  # a response that spans no more is a score
+_SAMPLE = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class ExactFit:
+    on_fit: Mask  # (n,)
+    tied: bool  # the fit is exact only because the response is tied or coarse
+    outliers: Mask  # (n,) the rows off the fit or, if `tied`, only the gross errors among them
+    note: str
+
+
+def exact_fit(design: Design, columns: Ints, coefficients: Floats, coverage: int) -> ExactFit | None:
+    """What it means if a high-breakdown fit has no scale; None for an ordinary fit.
+
+    `coefficients` are those of `design.scaled.X[:, columns]`, fitted to the `coverage` nearest rows.
+    """
+    everywhere = np.zeros(design.X.shape[1])
+    everywhere[columns] = coefficients
+    distances = np.abs(design.scaled.y - design.scaled.X @ everywhere)
+    on_fit = distances <= _rounding(design, columns, coefficients)
+    if on_fit.all():
+        return ExactFit(on_fit, False, ~on_fit, "The fit is exact: every row lies on it, so the scale is 0.")
+    if np.count_nonzero(on_fit) < coverage:
+        return _drawn_to_one_value(design, distances, coverage)
+
+    share = f"{np.count_nonzero(on_fit):,} of {count(design.n, 'row')}"
+    steps = recording_steps(design)
+    coarse = _is_coarse(distances[~on_fit], steps[~on_fit])
+    if coarse or _is_score(design, steps) or _is_trivial(design, columns, on_fit):
+        cause = "is recorded in coarse steps" if coarse else "repeats a few values"
+        note = f"{share} lie exactly on one fit, but only because the response {cause}"
+        return _tied(on_fit, distances, float(np.median(steps)) if coarse else 0.0, note)
+    note = f"{share} lie exactly on one fit, so the outliers are the rows off it."
+    return ExactFit(on_fit, False, ~on_fit, note)
+
+
+def _rounding(design: Design, columns: Ints, coefficients: Floats) -> Floats:
+    """How far rounding alone can put each row from the fit."""
+    scaled = design.scaled
+    sizes = np.abs(scaled.y)
+    for column, coefficient in zip(columns, coefficients, strict=True):
+        sizes += np.abs(coefficient * scaled.X[:, column])
+    centres = np.abs(scaled.x_centre / scaled.x_scale)[columns] @ np.abs(coefficients)
+    centres += abs(scaled.y_centre / scaled.y_scale)
+    root_weights = 1.0 if design.weights is None else np.sqrt(design.weights)
+    inherited = _INPUT_ROUNDING * centres * root_weights
+    return np.asarray(inherited + _FIT_ROUNDING * sizes + resolution_of(scaled.y))
+
+
+def _is_coarse(distances: Floats, steps: Floats) -> bool:
+    """Rounded noise leaves many of the rows that miss the fit just one step from it."""
+    return bool(np.mean(distances < 1.5 * steps) >= 0.25)
+
+
+def _is_score(design: Design, steps: Floats) -> bool:
+    levels = np.unique(design.y)
+    if len(levels) > min(_SCORE_STEPS + 1, design.n / 3):
+        return False
+    unweighted = steps if design.weights is None else steps / np.sqrt(design.weights)
+    return bool(np.ptp(levels) < (_SCORE_STEPS + 0.5) * np.median(unweighted) * design.scaled.y_scale)
+
+
+def _is_trivial(design: Design, columns: Ints, on_fit: Mask) -> bool:
+    """Whether the rows on the fit are one repeated response, and the few rows that any fit can pass through."""
+    responses = design.y[on_fit]
+    levels, repeats = np.unique(responses, return_counts=True)
+    others = design.rows[on_fit][responses != levels[np.argmax(repeats)]]
+    return len(np.unique(others)) < max(len(columns), 1)
+
+
+def _drawn_to_one_value(design: Design, distances: Floats, coverage: int) -> ExactFit | None:
+    """A response that is nearly half zeros collapses the scale almost as an exact fit does."""
+    sample = design.y[:: design.n // _SAMPLE + 1]
+    levels, repeats = np.unique(sample, return_counts=True)
+    if repeats.max() < len(sample) / 4:
+        return None
+    at_value = design.y == levels[np.argmax(repeats)]
+    nearest = distances <= reach(distances, coverage)
+    if np.mean(at_value[nearest]) < 2 / 3 or at_value.all():
+        return None
+    if _is_coarse(distances[~at_value], recording_steps(design)[~at_value]):
+        return None  # the neighbouring values keep the scale up
+    note = (
+        f"The response is {design.y[at_value][0]:g} in {np.count_nonzero(at_value):,} of "
+        f"{count(design.n, 'row')}, which draws a robust fit to that value"
+    )
+    return _tied(at_value, distances, 0.0, note)
+
+
+def _tied(on_fit: Mask, distances: Floats, step: float, cause: str) -> ExactFit:
+    """With no scale to judge by, a gross error is a row beyond a wide gap in the distances from the fit."""
+    off = np.sort(distances[~on_fit])
+    least = step or off[(len(off) - 1) // 2]
+    ladder = np.append(least, off[off > least])
+    # Far from the fit, a long tail leaves wide gaps of its own.
+    widest = np.where(ladder[:-1] <= _SCORE_STEPS * step, 3.25, 10.0)
+    gaps = np.flatnonzero(ladder[1:] > widest * ladder[:-1])
+    gross = ~on_fit & (distances > ladder[gaps[0] if len(gaps) else -1])
+    exception = f", but for {count(np.count_nonzero(gross), 'gross error')}" if gross.any() else ""
+    return ExactFit(on_fit, True, gross, f"{cause}. The other rows are not outliers and are kept{exception}.")
