@@ -5,7 +5,9 @@ unit triangle U above it. So entry (j, j) is the residual sum of squares of colu
 is exactly zero where the column depends on them. The last column is the response.
 """
 
-from analysis.arrays import Floats
+import numpy as np
+
+from analysis.arrays import Floats, Mask, StopFlag
 from analysis.kernels.compiler import kernel
 from analysis.model.scaling import RANK_TOLERANCE
 
@@ -61,6 +63,25 @@ def include(factor: Floats, data: Floats, row: int, copies: float) -> bool:
     for j in range(factor.shape[1]):
         factor[ROW, j] = data[j, row]
     return rotate(factor, copies)
+
+
+def factor_of(data: Floats, stop: StopFlag) -> Floats:
+    """Of all rows."""
+    factor = np.zeros((len(data) + SPARE_LINES, len(data)))
+    _include_all(factor, data, stop)
+    return factor
+
+
+def independent_lines(data: Floats, stop: StopFlag) -> Mask:
+    """Which of the columns before the response do not depend on those before them."""
+    return factor_of(data, stop).diagonal()[:-1] > 0
+
+
+@kernel(_nrt=False)
+def _include_all(factor: Floats, data: Floats, stop: StopFlag) -> None:
+    for row in range(data.shape[1]):
+        if not stop[0]:
+            include(factor, data, row, 1.0)
 
 
 @kernel(_nrt=False)

@@ -1,0 +1,47 @@
+"""The subsets of one forward search, kept as the rows that enter and leave."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class SearchPath:
+    """Rows are positions in the data. Any m from the size of the start to n may be asked about."""
+
+    n: int
+    entering: NDArray[np.int32]  # the start, then the rows that enter at each step in turn
+    leaving: NDArray[np.int32]
+    gone: NDArray[np.int32]  # for each m, how many rows have left so far
+
+    @property
+    def start_size(self) -> int:
+        return self.n + 1 - len(self.gone)
+
+    @property
+    def start(self) -> Ints:
+        return np.sort(self.entering[: self.start_size]).astype(np.int64)
+
+    def entered(self, m: int) -> Ints:
+        """At the step that makes the subset of m rows."""
+        before = m - 1 + self._gone(m - 1) if m > self.start_size else 0
+        return np.sort(self.entering[before : m + self._gone(m)]).astype(np.int64)
+
+    def left(self, m: int) -> Ints:
+        return np.sort(self.leaving[self._gone(m - 1) : self._gone(m)]).astype(np.int64)
+
+    def subset(self, m: int) -> Mask:
+        entries = np.bincount(self.entering[: m + self._gone(m)], minlength=self.n)
+        return entries > np.bincount(self.leaving[: self._gone(m)], minlength=self.n)
+
+    def sums(self, values: Floats, m: Ints) -> Floats:
+        """Of (n,) values over each of these subsets."""
+        gone = self.gone[m - self.start_size]
+        removed = np.concatenate(([0.0], np.cumsum(values[self.leaving])))
+        return np.asarray(np.cumsum(values[self.entering])[m + gone - 1] - removed[gone])
+
+    def _gone(self, m: int) -> int:
+        return int(self.gone[max(m - self.start_size, 0)])

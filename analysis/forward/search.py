@@ -1,0 +1,118 @@
+"""The one forward-search engine. Cp, outliers, added t and the fan plot all read from it.
+
+`data` is a regression's columns, one to a line, the response last: see `analysis.kernels.residuals`.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.errors import InputError
+from analysis.forward.path import SearchPath
+from analysis.kernels.forward_search import OUT_OF_ROOM, SINGULAR, Record, forward_search
+from analysis.kernels.replay import LAST_SLOPE, LAST_SQUARES, RANK, REPLAY_LINES, RSS, replay
+from analysis.kernels.residuals import resolution_of
+from analysis.kernels.updating import independent_lines
+from analysis.model.design import Design
+from analysis.model.scaling import Scaled
+from analysis.work import Work
+
+_ROOM = 8  # for rows that leave, as a multiple of n; about 1 is usual
+_STORED_ERROR = 4 * float(np.finfo(float).eps)
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """In the units of the data."""
+
+    path: SearchPath
+    m: Ints  # (steps,) up to n
+    rss: Floats  # (steps,) exactly zero where the subset is fitted exactly
+    coefficients: Floats  # (steps, p), or empty
+    deletions: Floats  # (steps − 1,), or empty: of the rows outside, the e/√(1 + leverage) nearest to zero
+
+    @property
+    def variance(self) -> Floats:
+        """s²(m); NaN at m = p."""
+        freedom = self.m - self.coefficients.shape[1]
+        return self.rss / np.where(freedom > 0, freedom, np.nan)
+
+    @property
+    def deletion_residuals(self) -> Floats:
+        """With their signs, for every m but n. Infinite where an exact fit runs out of rows; 0/0 is NaN."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return self.deletions / np.sqrt(self.variance[:-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Refit:
+    """Another regression on the subsets of a search. Every array is (steps,)."""
+
+    rss: Floats
+    rank: Floats
+    last_squares: Floats  # what the columns before it leave of the last column; zero if it depends on them
+    last_slope: Floats  # its coefficient
+
+
+def search(
+    data: Floats,
+    start: Ints,
+    first: int,
+    resolution: float,
+    work: Work,
+    *,
+    coefficients: bool = False,
+    deletions: bool = False,
+) -> Search:
+    """Search from `start`, p or more distinct rows of full rank, and record the steps from m = `first`."""
+    p, n = len(data) - 1, data.shape[1]
+    steps, skipped = n + 1 - len(start), max(first - len(start), 0)
+    room, outcome = _ROOM * n, OUT_OF_ROOM
+    while outcome == OUT_OF_ROOM:
+        record = Record(
+            np.empty(n + room, dtype=np.int32),
+            np.empty(room, dtype=np.int32),
+            np.empty(steps, dtype=np.int32),
+            np.empty(steps),
+            np.empty((steps * coefficients, p)),
+            np.empty((steps - 1) * deletions),
+        )
+        outcome = forward_search(data, start, resolution, record, work.stop)
+        work.check()
+        room *= 4
+    if outcome == SINGULAR:
+        raise InputError("The terms are too nearly dependent for the forward search. Drop one of them.")
+    gone = int(record.gone[-1])
+    path = SearchPath(n, record.entering[: n + gone].copy(), record.leaving[:gone].copy(), record.gone)
+    m = np.arange(len(start) + skipped, n + 1)
+    return Search(path, m, record.rss[skipped:], record.coefficients[skipped:], record.deletions[skipped:])
+
+
+def refit(data: Floats, found: Search, resolution: float, work: Work) -> Refit:
+    """Columns that are dependent on a subset are passed over there."""
+    path, out = found.path, np.empty((REPLAY_LINES, len(found.m)))
+    replay(data, path.entering, path.leaving, path.gone[-len(found.m) :], resolution, out, work.stop)
+    work.check()
+    return Refit(out[RSS], out[RANK], out[LAST_SQUARES], out[LAST_SLOPE])
+
+
+def data_of(scaled: Scaled, columns: Ints) -> Floats:
+    data = np.empty((len(columns) + 1, len(scaled.y)))
+    np.take(scaled.X.T, columns, axis=0, out=data[:-1], mode="clip")  # any other mode makes a second copy
+    data[-1] = scaled.y
+    return data
+
+
+def response_resolution(design: Design) -> float:
+    """In the units of `design.scaled`. A far origin leaves rounding in y that centring cannot remove."""
+    scaled = design.scaled
+    weight = 1.0 if design.weights is None else float(np.sqrt(np.median(design.weights)))
+    return resolution_of(scaled.y) + _STORED_ERROR * weight * abs(scaled.y_centre) / scaled.y_scale
+
+
+def independent_columns(scaled: Scaled, columns: Ints, work: Work) -> Ints:
+    """Those that do not depend, over all rows, on the ones before them."""
+    independent = independent_lines(data_of(scaled, columns), work.stop)
+    work.check()
+    return columns[independent]

@@ -1,0 +1,65 @@
+"""Least squares of other columns on the subsets that a forward search has already chosen."""
+
+import numpy as np
+
+from analysis.arrays import Floats, StopFlag
+from analysis.kernels.compiler import kernel
+from analysis.kernels.forward_search import Positions
+from analysis.kernels.updating import SPARE_LINES, clear, include, rank_of, residual_squares
+
+RSS, RANK, LAST_SQUARES, LAST_SLOPE = range(4)
+REPLAY_LINES = 4
+_OUTSIDE, _INSIDE, _IN_CORE = range(3)
+
+
+@kernel
+def replay(
+    data: Floats,
+    entering: Positions,
+    leaving: Positions,
+    gone: Positions,
+    resolution: float,
+    out: Floats,
+    stop: StopFlag,
+) -> None:
+    """Fill the lines of `out` for the last len(gone) steps. The arguments are as in `forward_search`.
+
+    The last column before the response has LAST_SQUARES left by those before it, and the slope LAST_SLOPE.
+    """
+    k, n = data.shape
+    factor, core = np.empty((k + SPARE_LINES, k)), np.empty((k + SPARE_LINES, k))
+    state, exits = np.empty(n, np.int64), np.empty(n, np.int64)
+    clear(core)
+    for row in range(n):
+        state[row], exits[row] = _OUTSIDE, 0
+    for i in range(len(leaving)):
+        exits[leaving[i]] += 1
+    entered = left = 0
+    for step in range(len(gone)):
+        if stop[0]:
+            return
+        m = n + 1 - len(gone) + step
+        accurate = step > 0
+        while entered < m + gone[step]:
+            row, entered = np.int64(entering[entered]), entered + 1
+            state[row] += _INSIDE
+            accurate = accurate and include(factor, data, row, 1.0)
+        while left < gone[step]:
+            row, left = np.int64(leaving[left]), left + 1
+            state[row] -= _INSIDE
+            exits[row] -= 1
+            accurate = accurate and include(factor, data, row, -1.0)
+        if not accurate:
+            # Rows that will never leave go into a core once, so that building again costs only the others.
+            for row in range(n):
+                if state[row] == _INSIDE and not exits[row] and not stop[0]:
+                    include(core, data, row, 1.0)
+                    state[row] = _IN_CORE
+            for line in range(len(core)):
+                for j in range(k):
+                    factor[line, j] = core[line, j]
+            for row in range(n):
+                if state[row] == _INSIDE and not stop[0]:
+                    include(factor, data, row, 1.0)
+        out[RSS, step], out[RANK, step] = residual_squares(factor, m, resolution), rank_of(factor)
+        out[LAST_SQUARES, step], out[LAST_SLOPE, step] = factor[k - 2, k - 2], factor[k - 2, k - 1]
