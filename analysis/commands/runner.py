@@ -28,8 +28,7 @@ _THREADS = Option("Threads", "How many cores to use. Default: all.", whole(1, 10
 
 
 def run_command(name: str, summary: str, command: Command, words: list[str]) -> int:
-    parser = _parser(name, summary, command)
-    arguments = parser.parse_args(_attach_values(words))
+    arguments = parse_arguments(name, command, words, summary)
     interrupt = signal.getsignal(signal.SIGINT)
     try:
         threads = None if arguments.threads is None else _THREADS.parse(arguments.threads)
@@ -51,6 +50,19 @@ def run_command(name: str, summary: str, command: Command, words: list[str]) -> 
     sys.stdout.buffer.write(output + b"\n")
     sys.stdout.flush()
     return 0
+
+
+def parse_arguments(name: str, command: Command, words: list[str], summary: str = "") -> argparse.Namespace:
+    return _parser(name, summary, command).parse_args(_attach_values(words))
+
+
+def with_arguments(
+    project: Project, table: Table, command: Command, arguments: argparse.Namespace
+) -> Project:
+    """The project, overridden by the flags. `table` is its prepared table."""
+    sections = {name: with_flags(getattr(project, name), arguments) for name in command.sections}
+    sections["model"] = _model(project.model, arguments, table)
+    return with_flags(replace(project, **sections), arguments)
 
 
 def _parser(name: str, summary: str, command: Command) -> argparse.ArgumentParser:
@@ -89,9 +101,7 @@ def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> byte
     project = open_source(arguments.data, with_flags(ReadOptions(), arguments), work.part())
     started = compute_clock()
     table = prepare(project.table, project.edits, work)
-    sections = {name: with_flags(getattr(project, name), arguments) for name in command.sections}
-    sections["model"] = _model(project.model, arguments, table)
-    request = Request(with_flags(replace(project, **sections), arguments), table, arguments, work)
+    request = Request(with_arguments(project, table, command, arguments), table, arguments, work)
     output = command.run(request)
     seconds = compute_clock() - started
     if arguments.save:

@@ -5,6 +5,7 @@ zooms, and a double click or Home shows the whole again.
 """
 
 import html
+import math
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -36,6 +37,13 @@ class _Axis(pg.AxisItem):
         levels = super().tickValues(low, high, size)
         return [(spacing, [tick for tick in ticks if tick <= self.last_tick]) for spacing, ticks in levels]
 
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        """With as many digits as tell neighbours apart, however far they are from zero."""
+        decimals = math.ceil(-math.log10(spacing)) + 1
+        largest = max(map(abs, values), default=0.0)
+        digits = 15 if largest < 1e7 else min(decimals + len(f"{largest:.0f}"), 15)
+        return [f"{round(value, decimals) + 0.0:.{digits}g}" for value in values]
+
 
 class Plot(pg.PlotWidget):
     """Call `set_frame` first, then the `show_` methods. A named layer is replaced by each call."""
@@ -44,7 +52,7 @@ class Plot(pg.PlotWidget):
     brushed = Signal(QRectF, Keys)
 
     def __init__(self, session: Session, name: str) -> None:
-        super().__init__(enableMenu=False, axisItems={"bottom": _Axis("bottom")})
+        super().__init__(enableMenu=False, axisItems={side: _Axis(side) for side in ("bottom", "left")})
         self.session = session
         self.box: pg.ViewBox = self.plotItem.vb
         self.lettering = Lettering(self.box)
