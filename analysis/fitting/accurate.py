@@ -11,7 +11,6 @@ from analysis.kernels.double_double import ADD, elementwise
 from analysis.model.scaling import RANK_TOLERANCE
 from analysis.work import Work
 
-_BLOCK_ROWS = 8_192  # fixed, so that the order of the sums does not depend on the threads
 _EPSILON = float(np.finfo(float).eps)
 _SUM_ERROR = 1e-30  # of the cross products, relative
 _MOST_PASSES = 8
@@ -26,10 +25,11 @@ class Problem:
     weights: Floats | None
     centres: Floats  # all zero unless the first column is the constant 1
     factors: Floats  # powers of two that bring the weighted, centred columns near 1; 0 for a constant one
+    block_rows: int = 8_192  # not set by the threads, so that the order of the sums is always the same
 
     def block(self, first: int) -> Floats:
         """Some rows, centred, weighted and scaled: (2, p + 1, rows)."""
-        rows = slice(first, first + _BLOCK_ROWS)
+        rows = slice(first, first + self.block_rows)
         block = np.zeros((2, len(self.columns), len(self.columns[0][rows])))
         np.stack([column[rows] for column in self.columns], out=block[0])
         for j, low in self.low_parts.items():
@@ -40,7 +40,7 @@ class Problem:
 
     @property
     def block_starts(self) -> range:
-        return range(0, len(self.columns[0]), _BLOCK_ROWS)
+        return range(0, len(self.columns[0]), self.block_rows)
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,6 +26,10 @@ class LeastSquares:
     total: float  # the weighted sum of squares of the response, about its mean if `centred`
     log_weights: float  # Σ log w, or its like for a covariance matrix
 
+    @cached_property
+    def names(self) -> list[str]:
+        return [self.design.column_names[j] for j in self.design.columns_of(self.model)]
+
     @property
     def coefficients(self) -> Floats:
         """Zero for an aliased column."""
@@ -88,9 +92,26 @@ class LeastSquares:
     def bic(self) -> float:
         return float(criteria.bic(self.sse, self.design.n, self.rank, self.log_weights))
 
+    @property
+    def X(self) -> Floats:
+        return self.design.X[:, self.design.columns_of(self.model)]
+
+    @property
+    def typical_variance(self) -> float:
+        """Of a middling row's error, as a multiple of s²."""
+        return 1.0 if self.design.weights is None else float(np.median(1 / self.design.weights))
+
+    def whitened(self, values: Floats) -> Floats:
+        """Values shaped (n, ...), transformed so that the errors are independent with equal variance."""
+        return values if self.design.weights is None else (values.T * np.sqrt(self.design.weights)).T
+
+    def given_the_others(self, values: Floats) -> Floats:
+        """What each row adds to the other rows, in units of its error. Deleting the row loses just this."""
+        return self.whitened(values)
+
 
 def least_squares(design: Design, model: Model, work: Work) -> LeastSquares:
-    solution = solve_accurately(_problem(design, model, work), work)
+    solution = solve_accurately(problem_of(design, model, work), work)
     residuals = solution.weighted_residuals
     if design.weights is not None:
         residuals = residuals / np.sqrt(design.weights)
@@ -110,7 +131,7 @@ def sum_of_squares(values: Floats, weights: Floats | None, centred: bool) -> flo
     return float(np.sum(values**2 if weights is None else weights * values**2))
 
 
-def _problem(design: Design, model: Model, work: Work) -> Problem:
+def problem_of(design: Design, model: Model, work: Work) -> Problem:
     indices = design.columns_of(model)
     columns = [*(design.X[:, j] for j in indices), design.y]
     nodes = [design.terms[index].node for index in model for _ in design.terms[index].columns]

@@ -1,10 +1,61 @@
-"""Options."""
+"""How one model is fitted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 
-from analysis.options import Settings
+from analysis.fitting.robust.options import ROBUST_METHODS, RobustSettings
+from analysis.options import Kind, choice, option, real
+from analysis.work import Work
+
+METHODS = {"ols": "Least squares"} | ROBUST_METHODS
+SOLVERS = {
+    "auto": "Accurate (default)",
+    "qr": "QR",
+    "pivoted-qr": "Pivoted QR",
+    "svd": "SVD",
+    "normal": "Normal equations",
+    "lsqr": "LSQR",
+}
+STANDARD_ERRORS = {"classical": "Classical", "hc3": "HC3 (unequal variances)"}
 
 
 @dataclass(frozen=True)
-class FitOptions(Settings):
-    pass
+class Covariance:
+    """The matrix itself and not its path, so that a project stands alone."""
+
+    name: str  # of the file that it came from, without the folder
+    numbers: bytes = field(repr=False)  # little-endian floats, row by row
+
+
+def _read_covariance(path: str) -> Covariance:
+    from analysis.fitting.covariance import read_covariance  # the window starts without the readers
+
+    return read_covariance(Path(path), Work())
+
+
+_COVARIANCE_FILE = Kind("a file that holds a square matrix", _read_covariance, show=lambda held: held.name)
+
+
+@dataclass(frozen=True)
+class FitOptions(RobustSettings):
+    method: str = option("ols", "Method", "Least squares, or a robust method.", choice(METHODS), "--method")
+    solver: str = option("auto", "Solver", "How least squares is computed.", choice(SOLVERS), "--solver")
+    errors: str = option(
+        "classical",
+        "Standard errors",
+        "For least squares. HC3 holds even if the rows differ in variance.",
+        choice(STANDARD_ERRORS),
+        "--errors",
+    )
+    level: float = option(0.95, "Confidence level", "Of intervals and bands.", real(0, 1), "--level")
+    covariance: Covariance | None = option(  # noqa: RUF009
+        None,
+        "Covariance matrix",
+        "A file with the errors' covariance, one row and column per data row, for generalised least squares.",
+        _COVARIANCE_FILE,
+        "--covariance",
+    )
+
+    @property
+    def robust(self) -> bool:
+        return self.method != "ols"

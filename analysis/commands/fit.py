@@ -1,0 +1,102 @@
+"""`forwardfit fit`: one model, with all the terms."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from analysis.commands.command import Command, Output, Request
+from analysis.commands.printing import text_table
+from analysis.fitting import sheets
+from analysis.fitting.equation import equation
+from analysis.fitting.fit import Fit, fit_model
+from analysis.fitting.inference import SELECTION_CAVEAT, coefficient_tests, term_tests
+from analysis.fitting.new_rows import read_new_rows
+from analysis.fitting.prediction import Predictions, predict
+from analysis.sheet import Sheet
+
+
+def _add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--predict", metavar="FILE", type=Path, help="Predict the rows of this file.")
+    parser.add_argument("--compare-solvers", action="store_true", help="Show every solver's answer.")
+    parser.add_argument("--rows", action="store_true", help="Show each row's residual, leverage and weight.")
+
+
+def _run(request: Request) -> Output:
+    project, arguments, work = request.project, request.arguments, request.work
+    new_rows = arguments.predict and read_new_rows(
+        arguments.predict, project.reading, project.edits, work.part()
+    )
+    fit = fit_model(request.design, request.design.full_model, project.fit, project.seed, work)
+    fields, notes = _fields(fit), list(fit.notes)
+    further: list[Sheet] = []
+    if arguments.compare_solvers:
+        from analysis.fitting.solvers import compare_solvers  # scipy.linalg is slow to import
+
+        answers = compare_solvers(fit.ordinary, work)
+        further.append(sheets.solver_sheet(fit, answers))
+        fields["solvers"] = [{k: v for k, v in vars(each).items() if k != "residuals"} for each in answers]
+    if arguments.rows:
+        further.append(sheets.row_sheet(fit))
+        fields["rows"] = {_key(field.heading): field.values for field in further[-1].fields}
+    if new_rows:
+        predictions = predict(fit, new_rows, project.model)
+        further.append(sheets.prediction_sheet(predictions))
+        fields["predictions"] = _prediction_fields(predictions)
+        notes += predictions.notes
+    return Output(lambda: fields, lambda: _text(fit, further), notes)
+
+
+def _key(heading: str) -> str:
+    return heading.lower().replace("'", "").replace(" ", "_")
+
+
+def _fields(fit: Fit) -> dict[str, Any]:
+    tests = coefficient_tests(fit)
+    fields = {
+        "method": fit.options.method,
+        "coefficient_names": fit.names,
+        "coefficients": fit.coefficients,
+        "standard_errors": fit.standard_errors,
+        **vars(tests),
+        "aliased": [fit.names[j] for j in fit.ordinary.aliased],
+        "anova": term_tests(fit),
+        "sse": fit.sse,
+        "residual_sd": fit.residual_sd,
+        "residual_df": fit.residual_df,
+        "r_squared": fit.r_squared,
+        "adj_r2": fit.adjusted_r_squared,
+        "rank": fit.rank,
+        "aic": fit.aic,
+        "bic": fit.bic,
+    }
+    if fit.robust:
+        fields |= {"scale": fit.scale, "outliers": fit.robust.outliers, "objective": fit.robust.objective}
+    return fields
+
+
+def _prediction_fields(predictions: Predictions) -> dict[str, Any]:
+    estimates = predictions.estimates
+    values = estimates.values
+    return {
+        "values": values,
+        "standard_errors": estimates.standard_errors,
+        "confidence_lower": values - estimates.confidence_reach,
+        "confidence_upper": values + estimates.confidence_reach,
+        "prediction_lower": values - estimates.prediction_reach,
+        "prediction_upper": values + estimates.prediction_reach,
+        "extrapolated": predictions.extrapolated,
+        "remarks": predictions.remarks,
+    }
+
+
+def _text(fit: Fit, further: list[Sheet]) -> str:
+    def titled(sheet: Sheet) -> str:
+        return f"{sheet.title}\n{text_table(sheet)}"
+
+    heading = f"{equation(fit.design, fit.model, fit.coefficients)}\n{sheets.summary(fit)}"
+    tests = [titled(sheets.coefficient_sheet(fit)), titled(sheets.anova_sheet(fit))]
+    caveat = [SELECTION_CAVEAT] * (bool(fit.model) and fit.scale > 0)
+    return "\n\n".join([heading, *tests, *caveat, *map(titled, further)])
+
+
+COMMAND = Command(_run, ("model", "fit"), _add_arguments)

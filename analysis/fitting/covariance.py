@@ -1,0 +1,55 @@
+"""Reading and checking the covariance matrix of the errors."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.data.options import ReadOptions
+from analysis.data.reading import read_table
+from analysis.errors import InputError
+from analysis.fitting.options import Covariance
+from analysis.model.design import Design
+from analysis.wording import count
+from analysis.work import Work
+
+_STORED = "<f8"
+_ASYMMETRY = 1e-6  # in the correlations; a matrix written with few digits may round its halves apart
+
+
+def read_covariance(path: Path, work: Work) -> Covariance:
+    """Headings and a first column of row labels are both optional."""
+    table = read_table(path, ReadOptions(), work)
+    if table.row_count == len(table.columns) + 1 or np.isnan(table.columns[0].values[0]):
+        table = read_table(path, ReadOptions(header=1), work)  # headings that are numbers look like data
+    columns = table.columns[1:] if len(table.columns) == table.row_count + 1 else table.columns
+    if len(columns) != table.row_count:
+        shape = f"{count(table.row_count, 'row')} and {count(len(table.columns), 'column')}"
+        raise InputError(f"A covariance matrix is square, but “{path.name}” has {shape}.")
+    for position, column in enumerate(columns, 1):
+        if column.kind != "number" or column.missing:
+            raise InputError(f"Column {position} of the covariance matrix “{path.name}” is not all numbers.")
+    matrix = np.column_stack([column.values for column in columns])
+    return Covariance(path.name, matrix.astype(_STORED).tobytes())
+
+
+def matrix_on_rows(covariance: Covariance, design: Design) -> Floats:
+    """The rows and columns that belong to the design's rows, made exactly symmetric."""
+    size = math.isqrt(len(covariance.numbers) // 8)
+    name = f"The covariance matrix “{covariance.name}”"
+    if size != design.table.row_count:
+        raise InputError(
+            f"{name} is {size:,} by {size:,}, but the table has {count(design.table.row_count, 'row')}. "
+            "It needs a row and a column for each of them."
+        )
+    whole = np.frombuffer(covariance.numbers, _STORED, size * size).reshape(size, size)
+    matrix = whole[np.ix_(design.rows - 1, design.rows - 1)]
+    variances = np.diagonal(matrix)
+    if len(bad := np.flatnonzero(~(np.isfinite(matrix).all(axis=1) & (variances > 0)))):
+        raise InputError(f"{name} needs finite numbers and a positive variance in row {design.rows[bad[0]]}.")
+    deviations = np.sqrt(variances)
+    if len(bad := np.argwhere(np.abs(matrix - matrix.T) > _ASYMMETRY * np.outer(deviations, deviations))):
+        i, j = design.rows[bad[0]]
+        raise InputError(f"{name} is not symmetric: row {i}, column {j} differs from row {j}, column {i}.")
+    return (matrix + matrix.T) / 2

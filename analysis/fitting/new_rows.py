@@ -1,0 +1,104 @@
+"""The model's columns at values that are not in the table: typed, read from a file, or along a curve."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from analysis.arrays import Floats
+from analysis.data.cell import read_cell
+from analysis.data.options import ReadOptions
+from analysis.data.reading import read_table
+from analysis.data.table import Column, Table
+from analysis.errors import InputError
+from analysis.model.design import Design, Model
+from analysis.model.expression import Node, fold, parse, walk
+from analysis.model.preparation import ComputedColumn, Edit, Rename, per_row, prepare
+from analysis.wording import listing
+from analysis.work import Work
+
+
+def variables_of(design: Design, *models: Model) -> list[Column]:
+    """What the models' terms are computed from, on the design's rows. The row number may be one."""
+    names = dict.fromkeys(
+        name for model in models for index in model for name in design.terms[index].variables
+    )
+    return [variable(design, name) for name in names]
+
+
+def variable(design: Design, name: str) -> Column:
+    if name == "row" and not design.table.find(name):
+        return Column(name, "number", design.rows.astype(float))
+    column = design.table.column(name)
+    return replace(column, values=column.values[design.rows - 1])
+
+
+def typical_row(column: Column) -> int:
+    """The index of a row with the commonest level, or with the median."""
+    if column.has_levels:
+        return int(np.argmax(column.values == np.bincount(column.values.astype(np.int64)).argmax()))
+    middle = (len(column.values) - 1) // 2
+    return int(np.argpartition(column.values, middle)[middle])
+
+
+def matrix_at(design: Design, model: Model, values: Sequence[Column], rows: int) -> Floats:
+    """`values` are the model's variables, with the levels that they have in the design's table."""
+
+    def row_as_column(node: Node, arguments: list[Node]) -> Node:
+        return Node("column", "row") if node.kind == "row" else replace(node, arguments=tuple(arguments))
+
+    terms = tuple(replace(term, node=fold(term.node, row_as_column)) for term in design.terms)
+    table = Table(tuple(values) or (Column("", "number", np.zeros(rows)),))
+    return replace(design, terms=terms).matrix_for(model, table)
+
+
+def typed_row(variables: Sequence[Column], texts: Mapping[str, str]) -> Table:
+    columns = []
+    for each in variables:
+        try:
+            cell = read_cell(texts[each.name], each.kind, each.levels)
+        except InputError as error:
+            raise InputError(f"{each.name}: {error}") from None
+        if cell is None:
+            raise InputError(f"Type a value for “{each.name}”.")
+        value, levels = (0.0, (cell,)) if isinstance(cell, str) else (cell, ())
+        columns.append(Column(each.name, each.kind, np.array([value]), levels))
+    return Table(tuple(columns) or (Column("", "number", np.zeros(1)),))
+
+
+def read_new_rows(path: Path, reading: ReadOptions, edits: Sequence[Edit], work: Work) -> Table:
+    """Read with the data's conventions but not its layout, and with the project's new names and columns."""
+    table = read_table(path, replace(reading, sheet=None, header=None, separator=None, encoding=None), work)
+    for edit in sorted(edits, key=lambda each: not isinstance(each, Rename)):
+        if isinstance(edit, Rename | ComputedColumn) and not table.find(edit.column):
+            with contextlib.suppress(InputError):  # if the model needs the column, its absence is reported
+                if isinstance(edit, Rename) or not _counts_rows(edit.expression, table):
+                    table = prepare(table, (edit,), work)
+    return table
+
+
+def matched(variables: Sequence[Column], table: Table) -> list[Column]:
+    """The table's values of these variables, coded as they are. An unknown level is missing."""
+    if absent := [f"“{each.name}”" for each in variables if not table.find(each.name)]:
+        raise InputError(
+            f"The rows to predict lack {listing(absent)}. Their columns are {listing(table.names, 12)}."
+        )
+    return [replace(each, values=_coded_as(each, table.column(each.name))) for each in variables]
+
+
+def _counts_rows(expression: str, table: Table) -> bool:
+    return any(node.kind == "row" for node in walk(parse(expression, table)))
+
+
+def _coded_as(known: Column, new: Column) -> Floats:
+    if known.has_levels:
+        codes = {level: float(code) for code, level in enumerate(known.levels)}
+        if new.has_levels:
+            return per_row(new, [codes.get(level, np.nan) for level in new.levels])
+        _, firsts, which = np.unique(new.values, return_index=True, return_inverse=True)
+        return np.array([codes.get(new.cell_text(first), np.nan) for first in firsts])[which]
+    if new.kind != known.kind and new.missing < len(new.values):
+        raise InputError(f"“{known.name}” holds {known.kind}s in the data, but not in the rows to predict.")
+    return new.values

@@ -1,0 +1,184 @@
+"""The tables of a fit."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from analysis.arrays import Floats
+from analysis.data.table import Column
+from analysis.fitting.equation import digits_needed
+from analysis.fitting.fit import Fit
+from analysis.fitting.inference import coefficient_tests, term_tests
+from analysis.fitting.options import SOLVERS
+from analysis.fitting.prediction import Predictions
+from analysis.sheet import Field, Sheet
+from analysis.wording import count, number, rows_phrase
+
+if TYPE_CHECKING:
+    from analysis.fitting.solvers import Answer
+
+_P_VALUE = "The chance of a statistic this large if the true effect is zero."
+
+
+def summary(fit: Fit) -> str:
+    """The fit's main figures in one line."""
+    parts = [f"{fit.title} on {count(fit.design.n, 'row')}"]
+    if fit.robust:
+        outliers = fit.robust.outliers
+        figures = {
+            "robust scale": number(fit.scale),
+            "outliers:": rows_phrase(outliers) if len(outliers) else "none",
+        }
+    else:
+        figures = {
+            "residual SD": number(fit.residual_sd),
+            "R²" if fit.ordinary.centred else "uncentred R²": number(fit.r_squared),
+            "adjusted R²": number(fit.adjusted_r_squared),
+            "AIC": number(fit.aic, 5),
+            "BIC": number(fit.bic, 5),
+        }
+    return ", ".join(parts + [f"{name} {text}" for name, text in figures.items() if text]) + "."
+
+
+def coefficient_sheet(fit: Fit) -> Sheet:
+    tests, level = coefficient_tests(fit), _percent(fit)
+    digits = _digits(fit)
+    is_hc3 = fit.options.errors == "hc3" and not fit.robust
+    fields = [
+        Field("Term", fit.names),
+        Field("Coefficient", fit.coefficients, "The change in the response per unit of the term.", digits),
+        Field("HC3 error" if is_hc3 else "Std. error", fit.standard_errors, "The standard error.", 4),
+        Field("t", tests.t, "The coefficient over its standard error.", 3),
+        Field("p", tests.p, _P_VALUE, 2),
+        Field(f"Lower {level}", tests.lower, "The lower end of the confidence interval.", digits - 1),
+        Field(f"Upper {level}", tests.upper, "The upper end of the confidence interval.", digits - 1),
+        Field("VIF", tests.vif, "How many times the other terms inflate the coefficient's variance.", 3),
+    ]
+    if fit.robust:
+        meaning = "The coefficient when every row counts fully."
+        fields.append(Field("Least squares", fit.ordinary.coefficients, meaning, digits))
+    if not fit.identified.all():
+        meaning = "The data cannot tell this column from others."
+        fields.append(Field("Aliased", ~fit.identified, meaning))
+    return Sheet("Coefficients", fields)
+
+
+def step_sheet(fit: Fit, m: int, coefficients: Floats) -> Sheet:
+    """The coefficients at one step of the forward search, beside the fit's own."""
+    digits, errors = _digits(fit), fit.standard_errors
+    shift = (coefficients - fit.coefficients) / np.where(errors > 0, errors, np.nan)
+    fields = [
+        Field("Term", fit.names),
+        Field(f"At m = {m}", coefficients, "Least squares on the rows in the subset.", digits),
+        Field("All rows", fit.coefficients, f"{fit.title} on all rows.", digits),
+        Field("Shift", shift, "The difference, in standard errors of the fit on all rows.", 3),
+    ]
+    return Sheet(f"Coefficients at step {m}", fields)
+
+
+def anova_sheet(fit: Fit) -> Sheet:
+    ordinary = fit.ordinary
+    lines = [(t.name, t.df, t.sequential, t.adjusted, t.f, t.p) for t in term_tests(fit)]
+    lines.append(("Residual", fit.residual_df, ordinary.sse, ordinary.sse, np.nan, np.nan))
+    if not fit.robust:
+        name = "Total" if ordinary.centred else "Total (uncentred)"
+        lines.append((name, fit.design.n - ordinary.centred, ordinary.total, np.nan, np.nan, np.nan))
+    names, df, sequential, adjusted, f, p = zip(*lines, strict=True)
+    mean_squares = np.divide(adjusted, np.where(np.greater(df, 0), df, np.nan))
+    sums = [
+        Field("Sequential SS", sequential, "What the term explains beyond the terms above it."),
+        Field("Adjusted SS", adjusted, "What the term explains beyond all the other terms."),
+        Field("Mean square", mean_squares, "The adjusted sum of squares per degree of freedom."),
+    ]
+    fields = [
+        Field("Source", names),
+        Field("DF", df, "Degrees of freedom."),
+        *([] if fit.robust else sums),
+        Field("F", f, "Tests the term's coefficients together, with the other terms kept.", 4),
+        Field("p", p, _P_VALUE, 2),
+    ]
+    return Sheet("Analysis of variance", fields)
+
+
+def row_sheet(fit: Fit, outliers: ArrayLike = ()) -> Sheet:
+    """Each row used, once. `outliers` are flagged unless the fit is robust and so has its own."""
+    design, influence = fit.design, fit.influence
+    rows, once, repeats = np.unique(design.rows, return_index=True, return_counts=True)
+    fields = [
+        Field("Row", rows, "Its number in the table."),
+        Field("Observed", design.y[once], design.response),
+        Field("Fitted", fit.fitted[once]),
+        Field("Residual", fit.residuals[once], "Observed less fitted."),
+        Field("Standardised", fit.standardised[once], "The residual in standard deviations.", 3),
+        Field("Leverage", influence.leverage[once], "How unusual the row's predictors are, from 0 to 1.", 3),
+        Field("Cook's distance", influence.cooks_distance[once], "How far the row moves least squares.", 3),
+        Field("Weight", repeats if design.weights is None else design.weights[once], "As given.", 4),
+    ]
+    if fit.robust:
+        fields.append(Field("Robust weight", fit.robust.weights[once], "How much the row counts, 0 to 1.", 3))
+    fields.append(Field("Outlier", np.isin(rows, fit.robust.outliers if fit.robust else outliers)))
+    return Sheet("Rows", fields)
+
+
+def solver_sheet(fit: Fit, answers: Sequence["Answer"]) -> Sheet:
+    """A line for each solver."""
+    coefficients = np.array([answer.coefficients for answer in answers])
+    fields = [
+        Field("Solver", [SOLVERS[answer.solver] for answer in answers]),
+        Field(
+            "Rank", [answer.rank for answer in answers], "As the solver sees it; empty if it does not look."
+        ),
+        Field(
+            "Condition",
+            [answer.condition for answer in answers],
+            "The condition number of the matrix that the solver works on. The default scales the columns, "
+            "the normal equations square the number, and LSQR estimates it.",
+            3,
+        ),
+        Field("Norm", np.hypot.reduce(coefficients, axis=1), "The length of the vector of coefficients."),
+        Field("SSE", [answer.sse for answer in answers], "The residual sum of squares."),
+        Field(
+            "Digits", [a.digits for a in answers], "That the worst coefficient shares with the default's.", 3
+        ),
+        *(
+            Field(name, coefficients[:, j], f"The coefficient of {name}.", 8)
+            for j, name in enumerate(fit.names)
+        ),
+        Field("Remark", [answer.remark for answer in answers]),
+    ]
+    return Sheet("Solvers", fields)
+
+
+def prediction_sheet(predictions: Predictions) -> Sheet:
+    estimates, fit = predictions.estimates, predictions.fit
+    values, level = estimates.values, _percent(fit)
+    mean, one = f"{level} confidence interval for the mean.", f"{level} prediction interval for one new row."
+    fields = [
+        *map(_input_field, predictions.inputs),
+        Field("Predicted", values, fit.design.response),
+        Field("Std. error", estimates.standard_errors, "Of the predicted mean.", 4),
+        Field("Mean from", values - estimates.confidence_reach, f"The lower end of the {mean}"),
+        Field("Mean to", values + estimates.confidence_reach, f"The upper end of the {mean}"),
+        Field("New row from", values - estimates.prediction_reach, f"The lower end of the {one}"),
+        Field("New row to", values + estimates.prediction_reach, f"The upper end of the {one}"),
+        Field("Extrapolation", predictions.extrapolated, "The values lie outside the data."),
+        Field("Remark", predictions.remarks),
+    ]
+    return Sheet(f"Predictions of {fit.design.response}, with {level} intervals", fields)
+
+
+def _input_field(column: Column) -> Field:
+    if column.kind == "number":
+        return Field(column.name, column.values)
+    _, firsts, which = np.unique(column.values, return_index=True, return_inverse=True)
+    return Field(column.name, np.array([column.cell_text(first) for first in firsts], dtype=object)[which])
+
+
+def _percent(fit: Fit) -> str:
+    return f"{100 * fit.options.level:.10g}%"
+
+
+def _digits(fit: Fit) -> int:
+    return digits_needed(fit.design, fit.model, fit.coefficients) + 1
