@@ -1,0 +1,88 @@
+"""The library as the search sees it: forced terms projected out, and each term as wide as its rank."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis import limits
+from analysis.arrays import Mask
+from analysis.kernels.subset_tree import Library
+from analysis.model.design import Design
+from analysis.selection.factor import Factor, factor_of
+from analysis.selection.space import space_of
+from analysis.work import Work
+
+SORT_FROM = 4
+_STACK_CELLS = 125_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    design: Design
+    factor: Factor
+    library: Library
+    forced: Mask  # by term
+    forced_columns: list[int]  # of the design: the independent ones, the constant among them
+    free_columns: list[int]  # of the design, as they lie in the library's factor
+
+    @property
+    def aliased_columns(self) -> int:
+        """How far a model's rank can fall below its number of columns."""
+        return int(self.design.X.shape[1]) - len(self.forced_columns) - len(self.free_columns)
+
+    @property
+    def forced_sse(self) -> float:
+        return float(np.sum(self.library.R[:, -1] ** 2))
+
+
+def candidates_of(design: Design, work: Work) -> Candidates:
+    factor, space, terms = factor_of(design, work), space_of(design), len(design.terms)
+    forced_columns = _independent(factor, [], design.columns_of(space.forced).tolist(), work)
+    constant = forced_columns[: design.intercept]
+    columns = {
+        term: _independent(factor, constant, list(design.terms[term].columns), work) for term in space.free
+    }
+    needs = np.zeros((terms, terms), dtype=bool)
+    width, first_column = np.zeros((2, terms), dtype=np.int64)
+    for term in space.free:
+        needs[term, list(space.lower[term])] = True
+        width[term] = len(columns[term])
+    # A wide category is dear to carry down the tree, so it is settled at the top, with its lower terms.
+    widest = np.maximum(width, (needs * width[:, None]).max(axis=0, initial=0))
+    order = np.array(sorted(space.free, key=lambda term: -widest[term]), dtype=np.int64)
+    first_column[order] = np.cumsum(width[order]) - width[order]
+    free_columns = [column for term in order for column in columns[term]]
+    limits.refuse_above(
+        _STACK_CELLS,
+        len(order) * len(free_columns) ** 2,
+        "numbers to hold during the search",
+        "Use fewer terms, or force the categories that have many levels.",
+    )
+    size = len(forced_columns)
+    library = Library(
+        R=np.ascontiguousarray(factor.of_columns(forced_columns + free_columns, work)[size:, size:]),
+        zero=factor.zero[free_columns],
+        order=order,
+        first_column=first_column,
+        width=width,
+        needs=needs,
+        hierarchy=bool(needs.any()),
+        forced_size=size,
+        full_sse=factor.full_sse,
+        sort_from=SORT_FROM,
+    )
+    forced = np.zeros(terms, dtype=bool)
+    forced[list(space.forced)] = True
+    return Candidates(design, factor, library, forced, forced_columns, free_columns)
+
+
+def _independent(factor: Factor, given: list[int], columns: list[int], work: Work) -> list[int]:
+    """Those that add to the rank, as a level with no rows does not. One is always kept."""
+    kept = [column for column in columns if factor.R[:, column].any()] if len(columns) > 1 else columns
+    while len(kept) > 1:
+        diagonal = factor.of_columns(given + kept, work).diagonal()[len(given) : -1]
+        dependent = np.flatnonzero(np.abs(diagonal) <= factor.zero[kept])
+        if not len(dependent):
+            break
+        del kept[dependent[0]]  # later diagonals mean nothing until this column is gone
+    return kept or columns[:1]

@@ -1,0 +1,56 @@
+"""From a criterion to an order of models. Every criterion but PRESS orders as offset + slope·SSE does."""
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints, Mask
+from analysis.fitting import criteria
+from analysis.kernels.subset_pool import Contest
+from analysis.selection.candidates import Candidates
+
+LIKELIHOOD_CRITERIA = {"aic": criteria.aic, "aicc": criteria.aicc, "bic": criteria.bic}
+_UNDEFINED_SLOPE = 1e200  # after all models with a value, unless exact
+LAST = 1e300
+
+
+def default_criterion(n: int, rank: int) -> str:
+    return "aicc" if n < 4 * rank else "bic"
+
+
+def overall_contest(candidates: Candidates, criterion: str, places: int) -> Contest:
+    n, factor = candidates.design.n, candidates.factor
+    sizes = np.arange(factor.rank + 1)
+    slope, offset = np.ones(len(sizes)), np.zeros(len(sizes))
+    if criterion in LIKELIHOOD_CRITERIA:
+        penalty = LIKELIHOOD_CRITERIA[criterion](1.0, n, sizes) - criteria.deviance(1.0, n)
+        slope = np.exp(np.minimum(penalty / n, 300))
+    elif criterion == "adj-r2":
+        slope = criteria.error_variance(1.0, n, sizes)
+    elif criterion == "cp":
+        variance = criteria.error_variance(factor.full_sse, n, factor.rank)
+        offset = variance * (criteria.cp(0.0, n, sizes, variance) + n)
+    if criterion != "sse":
+        offset[n:] = LAST  # as many coefficients as rows fit anything
+    slope = np.nan_to_num(slope, nan=_UNDEFINED_SLOPE)
+    return Contest(np.zeros_like(sizes), slope, offset, places, factor.rounding, factor.exact)
+
+
+def contest_by_size(candidates: Candidates, sizes: range, places: int) -> Contest:
+    factor = candidates.factor
+    group = np.arange(sizes.stop) - sizes.start
+    return Contest(group, np.ones(len(group)), np.zeros(len(group)), places, factor.rounding, factor.exact)
+
+
+def best_first(contest: Contest, squares: Floats, size: Ints, members: Mask) -> Ints:
+    """The order by SSE or PRESS under this contest. Of ties, the smaller model wins, then library order."""
+    slope = contest.slope[size]
+    keys = np.nan_to_num(contest.offset[size] + slope * squares, nan=LAST)
+    order = np.argsort(keys)
+    margins = np.nan_to_num(2 * slope * np.sqrt(squares) * contest.rounding)[order]
+    ties_with_next = np.diff(keys[order]) <= np.minimum(margins[1:], margins[:-1])
+    if ties_with_next.any():
+        starts = np.append(True, ~ties_with_next)
+        tied = ~(starts & np.append(starts[1:], True))
+        models = order[tied]
+        library_order = np.packbits(~members[models], axis=1).T[::-1]
+        order[tied] = models[np.lexsort([*library_order, size[models], np.cumsum(starts)[tied]])]
+    return order

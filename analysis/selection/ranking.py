@@ -1,0 +1,118 @@
+"""Ranking the subsets of a library, exactly."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.errors import InputError
+from analysis.fitting import criteria
+from analysis.model.design import Design, Model
+from analysis.selection.candidates import candidates_of
+from analysis.selection.notes import notes_on
+from analysis.selection.options import RankOptions
+from analysis.selection.ordering import best_first, contest_by_size, overall_contest
+from analysis.selection.plan import PRESS_EFFORT, Plan, plan_for
+from analysis.selection.press import press_effort, press_of
+from analysis.selection.result import Ranking
+from analysis.selection.search import EFFORT_PER_SECOND, Found, Search
+from analysis.work import Work
+
+__all__ = ["Ranking", "best_of_size", "estimate_seconds", "rank"]
+
+_SNAPSHOT_EFFORT = 0.25 * EFFORT_PER_SECOND
+_LISTING_SECONDS = 5e-7  # for each model
+
+
+def rank(design: Design, options: RankOptions, work: Work) -> Iterator[Ranking]:
+    """The best models so far, now and then; the last ranking is complete."""
+    plan = plan_for(candidates_of(design, work), options)
+    search = plan.new_search()
+    next_snapshot = next_estimate = _SNAPSHOT_EFFORT
+    total = math.inf
+    while not search.finished:
+        if search.effort >= next_snapshot and len((found := search.found()).sse):
+            yield _ranking(plan, found, work, complete=False)
+            next_snapshot = search.effort + _SNAPSHOT_EFFORT + 1_000 * len(found.sse)
+        if search.effort >= next_estimate:
+            total = search.effort + search.effort_left(work)
+            next_estimate = 1.5 * search.effort + 10 * _SNAPSHOT_EFFORT
+        work.report(search.effort, max(total, 1.05 * search.effort))
+        search.advance(work)
+    found = search.found()
+    if not len(found.sse):
+        raise InputError("No model is as small as the largest size (--max-size) allows. Raise it.")
+    yield _ranking(plan, found, work, complete=True)
+
+
+def estimate_seconds(design: Design, options: RankOptions, work: Work | None = None) -> float:
+    """Good to a factor of a few. A large search is begun and then sampled, so call this off the GUI thread."""
+    work = work or Work()
+    plan = plan_for(candidates_of(design, work), options)
+    slots = plan.contest.places * (int(plan.contest.group.max()) + 1)
+    press = slots * float(press_effort(plan.candidates, plan.sizes.stop // 2))
+    effort = press if plan.criterion == "press" else min(press, PRESS_EFFORT)
+    if not plan.listing:
+        search = plan.new_search()
+        while not search.finished and search.effort < _SNAPSHOT_EFFORT / 10:
+            search.advance(work)
+        effort += search.effort + search.effort_left(work)
+    return effort / EFFORT_PER_SECOND / work.threads + slots * _LISTING_SECONDS
+
+
+def best_of_size(design: Design, size: int, count: int, work: Work) -> list[Model]:
+    """Of the independent models with this many columns, those with the smallest SSE, best first."""
+    candidates = candidates_of(design, work)
+    ranks = range(max(size - candidates.aliased_columns, 1), min(size, candidates.factor.rank) + 1)
+    if not ranks:
+        return []
+    search = Search(candidates, contest_by_size(candidates, ranks, count), ranks)
+    while not search.finished:
+        search.advance(work)
+    found = search.found()
+    order = best_first(overall_contest(candidates, "sse", count), found.sse, found.size, found.members)
+    models = (tuple(np.flatnonzero(members).tolist()) for members in found.members[order])
+    return [model for model in models if len(design.columns_of(model)) == size][:count]
+
+
+def _ranking(plan: Plan, found: Found, work: Work, complete: bool) -> Ranking:
+    candidates, design = plan.candidates, plan.candidates.design
+    contest = overall_contest(candidates, plan.criterion, 0)
+    sse = np.where(found.size < design.n, found.sse, 0.0)
+    if plan.criterion == "press":
+        press = _press(plan, found, np.arange(len(sse)), work if complete else work.part())
+        kept = _kept(plan, best_first(contest, press, found.size, found.members), found.size)
+        press, computed = press[kept], len(kept)
+    else:
+        kept = _kept(plan, best_first(contest, sse, found.size, found.members), found.size)
+        efforts = np.cumsum(press_effort(candidates, found.size[kept]))
+        computed = max(int(np.searchsorted(efforts, PRESS_EFFORT)), 1) if complete else 0
+        press = np.full(len(kept), np.nan)
+        if computed:
+            press[:computed] = _press(plan, found, kept[:computed], work.part())
+    units, factor = design.scaled.y_scale**2, candidates.factor
+    variance = float(criteria.error_variance(factor.full_sse * units, design.n, factor.rank))
+    members, size, sse = found.members[kept], found.size[kept], sse[kept] * units
+    notes = (*plan.notes, *notes_on(plan, members[0], sse[0] == 0 and size[0] < design.n))
+    if 0 < computed < len(kept):
+        notes += (
+            f"PRESS and predicted R² were computed for the first {computed:,} models only, to save time.",
+        )
+    return Ranking(
+        design, plan.criterion, members, size, sse, press * units, variance, plan.scope, complete, notes
+    )
+
+
+def _press(plan: Plan, found: Found, models: Ints, work: Work) -> Floats:
+    press = press_of(plan.candidates, found.members[models], work)
+    return np.where(found.sse[models] > 0, press, 0.0 * press)
+
+
+def _kept(plan: Plan, order: Ints, size: Ints) -> Ints:
+    if not plan.best:
+        return order[: plan.top]
+    by_size = np.argsort(size[order], kind="stable")
+    sizes = size[order][by_size]
+    place_in_size = np.arange(len(order)) - np.searchsorted(sizes, sizes)
+    return order[np.sort(by_size[place_in_size < plan.best])]

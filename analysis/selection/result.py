@@ -1,0 +1,110 @@
+"""A ranking: sufficient statistics for each model, from which the criteria follow."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints, Mask
+from analysis.fitting import criteria
+from analysis.fitting.least_squares import has_constant, sum_of_squares
+from analysis.model.design import Design, Model
+from analysis.selection.options import CRITERIA
+from analysis.selection.ordering import LIKELIHOOD_CRITERIA
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """Best first, in the user's units. An undefined value is NaN."""
+
+    design: Design
+    criterion: str  # a key of CRITERIA
+    members: Mask  # (models, terms)
+    size: Ints  # the rank of each model, the constant included
+    sse: Floats  # zero for an exact fit
+    press: Floats  # also NaN where it was not computed
+    full_variance: float  # s² of the full model
+    scope: str  # which models these are, as in "the best 10 of each size"
+    complete: bool  # false while the search runs, and after it was stopped
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.sse)
+
+    def model(self, place: int) -> Model:
+        return tuple(np.flatnonzero(self.members[place]).tolist())
+
+    @property
+    def best(self) -> Model:
+        return self.model(0)
+
+    @property
+    def criterion_name(self) -> str:
+        return CRITERIA[self.criterion]
+
+    @property
+    def exact(self) -> Mask:
+        """Not true of a model with as many coefficients as rows, which fits anything."""
+        return (self.sse == 0) & (self.size < self.design.n)
+
+    def statistic(self, name: str, places: slice | Ints = slice(None)) -> Floats:
+        """`name` is a key of CRITERIA, or "pred-r2"."""
+        n, sse, size = self.design.n, self.sse[places], self.size[places]
+        if name in LIKELIHOOD_CRITERIA:
+            return LIKELIHOOD_CRITERIA[name](sse, n, size, self._log_weights)
+        if name == "cp":
+            return criteria.cp(sse, n, size, self.full_variance)
+        if name in ("sse", "press"):
+            return sse if name == "sse" else self.press[places]
+        centred = self.centred[places]
+        total = np.where(centred, *self._totals)
+        if name == "pred-r2":
+            return criteria.r_squared(self.press[places], total)
+        return criteria.adjusted_r_squared(sse, total, n, size, centred)
+
+    @cached_property
+    def values(self) -> Floats:
+        """Of the criterion in use."""
+        return self.statistic(self.criterion)
+
+    @cached_property
+    def differences(self) -> Floats:
+        """How much worse than the best model, by the criterion in use."""
+        return np.abs(self.values - self.values[0])
+
+    @property
+    def weight_criterion(self) -> str:
+        return self.criterion if self.criterion in LIKELIHOOD_CRITERIA else "aic"
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Akaike weights, exp(−Δ/2) as a share among these models. Undefined beside an exact fit."""
+        values = self.statistic(self.weight_criterion)
+        if self.exact.any() or np.isnan(values).all():
+            return np.full(len(self), np.nan)
+        likelihoods = np.exp((np.nanmin(values) - values) / 2)
+        return np.asarray(likelihoods / np.nansum(likelihoods))
+
+    @cached_property
+    def term_weights(self) -> Floats:
+        """For each term, the summed weight of the models that hold it."""
+        if np.isnan(self.weights).all():
+            return np.full(len(self.design.terms), np.nan)
+        return np.einsum("m,mt->t", np.nan_to_num(self.weights), self.members)
+
+    @cached_property
+    def centred(self) -> Mask:
+        """Whether each model has a constant, so that its R² is taken about the mean."""
+        if self.design.intercept:
+            return np.ones(len(self), dtype=bool)
+        constants = [term for term in self.design.full_model if has_constant(self.design, (term,))]
+        return np.asarray(self.members[:, constants].any(axis=1))
+
+    @cached_property
+    def _totals(self) -> tuple[float, float]:
+        y, weights = self.design.y, self.design.weights
+        return sum_of_squares(y, weights, centred=True), sum_of_squares(y, weights, centred=False)
+
+    @cached_property
+    def _log_weights(self) -> float:
+        return criteria.log_weight_sum(self.design.weights)
