@@ -23,7 +23,7 @@ def marked(rows: Ints | tuple[int, ...], row_count: int) -> Mask:
 
 def with_excluded(spec: ModelSpec, rows: Ints, excluded: bool, table: Table) -> ModelSpec:
     mask = marked(spec.excluded_rows, table.row_count)
-    mask[rows - 1] = excluded
+    mask[marked(rows, table.row_count)] = excluded
     return replace(spec, excluded_rows=tuple((np.flatnonzero(mask) + 1).tolist()))
 
 

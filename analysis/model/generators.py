@@ -73,7 +73,7 @@ def _written(text: str) -> str:
 
 _NUMBERS = Kind("numbers such as 2, -0.5 or 1/3", _written)
 _POSITIVE = Kind("positive numbers such as 12 or 365.25", _written, lambda text: _value(text) > 0)
-_DEGREE = Option("Degree", "The highest power.", whole(1, 30), None, False, "2")
+_DEGREE = Option("Degree", "The degree is the highest power.", whole(1, 30), None, False, "2")
 
 
 def _list_of(label: str, help: str, kind: Kind, default: str) -> Option:
@@ -160,7 +160,7 @@ GENERATORS = (
         "Powers",
         "Each column raised to the powers that you list.",
         _each(lambda x, powers: (_power(x, power) for power in powers)),
-        _list_of("Powers", "Such as 2, 3, -1 or 3/2.", _NUMBERS, "2, 3"),
+        _list_of("Powers", "Powers may be such as 2, -1 or 3/2.", _NUMBERS, "2, 3"),
     ),
     Generator(
         "Roots",
@@ -178,7 +178,7 @@ GENERATORS = (
         "Exponentials",
         "Growth, or with a negative rate decay, by a fixed factor for each unit.",
         _each(_exponentials),
-        _list_of("Rates", "The r of exp(r*x).", _NUMBERS, "1, -1"),
+        _list_of("Rates", "A rate is the r of exp(r*x).", _NUMBERS, "1, -1"),
     ),
     Generator(
         "x^log(x)",
@@ -189,13 +189,13 @@ GENERATORS = (
         "Sine and cosine",
         "A cycle, such as the seasons. Dates count in days.",
         _each(_waves),
-        _list_of("Periods", "The length of a cycle, in the column's units.", _POSITIVE, "12"),
+        _list_of("Periods", "A period is in the column's units.", _POSITIVE, "12"),
     ),
     Generator(
         "Hinges",
         "A straight line that bends at each knot.",
         _hinges,
-        _list_of("Knots", "Where the line may bend. Leave empty for each column's quartiles.", _NUMBERS, ""),
+        _list_of("Knots", "With no knots given, each column's quartiles are used.", _NUMBERS, ""),
     ),
     Generator(
         "Fractional polynomial",

@@ -7,9 +7,9 @@ from analysis.model.editing import renamed, with_name
 from analysis.project.project import Project
 
 
-def with_column_renamed(project: Project, old: str, new: str, table: Table) -> Project:
-    """`table` is the prepared table."""
+def changes_for_rename(project: Project, old: str, new: str, table: Table) -> dict[str, object]:
+    """The project's fields that change, by name. `table` is the prepared table."""
     edits, model = renamed(old, new, project.edits, project.model, table)
     pairs = (entry.rpartition("=") for entry in project.style.short_names)
     short_names = tuple(f"{with_name(term.strip(), old, new, table)} ={name}" for term, _, name in pairs)
-    return replace(project, edits=edits, model=model, style=replace(project.style, short_names=short_names))
+    return {"edits": edits, "model": model, "style": replace(project.style, short_names=short_names)}

@@ -14,7 +14,7 @@ from analysis.model.expression import parse
 from analysis.model.preparation import ComputedColumn, CorrectCell, Edit, TimeTrend, prepare
 from analysis.model.spec import Term
 from analysis.project.project import Project
-from analysis.project.renaming import with_column_renamed
+from analysis.project.renaming import changes_for_rename
 from analysis.wording import listing, rows_phrase
 from gui.session import Session
 
@@ -76,10 +76,10 @@ class Changes:
         if new == old:
             return
         project, table = self.ready()
-        after = with_column_renamed(project, old, new, table)
+        changes = changes_for_rename(project, old, new, table)
         selection = self._session.selection
         models = [tuple(editing.with_name(t, old, new, table) for t in model) for model in selection.models]
-        self._document.edit(f"Rename {old}", **vars(after))
+        self._document.edit(f"Rename {old}", **changes)
         selection.set_models(models)
 
     def correct_cell(self, name: str, row: int, text: str) -> None:

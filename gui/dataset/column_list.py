@@ -43,7 +43,9 @@ class ColumnList(ChipList):
 
     def _entry(self, column: Column, project: Project) -> Entry:
         role, sketch = self.roles[column.name], self._sketches.get(column)
-        kind = "computed" if column.kind == "number" and is_added(column.name, project.edits) else column.kind
+        kind: str = (
+            "computed" if column.kind == "number" and is_added(column.name, project.edits) else column.kind
+        )
         tip = f"{kind.capitalize()}."
         if column.kind == "category" and column.levels:
             tip = f"A category of {count(len(column.levels), 'level')}; the reference is {column.levels[0]}."

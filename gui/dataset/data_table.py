@@ -22,7 +22,9 @@ _WIDEST = 160
 
 class DataTable(QTableView):
     def __init__(self, session: Session) -> None:
-        super().__init__(alternatingRowColors=True, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         described(self, "Data table", "Click or drag to select rows. Double-click a cell to correct it.")
         self._session = session
         self.cells = Cells(self, session)
@@ -58,9 +60,10 @@ class DataTable(QTableView):
             header.setHighlightSections(False)
 
     def show_table(self, table: Table | None) -> None:
-        if len(table.columns if table else ()) < len(self.cells.columns):
+        width, row_count = (len(table.columns), table.row_count) if table else (0, 0)
+        if width < len(self.cells.columns) or row_count != len(self.cells.rows):
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
-        if len(table.columns if table else ()) != len(self.cells.columns):
+        if width != len(self.cells.columns):
             self._measured.clear()
         self.cells.set_table(table)
         measure = self.fontMetrics().horizontalAdvance

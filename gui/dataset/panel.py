@@ -1,16 +1,11 @@
 """The Dataset panel: the data's story, the response, the columns and the table."""
 
-from collections.abc import Callable
-
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QHBoxLayout,
     QMenu,
     QPushButton,
     QSplitter,
-    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -28,8 +23,11 @@ from gui.dataset.remarks import Remarks
 from gui.dataset.row_actions import RowActions
 from gui.frame import Frame
 from gui.jobs import State, Task
+from gui.widgets.controls import action_button, on_right_click
 from gui.widgets.expression_edit import ExpressionEdit
 from gui.widgets.text import ErrorLabel, Label, described
+
+_LIST_SHARE = 0.6
 
 
 class DatasetPanel(QWidget):
@@ -54,6 +52,7 @@ class DatasetPanel(QWidget):
         tip = "Go back to the table as it was read. Undo brings the changes back."
         self._discard = described(QPushButton("Discard my changes to the table"), "Discard changes", tip)
         self._discard.clicked.connect(lambda: session.document.edit("Discard the Changes", edits=()))
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._lay_out()
         self._connect()
         self._show()
@@ -63,18 +62,19 @@ class DatasetPanel(QWidget):
         font.setBold(True)
         self._name.setFont(font)
         columns, rows = self._column_actions, self._row_actions
-        self._bring_back = _button(rows.bring_back_all, "Bring back all")
-        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        adders = _across(_button(columns.computed, "+ Column…"), _button(columns.trend, "+ Time trend"), None)
+        self._bring_back = action_button(rows.bring_back_all, "Bring back all")
+        splitter = self._splitter
+        adders = _across(
+            action_button(columns.computed, "+ Column…"), action_button(columns.trend, "+ Time trend"), None
+        )
         splitter.addWidget(_stacked(self.columns, self.column_error, adders))
-        excluders = _across(_button(rows.exclude, "Exclude selected"), self._bring_back, None)
+        excluders = _across(action_button(rows.exclude, "Exclude selected"), self._bring_back, None)
         splitter.addWidget(_stacked(self.table, self.cell_error, self.row_notes, excluders))
-        splitter.setSizes([5600, 4400])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(5, 3, 2, 3)
         layout.setSpacing(4)
         heading = _across(self._name, self._size, stretched=0)
-        response = _across(Label("Response"), self.response, _button(columns.log, "log"))
+        response = _across(Label("Response"), self.response, action_button(columns.log, "log"))
         for widget in (heading, self.story, self.read_notes, self._reread, response, self.fault):
             layout.addWidget(widget)
         layout.addWidget(self._discard)
@@ -84,6 +84,7 @@ class DatasetPanel(QWidget):
         session, actions, header = self._session, self._column_actions, self.table.horizontalHeader()
         session.document.opened.connect(self.columns.show_nothing)
         session.inputs_changed.connect(self._show)
+        self.columns.model().modelReset.connect(lambda: QTimer.singleShot(0, self, self._share_height))
         self._diagnosing.changed.connect(self._show_fault)
         self.response.editingFinished.connect(self._apply_response)
         actions.refused.connect(self.column_error.setText)
@@ -91,10 +92,17 @@ class DatasetPanel(QWidget):
         self.columns.doubleClicked.connect(actions.rename.trigger)
         self.columns.clicked.connect(lambda index: self.table.reveal_column(index.row()))
         self.table.cells.corrected.connect(self._correct)
-        _on_right_click(self.columns, lambda _: actions.context_menu)
-        _on_right_click(header, self._menu_for_heading)
+        on_right_click(self.columns, lambda _: actions.context_menu)
+        on_right_click(header, self._menu_for_heading)
         for view in (self.table, self.table.verticalHeader()):
-            _on_right_click(view, lambda _: self._row_actions.context_menu)
+            on_right_click(view, lambda _: self._row_actions.context_menu)
+
+    def _share_height(self) -> None:
+        """The table gets the room that the list of columns does not need."""
+        above, below = self._splitter.sizes()
+        needed = self.columns.sizeHintForRow(0) * len(self.columns.entries) + 2
+        wanted = min(above + needed - self.columns.viewport().height(), round(_LIST_SHARE * (above + below)))
+        self._splitter.setSizes([wanted, above + below - wanted])
 
     def _menu_for_heading(self, point: QPoint) -> QMenu:
         self.columns.choose(self.table.horizontalHeader().logicalIndexAt(point))
@@ -156,14 +164,6 @@ class DatasetPanel(QWidget):
             self.cell_error.setText(f"Row {row} is unchanged. {error}")
 
 
-def _button(action: QAction, text: str) -> QToolButton:
-    action.setIconText(text)
-    button = QToolButton()
-    button.setDefaultAction(action)
-    button.setAccessibleName(action.text().replace("&", ""))
-    return button
-
-
 def _across(*widgets: QWidget | None, stretched: int | None = None) -> QWidget:
     """None is empty space."""
     row = QWidget()
@@ -187,8 +187,3 @@ def _stacked(main: QWidget, *below: QWidget) -> QWidget:
     for widget in below:
         layout.addWidget(widget)
     return stack
-
-
-def _on_right_click(view: QAbstractItemView, menu_at: Callable[[QPoint], QMenu]) -> None:
-    view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-    view.customContextMenuRequested.connect(lambda at: menu_at(at).popup(view.viewport().mapToGlobal(at)))

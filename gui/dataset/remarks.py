@@ -8,16 +8,24 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy
 
 from gui.widgets.text import Label
 
+_SLIM_BAR = """
+QScrollBar { width: 6px; background: transparent; }
+QScrollBar::handle { background: rgba(128, 128, 128, 110); border-radius: 3px; min-height: 12px; }
+QScrollBar::add-line, QScrollBar::sub-line, QScrollBar::add-page, QScrollBar::sub-page { height: 0; }
+"""
+
 
 class Remarks(QScrollArea):
     def __init__(self, name: str, most_lines: int, muted: bool = False) -> None:
-        super().__init__(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self.setAccessibleName(name)
         self._most_lines = most_lines
         self.label = Label(wrapped=True, muted=muted)
         self.label.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.setWidget(self.label)
+        self.verticalScrollBar().setStyleSheet(_SLIM_BAR)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from analysis.arrays import Floats
 from analysis.data.table import Table
@@ -18,8 +18,9 @@ from gui.jobs import Task
 from gui.plots.row_scatter import RowScatter
 from gui.session import Session
 from gui.widgets.column_picker import ColumnPicker
+from gui.widgets.controls import small_button
 from gui.widgets.form_dialog import FormDialog
-from gui.widgets.text import Label, described
+from gui.widgets.text import Label
 from gui.widgets.view import View
 
 _AT_FIRST = 4
@@ -43,8 +44,7 @@ class ScatterView(View):
         self._grid = QGridLayout()
         self._grid.setSpacing(2)
         self._names: list[tuple[Label, Label]] = []
-        choose = described(QToolButton(text="Columns…"), "Choose columns", "Choose what the plots show.")
-        choose.clicked.connect(self._choose)
+        choose = small_button("Columns…", "Choose columns", "Choose what the plots show.", self._choose)
         self._grid.addWidget(choose, 0, 0)
         self.body.addLayout(self._grid)
         session.document.opened.connect(self._chosen.clear)

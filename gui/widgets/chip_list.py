@@ -61,7 +61,8 @@ class ChipList(QListView):
 
     def __init__(self, theme: Theme, name: str, tip: str, chips: Sequence[str] = (), lines: int = 1) -> None:
         """`chips` are all the texts that a chip may have. With two lines, remarks stand under titles."""
-        super().__init__(uniformItemSizes=True, alternatingRowColors=True)
+        super().__init__(uniformItemSizes=True)
+        self.setAlternatingRowColors(True)
         described(self, name, tip)
         self.theme, self.lines, self._chips = theme, lines, chips
         self._entries = _Entries(self)
@@ -166,7 +167,7 @@ class _Painter(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         line = self._view.fontMetrics().height()
-        return QSize(0, line + 7 if self._view.lines == 1 else 2 * line + 1)
+        return QSize(0, line + 7 if self._view.lines == 1 else 2 * line)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, row, colours = self._view, index.row(), self._view.theme.colours
@@ -195,6 +196,8 @@ class _Painter(QStyledItemDelegate):
         state = QStyle.StateFlag
         box.state = state.State_Enabled | (state.State_On if ticked else state.State_Off)
         self._view.style().drawPrimitive(QStyle.PrimitiveElement.PE_IndicatorCheckBox, box, painter)
+        painter.setPen(faded(self._view.theme.colours.muted, 0.5))  # Qt's outline is lost on dark paper
+        painter.drawRect(area.adjusted(0, 0, -1, -1))
         return area.right()
 
     def _paint_words(self, painter: QPainter, area: QRect, entry: Entry) -> None:
@@ -209,7 +212,7 @@ class _Painter(QStyledItemDelegate):
 
         if view.lines == 2:
             half = area.height() // 2
-            title, remark = area.adjusted(0, 2, 0, 1 - half), area.adjusted(0, half, 0, -1)
+            title, remark = area.adjusted(0, 1, 0, 1 - half), area.adjusted(0, half, 0, -1)
         else:
             needed = QFontMetrics(view.small_font()).horizontalAdvance(entry.remark) + 1
             spare = area.width() - view.fontMetrics().horizontalAdvance(entry.title) - 2 * _GAP

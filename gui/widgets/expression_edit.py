@@ -5,7 +5,7 @@ import re
 import numpy as np
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCompleter, QLineEdit
+from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
 
 from analysis.errors import InputError
 from analysis.model.evaluation import categories_in, evaluate
@@ -29,7 +29,8 @@ class ExpressionEdit(QLineEdit):
         self._completer.setWidget(self)
         self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self._completer.activated.connect(self._complete)
-        self.popup = described(self._completer.popup(), "Completions", "Tab takes the first.")
+        self.popup = described(QListView(), "Completions", "Tab takes the first.")
+        self._completer.setPopup(self.popup)
         self.textEdited.connect(self._offer)
 
     @property
