@@ -42,7 +42,7 @@ def _run(request: Request) -> Output:
         predictions = predict(fit, new_rows, project.model)
         further.append(sheets.prediction_sheet(predictions))
         fields["predictions"] = _prediction_fields(predictions)
-        notes += predictions.notes
+        notes += filter(None, [sheets.prediction_warning(predictions), *predictions.notes])
     return Output(lambda: fields, lambda: _text(fit, further), notes)
 
 
@@ -70,7 +70,8 @@ def _fields(fit: Fit) -> dict[str, Any]:
         "bic": fit.bic,
     }
     if fit.robust:
-        fields |= {"scale": fit.scale, "outliers": fit.robust.outliers, "objective": fit.robust.objective}
+        robust_fields = ("scale", "outliers", "objective", "raw_coefficients")
+        fields |= {name: getattr(fit.robust, name) for name in robust_fields}
     return fields
 
 

@@ -14,7 +14,6 @@ from analysis.model.design import Design
 from analysis.model.evaluation import evaluate_numbers
 from analysis.model.expression import columns_in, parse
 from analysis.model.spec import ModelSpec
-from analysis.wording import rows_phrase
 
 _SLACK = 1e-6  # so that rounding cannot flag a row of the data itself
 
@@ -56,7 +55,9 @@ def predict(fit: Fit, table: Table, spec: ModelSpec) -> Predictions:
 
     remarks = np.full(len(X), "", dtype=object)  # a later reason replaces an earlier one
     root = fit.ordinary.solution.root
-    remarks[_lengths(X, root) > (1 + _SLACK) * _lengths(fit.ordinary.X, root).max()] = "unusual combination"
+    remarks[_lengths(X, root) > (1 + _SLACK) * _lengths(fit.ordinary.X, root).max()] = (
+        "the data have no such combination of values"
+    )
     remarks[~estimable(fit.ordinary, X)] = "not determined: aliased terms differ here"
     for old, given in reversed(list(zip(known, new, strict=True))):
         if not old.has_levels:
@@ -71,8 +72,6 @@ def predict(fit: Fit, table: Table, spec: ModelSpec) -> Predictions:
 
     variances = _variances(fit.design, table, spec)
     notes = []
-    if undefined.any():
-        notes.append(f"There is no prediction for new {rows_phrase(np.flatnonzero(undefined) + 1)}.")
     if variances is None and fit.ordinary.typical_variance != 1:
         notes.append("Prediction intervals are for a new row as precise as the median row of the data.")
     inputs = [table.column(each.name) for each in known]

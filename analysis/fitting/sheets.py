@@ -169,6 +169,36 @@ def prediction_sheet(predictions: Predictions) -> Sheet:
     return Sheet(f"Predictions of {fit.design.response}, with {level} intervals", fields)
 
 
+def prediction_sentence(predictions: Predictions) -> str:
+    estimates, fit = predictions.estimates, predictions.fit
+    if len(estimates.values) != 1:
+        rows = count(len(estimates.values), "row")
+        return f"{fit.design.response} for {rows}, with {_percent(fit)} intervals."
+    if np.isnan(value := estimates.values[0]):
+        return ""
+    spans = [
+        f" {name} {number(value - reach[0], 5)} to {number(value + reach[0], 5)}"
+        for name, reach in (
+            ("the mean", estimates.confidence_reach),
+            ("a new row", estimates.prediction_reach),
+        )
+        if reach[0] > 0
+    ]
+    intervals = f" {_percent(fit)} intervals:{';'.join(spans)}." if spans else ""
+    return f"{fit.design.response} = {number(value, 5)}.{intervals}"
+
+
+def prediction_warning(predictions: Predictions) -> str:
+    """Empty if every row is predicted from within the data."""
+    undefined, beyond = np.isnan(predictions.estimates.values), predictions.extrapolated
+    parts = []
+    for flagged, problem in ((undefined, "No prediction"), (beyond, "Extrapolation")):
+        if len(rows := np.flatnonzero(flagged)):
+            where = f" in new {rows_phrase(rows + 1)}" if len(flagged) > 1 else ""
+            parts.append(f"{problem}{where}" + f": {predictions.remarks[rows[0]]}" * (len(rows) == 1) + ".")
+    return " ".join(parts)
+
+
 def _input_field(column: Column) -> Field:
     if column.kind == "number":
         return Field(column.name, column.values)

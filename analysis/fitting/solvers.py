@@ -76,7 +76,7 @@ def solve_with(solver: str, accurate: LeastSquares, work: Work) -> Answer:
     elif not accurate.aliased:
         remark = ""
     elif solver in _NEED_FULL_RANK:
-        remark = "Needs full rank, so was not given the aliased columns."
+        remark = "Needs full rank: aliased columns left out."
     else:
         remark = "A basic solution." if solver == "pivoted-qr" else "The shortest solution."
     return Answer(
@@ -95,7 +95,7 @@ def _default_answer(solver: str, accurate: LeastSquares) -> Answer:
     X = accurate.whitened(accurate.X)
     scaled_root = accurate.solution.root * np.hypot.reduce(X, axis=0)
     condition = float(np.linalg.cond(scaled_root)) if accurate.rank else np.nan
-    remark = "A basic solution: later aliased columns get zero." if accurate.aliased else ""
+    remark = "A basic solution, in the terms' order." if accurate.aliased else ""
     return Answer(
         solver,
         accurate.coefficients,

@@ -1,0 +1,149 @@
+"""A fit along one variable. The others are held at typical values, and the points are adjusted to match.
+
+With no other variable the points are the data themselves; otherwise they are partial residuals.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints, Mask
+from analysis.data.table import Column
+from analysis.fitting.fit import Fit
+from analysis.fitting.new_rows import matrix_at, typical_row, variables_of
+from analysis.fitting.prediction import estimates_at
+
+_GRID = 160
+_MOST_CURVES = 40
+_MOST_CURVES_AMONG_OTHERS = 8  # where the category is one of several further variables
+_HALF_LEVEL = 0.35  # of the distance between two levels on an axis
+_DAYS_PER_YEAR = 365.2425
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    label: str
+    positions: Floats  # (n,)
+    levels: tuple[str, ...] = ()  # of a category, at 0, 1, 2, ...
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """One model's, one for each level of the grouping category."""
+
+    fit: Fit
+    X: Floats  # (curves, grid, p); NaN where the curve is broken
+    confidence: tuple[Floats, Floats]  # the band's lower and upper edge, each (curves, grid)
+    prediction: tuple[Floats, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    axis: Axis
+    grid: Floats  # positions on the axis, ascending
+    curves: tuple[Curves, ...]  # of each model
+    groups: Ints | None  # (n,) the curve that each row belongs to
+    group_names: tuple[str, ...]
+    held: tuple[str, ...]  # as "wind = 5"
+    adjustment: Floats | None  # (n, p): the first model's columns with the others held, less its own
+
+    def points(self, coefficients: Floats) -> Floats:
+        y = self.curves[0].fit.design.y
+        return y if self.adjustment is None else y + self.adjustment @ coefficients
+
+
+def axis_of(column: Column) -> Axis:
+    """Dates are shown in years. A level's rows are spread a little, so that they do not hide one another."""
+    if not column.has_levels:
+        label = f"{column.name} (year)" if column.kind == "date" else column.name
+        return Axis(label, _positions(column, column.values))
+    known = ~np.isnan(column.values)
+    codes, places = _levels_present(column.values[known])
+    spread = (np.arange(len(places)) * (np.sqrt(5) - 1) / 2 + 0.5) % 1 - 0.5
+    positions = np.full(len(known), np.nan)
+    positions[known] = places + _HALF_LEVEL * spread
+    return Axis(column.name, positions, tuple(column.levels[code] for code in codes))
+
+
+def natural_variable(variables: Sequence[Column]) -> Column | None:
+    """The one along which the data can be shown as they are."""
+    numbers = [each for each in variables if not each.has_levels]
+    if len(variables) == 1 or (len(variables) == 2 and len(numbers) == 1):
+        return (numbers or variables)[0]
+    return None
+
+
+def section_along(along: Column, fits: Sequence[Fit]) -> Section:
+    first = fits[0]
+    design = first.design
+    others = [each for each in variables_of(design, *(fit.model for fit in fits)) if each.name != along.name]
+    group = None if along.has_levels else _grouping(others)
+    held = {each: typical_row(each) for each in others if each is not group}
+
+    def matrix(fit: Fit, varied: list[Column]) -> Floats:
+        rows = len(varied[0].values)
+        fixed = [replace(each, values=np.full(rows, each.values[row])) for each, row in held.items()]
+        return matrix_at(design, fit.model, [*varied, *fixed], rows)
+
+    values, grid, breaks = _grid(along)
+    codes, groups = _levels_present(group.values) if group else (np.zeros(1, dtype=np.int64), None)
+    on_grid = [replace(along, values=np.tile(values, len(codes)))]
+    on_rows = [along]
+    if group:
+        on_grid.append(replace(group, values=np.repeat(codes, len(grid)).astype(float)))
+        on_rows.append(group)
+    return Section(
+        axis_of(along),
+        grid,
+        tuple(_curves(fit, matrix(fit, on_grid), breaks) for fit in fits),
+        groups,
+        tuple(f"{group.name} = {group.levels[code]}" for code in codes) if group else (),
+        tuple(f"{each.name} = {each.cell_text(row)}" for each, row in held.items()),
+        matrix(first, on_rows) - first.ordinary.X if held else None,
+    )
+
+
+def _grouping(others: list[Column]) -> Column | None:
+    categories = [each for each in others if each.has_levels]
+    most = _MOST_CURVES if len(others) == 1 else _MOST_CURVES_AMONG_OTHERS
+    return categories[0] if len(categories) == 1 and len(np.unique(categories[0].values)) <= most else None
+
+
+def _levels_present(values: Floats) -> tuple[Ints, Ints]:
+    """Their codes, and each row's place among them."""
+    codes = values.astype(np.int64)
+    present = np.bincount(codes) > 0
+    return np.flatnonzero(present), (np.cumsum(present) - 1)[codes]
+
+
+def _positions(column: Column, values: Floats) -> Floats:
+    return 1970 + values / _DAYS_PER_YEAR if column.kind == "date" else values
+
+
+def _grid(along: Column) -> tuple[Floats, Floats, Mask]:
+    """The variable's values, their positions on the axis, and where the curve is broken."""
+    if along.has_levels:
+        codes = _levels_present(along.values)[0]
+        positions = np.arange(len(codes))[:, None] + _HALF_LEVEL * np.array([-1, -1, 1, 1])
+        return (
+            np.repeat(codes, 4).astype(float),
+            positions.ravel(),
+            np.tile([True, False, False, True], len(codes)),
+        )
+    # Quantiles add detail where the rows crowd, as near the origin of a logarithm.
+    quantiles = np.quantile(along.values, np.linspace(0, 1, _GRID // 2))
+    values = np.unique(np.concatenate([np.linspace(quantiles[0], quantiles[-1], _GRID), quantiles]))
+    return values, _positions(along, values), np.zeros(len(values), dtype=bool)
+
+
+def _curves(fit: Fit, X: Floats, breaks: Mask) -> Curves:
+    estimates = estimates_at(fit, X)
+    middle = estimates.values.reshape(-1, len(breaks))
+
+    def band(reach: Floats) -> tuple[Floats, Floats]:
+        reach = reach.reshape(middle.shape) * ~breaks
+        return middle - reach, middle + reach
+
+    broken = np.where(breaks[:, None], np.nan, X.reshape(*middle.shape, -1))
+    return Curves(fit, broken, band(estimates.confidence_reach), band(estimates.prediction_reach))

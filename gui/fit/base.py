@@ -1,0 +1,127 @@
+"""What the views of a fit share: the one fit, the step of the search, and the rows to mark."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QPushButton
+
+from analysis.arrays import Floats, Ints, Mask
+from gui.fit import computing
+from gui.jobs import Task
+from gui.plots.plot import Plot
+from gui.session import Session
+from gui.widgets.text import described
+from gui.widgets.view import View
+
+if TYPE_CHECKING:
+    from analysis.fitting.fit import Fit
+
+_LONGEST_TICK = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    m: int
+    coefficients: Floats
+    outside: Callable[[], Mask]
+
+
+class FitView(View):
+    """Subclasses override `request_for`. Their own tasks are dropped whenever there is no fit."""
+
+    def __init__(self, session: Session, fitting: Task[Fit], hint: str) -> None:
+        super().__init__(session, hint)
+        self._fitting = fitting
+        self._derived: list[Task[Any]] = []
+        self.follow(fitting)
+        self.redraw_on(session.model_changed, session.ranking.changed)
+
+    @property
+    def fit(self) -> Fit | None:
+        return self._fitting.complete if self.session.design else None
+
+    def derived_task(self, title: str) -> Task[Any]:
+        self._derived.append(self.own_task(title))
+        return self._derived[-1]
+
+    def request(self) -> None:
+        session = self.session
+        if session.project and session.model is not None:
+            inputs = (session.design, session.model, session.project.fit, session.project.seed)
+            self._fitting.request(computing.fitted, *inputs, estimate=computing.fitting_seconds)
+        else:
+            self._fitting.clear()
+        if self.fit:
+            self.request_for(self.fit)
+        else:
+            for task in self._derived:
+                task.clear()
+
+    def request_for(self, fit: Fit) -> None:
+        """Ask the derived tasks for what the view needs of this fit."""
+
+    def redraw(self) -> None:
+        if self.session.design and self.session.model is None:
+            self.empty_reason = "Waiting for the ranking to choose a model…"
+
+    def follow_steps(self) -> None:
+        self.redraw_on(self.session.selection.step_changed, self.session.following.changed)
+
+    def step_of(self, fit: Fit) -> Step | None:
+        """None at the end of the search, and until the search has reached this model."""
+        m, trajectory = self.session.selection.step, self.session.following.value
+        if m is None or trajectory is None or m >= fit.design.n:
+            return None
+        index = min(int(np.searchsorted(trajectory.m, m)), len(trajectory.m) - 1)
+        m = int(trajectory.m[index])
+
+        def outside() -> Mask:
+            mask = np.ones(fit.design.n, dtype=bool)
+            mask[trajectory.subset(m)] = False
+            return mask
+
+        return Step(m, trajectory.coefficients[index], outside)
+
+    def outliers_of(self, fit: Fit) -> Ints:
+        """A robust fit's own, or else those that the recommendation sets aside."""
+        found = fit.robust or self.session.recommending.complete
+        return np.asarray(found.outliers if found else (), dtype=np.int64)
+
+    def flagged(self, fit: Fit) -> Mask:
+        return np.isin(fit.design.rows, self.outliers_of(fit), kind="table")
+
+
+def yielding_combo() -> QComboBox:
+    """As wide as its entries where there is room. It never widens the view."""
+    combo = QComboBox(minimumWidth=60, maximumWidth=240)
+    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    return combo
+
+
+def fill(combo: QComboBox, entries: Iterable[tuple[str, object]], current: object) -> None:
+    """`entries` are labels with their values. An unchanged list is left alone, in case it is open."""
+    wanted = list(entries)
+    with QSignalBlocker(combo):
+        if wanted != [(combo.itemText(i), combo.itemData(i)) for i in range(combo.count())]:
+            combo.clear()
+            for label, value in wanted:
+                combo.addItem(label, value)
+        combo.setCurrentIndex(next((i for i, (_, value) in enumerate(wanted) if value == current), 0))
+
+
+def button(text: str, tip: str, slot: Callable[[], object]) -> QPushButton:
+    made = described(QPushButton(text), text.removesuffix("…"), tip)
+    made.clicked.connect(lambda: slot())
+    return made
+
+
+def name_levels(plot: Plot, levels: Sequence[str]) -> None:
+    """Put a category's levels on the horizontal axis, or numbers again if there are none."""
+    short = [name if len(name) <= _LONGEST_TICK else name[: _LONGEST_TICK - 1] + "…" for name in levels]
+    ticks = list(enumerate(short))[:: len(short) // 12 + 1]
+    plot.getAxis("bottom").setTicks([ticks] if ticks else None)

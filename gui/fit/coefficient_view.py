@@ -1,0 +1,63 @@
+"""The Coefficients view: estimates and tests, the analysis of variance, or the estimates at one step."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QComboBox
+
+from gui.fit import computing
+from gui.fit.base import FitView, fill
+from gui.fit.computing import Tables
+from gui.jobs import Task
+from gui.session import Session
+from gui.widgets.options import OptionEditor
+from gui.widgets.sheet_view import SheetView
+from gui.widgets.text import Label, described
+
+if TYPE_CHECKING:
+    from analysis.fitting.fit import Fit
+
+
+class CoefficientView(FitView):
+    def __init__(self, session: Session, fitting: Task[Fit]) -> None:
+        super().__init__(session, fitting, "The estimates and their uncertainty.")
+        self.testing = self.derived_task("Testing the terms")
+        self.kind = described(QComboBox(), "Table", "Tests of single coefficients, or of whole terms.")
+        fill(self.kind, [("Coefficients", "coefficients"), ("Analysis of variance", "anova")], "coefficients")
+        self.errors = OptionEditor(session.document, "fit", "errors")
+        self.summary = described(Label(elided=True), "Summary of the fit", "")
+        self.notes = described(Label(elided=True), "Notes on the fit", "")
+        self.table = SheetView("Coefficients", "Hover over a heading to see what it means.")
+        self.controls.addWidget(self.kind)
+        self.controls.addStretch()
+        self.controls.addWidget(Label("Standard errors"))
+        self.controls.addWidget(self.errors)
+        self.body.setSpacing(2)
+        for part in (self.summary, self.notes, self.table):
+            self.body.addWidget(part)
+        self.redraw_on(self.kind.currentIndexChanged)
+        self.follow_steps()
+
+    def request_for(self, fit: Fit) -> None:
+        self.testing.request(computing.tables, fit)
+
+    def redraw(self) -> None:
+        super().redraw()
+        tables: Tables | None = self.testing.complete
+        self.errors.setEnabled(not (self.session.project and self.session.project.fit.robust))
+        self.summary.setText(tables.summary if tables else "")
+        self.notes.setText(" ".join(tables.fit.notes) if tables else "")
+        self.notes.setVisible(bool(self.notes.text()))
+        if not tables:
+            self.table.show_sheet(None)
+            return
+        self.hint.setText(tables.caveat)
+        sheet = tables.anova if self.kind.currentData() == "anova" else tables.coefficients
+        if sheet is tables.coefficients and (step := self.step_of(tables.fit)):
+            from analysis.fitting.sheets import step_sheet  # loaded by now, with `tables`
+
+            sheet = step_sheet(tables.fit, step.m, step.coefficients)
+            self.hint.setText("A large shift means that the rows outside the subset move the coefficient.")
+        if sheet is not self.table.cells.sheet:
+            self.table.show_sheet(sheet)

@@ -1,0 +1,171 @@
+"""What the views ask of the workers. Each function imports its analysis there, to keep the start quick."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analysis.arrays import Floats
+from analysis.data.options import ReadOptions
+from analysis.data.table import Column, Table
+from analysis.errors import InputError
+from analysis.fitting.options import Covariance, FitOptions
+from analysis.model.design import Design, Model
+from analysis.model.preparation import Edit
+from analysis.model.spec import ModelSpec
+from analysis.sheet import Sheet
+from analysis.work import Work
+
+if TYPE_CHECKING:
+    from analysis.fitting.curves import Section
+    from analysis.fitting.diagnostics import Diagnostic
+    from analysis.fitting.fit import Fit
+
+OBSERVED = ""  # in place of a variable, which cannot have this name: observed against fitted
+_SECONDS_PER_PRODUCT = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    fit: Fit
+    variables: tuple[str, ...]  # that could be on the horizontal axis
+    along: str  # the one that is, or OBSERVED
+    section: Section | None
+    X: Floats  # the fit's columns, to find the fitted values at each step
+    summary: str
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    fit: Fit
+    summary: str
+    caveat: str
+    coefficients: Sheet
+    anova: Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    sheet: Sheet | None
+    message: str
+    warning: str = ""
+
+
+def fitted(design: Design, model: Model, options: FitOptions, seed: int, work: Work) -> Fit:
+    from analysis.fitting.fit import fit_model
+
+    return fit_model(design, model, options, seed, work)
+
+
+def fitting_seconds(design: Design, model: Model, options: FitOptions, _seed: int) -> float:
+    seconds = design.n * (len(model) + 1) * len(design.columns_of(model)) * _SECONDS_PER_PRODUCT
+    if not options.robust:
+        return seconds
+    from analysis.fitting.robust.methods import estimate_seconds
+
+    return seconds + estimate_seconds(design, model, options.method, options)
+
+
+def picture(fit: Fit, others: tuple[Model, ...], wanted: str | None, seed: int, work: Work) -> Picture:
+    """`wanted` is a variable, OBSERVED, or None for whichever suits the models."""
+    from analysis.fitting.curves import natural_variable, section_along
+    from analysis.fitting.new_rows import variables_of
+    from analysis.fitting.sheets import summary
+
+    design = fit.design
+    variables = {each.name: each for each in variables_of(design, fit.model, *others)}
+    if not variables:  # a constant is a level line through the rows
+        variables = {"row": Column("row", "number", design.rows.astype(float))}
+    if wanted is None or (wanted != OBSERVED and wanted not in variables):
+        natural = natural_variable(list(variables.values()))
+        wanted = natural.name if natural else next(iter(variables)) if others else OBSERVED
+    section = None
+    if wanted != OBSERVED:
+        fits = [fit, *(fitted(design, model, fit.options, seed, work) for model in others)]
+        section = section_along(variables[wanted], fits)
+    return Picture(fit, tuple(variables), wanted, section, fit.ordinary.X, summary(fit))
+
+
+def picture_seconds(fit: Fit, others: tuple[Model, ...], _wanted: str | None, seed: int) -> float:
+    return sum(fitting_seconds(fit.design, model, fit.options, seed) for model in others)
+
+
+def iteration_weights(fit: Fit, index: int, _: Work) -> Floats | None:
+    return fit.robust.iterations[index].weights() if fit.robust else None
+
+
+def diagnostic(fit: Fit, kind: str, column: str | None, _: Work) -> Diagnostic:
+    from analysis.fitting import diagnostics
+
+    match kind:
+        case "normal":
+            return diagnostics.normal_quantiles(fit)
+        case "leverage":
+            return diagnostics.residuals_by_leverage(fit)
+        case "cook":
+            return diagnostics.cooks_distances(fit)
+    return diagnostics.residuals_against(fit, column)
+
+
+def rows_table(fit: Fit, outliers: tuple[int, ...], _: Work) -> Sheet:
+    from analysis.fitting.sheets import row_sheet
+
+    return row_sheet(fit, outliers)
+
+
+def tables(fit: Fit, _: Work) -> Tables:
+    from analysis.fitting.inference import SELECTION_CAVEAT
+    from analysis.fitting.sheets import anova_sheet, coefficient_sheet, summary
+
+    return Tables(fit, summary(fit), SELECTION_CAVEAT, coefficient_sheet(fit), anova_sheet(fit))
+
+
+def solver_table(
+    design: Design, model: Model, covariance: Covariance | None, work: Work
+) -> tuple[Sheet, str]:
+    """From a fit of its own, so that the comparison stands even when the chosen solver fails."""
+    from analysis.fitting.sheets import solver_sheet
+    from analysis.fitting.solvers import compare_solvers
+
+    fit = fitted(design, model, FitOptions(covariance=covariance), 0, work.part())
+    return solver_sheet(fit, compare_solvers(fit.ordinary, work)), " ".join(fit.notes)
+
+
+def solver_seconds(design: Design, model: Model, _: Covariance | None) -> float:
+    return 30 * design.n * len(design.columns_of(model)) ** 2 * _SECONDS_PER_PRODUCT
+
+
+def covariance_from(path: Path, work: Work) -> Covariance:
+    from analysis.fitting.covariance import read_covariance
+
+    return read_covariance(path, work)
+
+
+def typical_values(design: Design, model: Model, _: Work) -> dict[Column, str]:
+    from analysis.fitting.new_rows import typical_row, variables_of
+
+    return {each: each.cell_text(typical_row(each)) for each in variables_of(design, model)}
+
+
+def new_rows(path: Path, reading: ReadOptions, edits: tuple[Edit, ...], work: Work) -> Table:
+    from analysis.fitting.new_rows import read_new_rows
+
+    return read_new_rows(path, reading, edits, work)
+
+
+def predicted(fit: Fit, given: Table | dict[str, str], spec: ModelSpec, _: Work) -> Predicted:
+    """A fault in the values is part of the result: it belongs beside them, not over them."""
+    from analysis.fitting.new_rows import typed_row, variables_of
+    from analysis.fitting.prediction import predict
+    from analysis.fitting.sheets import prediction_sentence, prediction_sheet, prediction_warning
+
+    try:
+        table = given if isinstance(given, Table) else typed_row(variables_of(fit.design, fit.model), given)
+        predictions = predict(fit, table, spec)
+    except InputError as error:
+        return Predicted(None, "", str(error))
+    message = " ".join([prediction_sentence(predictions), *predictions.notes])
+    if not isinstance(given, Table):  # typed values stand beside the table already
+        predictions = replace(predictions, inputs=[])
+    return Predicted(prediction_sheet(predictions), message, prediction_warning(predictions))

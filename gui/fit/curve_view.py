@@ -1,0 +1,153 @@
+"""The Fit view: the model over its data, on all rows, along the search, or round by round."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QSlider
+
+from analysis.fitting.equation import equation
+from analysis.fitting.robust.options import ROBUST_METHODS
+from analysis.wording import listing
+from gui.fit import computing
+from gui.fit.actions import ROBUST_TIP, FitActions
+from gui.fit.base import FitView, button, fill, yielding_combo
+from gui.fit.computing import OBSERVED, Picture
+from gui.fit.drawing import FitPlot, Shown
+from gui.jobs import State, Task
+from gui.session import Session
+from gui.widgets.text import Label, described
+
+if TYPE_CHECKING:
+    from analysis.fitting.fit import Fit
+
+_MOST_MODELS = 8
+
+
+class CurveView(FitView):
+    def __init__(self, session: Session, fitting: Task[Fit], actions: FitActions) -> None:
+        super().__init__(session, fitting, "The model over its data.")
+        self.picturing = self.derived_task("Drawing the fit")
+        self.weighing = self.derived_task("Weighing the rows")
+        self._wanted: str | None = None
+        self._stepped: Fit | None = None  # whose iterations the slider counts
+        self._drawn: Picture | None = None
+
+        self.axis = described(yielding_combo(), "Horizontal axis", "What to plot the response against.")
+        self.bands = described(
+            QCheckBox("Bands"),
+            "Bands",
+            "Dark: the confidence band for the mean. Light: where new rows should fall.",
+        )
+        self.bands.setChecked(True)
+        self.robust = described(QCheckBox("Robust"), "Robust", ROBUST_TIP)
+        self.method = described(yielding_combo(), "Robust method", "How the rows are weighted.")
+        self.iteration = described(
+            QSlider(Qt.Orientation.Horizontal, pageStep=1),
+            "Iteration",
+            "Step through the robust fit's rounds.",
+        )
+        self.iteration.setMaximumWidth(140)
+        self.equation = described(Label(elided=True), "Equation", "")
+        self.plot = FitPlot(session, "Fit")
+        for control in (self.axis, self.bands, self.robust, self.method, self.iteration):
+            self.controls.addWidget(control)
+        self.controls.addStretch()
+        self.controls.addWidget(button("Options…", actions.options.toolTip(), actions.options.trigger))
+        self.body.setSpacing(1)
+        self.body.addWidget(self.equation)
+        self.body.addWidget(self.plot, 1)
+
+        self.axis.currentIndexChanged.connect(self._choose_axis)
+        self.robust.toggled.connect(actions.set_robust)
+        self.method.currentIndexChanged.connect(lambda: actions.set_method(self.method.currentData()))
+        session.document.opened.connect(self._forget_axis)
+        self.redraw_on(self.bands.toggled, self.iteration.valueChanged)
+        self.redraw_on(session.selection.models_changed, session.recommending.changed)
+        self.follow_steps()
+
+    def request_for(self, fit: Fit) -> None:
+        seed = self.session.project.seed if self.session.project else 0
+        others = tuple(self.session.selected_models[1:_MOST_MODELS])
+        self.picturing.request(
+            computing.picture, fit, others, self._wanted, seed, estimate=computing.picture_seconds
+        )
+        if fit is not self._stepped:
+            self._stepped = fit
+            with QSignalBlocker(self.iteration):
+                self.iteration.setMaximum(len(fit.robust.iterations) - 1 if fit.robust else 0)
+                self.iteration.setValue(self.iteration.maximum())
+        if self._is_earlier_iteration:
+            self.weighing.request(computing.iteration_weights, fit, self.iteration.value())
+        else:
+            self.weighing.clear()
+
+    def redraw(self) -> None:
+        super().redraw()
+        self._show_method()
+        picture: Picture | None = self.picturing.complete
+        if picture is self._drawn and self.weighing.state is State.RUNNING:
+            return  # the last round stays a moment longer, instead of a blank
+        self._drawn = picture
+        if not picture:
+            self.equation.setText("")
+            self.plot.show_nothing()
+            return
+        fit, shown = picture.fit, self._shown(picture.fit)
+        entries = [("Fitted values", OBSERVED), *((name, name) for name in picture.variables)]
+        fill(self.axis, entries, picture.along)
+        self.bands.setEnabled(picture.section is not None)
+        self.plot.show_fit(picture, shown, self.flagged(fit))
+        text = equation(fit.design, fit.model, shown.coefficients)
+        self.equation.setText(f"{shown.name}: {text}" if shown.name else text)
+        self.hint.setText(" ".join([*fit.notes, *self._reading(picture, shown), picture.summary]))
+
+    @property
+    def _is_earlier_iteration(self) -> bool:
+        return self.iteration.value() < self.iteration.maximum()
+
+    def _shown(self, fit: Fit) -> Shown:
+        if step := self.step_of(fit):
+            return Shown(
+                step.coefficients, f"At m = {step.m}", fit.coefficients, "All rows", hollow=step.outside()
+            )
+        if not fit.robust:
+            return Shown(fit.coefficients, with_bands=self.bands.isChecked())
+        ordinary = (fit.ordinary.coefficients, "Least squares")
+        if self._is_earlier_iteration:
+            iteration = fit.robust.iterations[self.iteration.value()]
+            return Shown(iteration.coefficients, iteration.label, *ordinary, shade=self.weighing.complete)
+        return Shown(fit.coefficients, fit.title, *ordinary, self.bands.isChecked(), shade=fit.robust.weights)
+
+    def _reading(self, picture: Picture, shown: Shown) -> list[str]:
+        sentences = []
+        if len(self.session.selected_models) > _MOST_MODELS:
+            sentences.append(f"The first {_MOST_MODELS} selected models are drawn.")
+        if shown.hollow is not None:
+            sentences.append("Hollow rows are outside the subset.")
+        elif shown.shade is not None:
+            sentences.append("Paler rows count less.")
+        if not picture.section:
+            sentences.append("Points near the line are fitted well.")
+        elif picture.section.held:
+            sentences.append(f"Partial residuals, as if {listing(picture.section.held)}.")
+        elif shown.with_bands:
+            sentences.append("New rows should fall in the light band.")
+        return sentences + ["Diamonds are outliers."] * bool(len(self.outliers_of(picture.fit)))
+
+    def _show_method(self) -> None:
+        method = self.session.project.fit.method if self.session.project else "ols"
+        with QSignalBlocker(self.robust):
+            self.robust.setChecked(method in ROBUST_METHODS)
+        fill(self.method, ((label, key) for key, label in ROBUST_METHODS.items()), method)
+        self.method.setVisible(method in ROBUST_METHODS)
+        self.iteration.setVisible(method in ROBUST_METHODS)
+        self.iteration.setEnabled(self.iteration.maximum() > 0 and self.session.selection.step is None)
+
+    def _choose_axis(self) -> None:
+        self._wanted = self.axis.currentData()
+        self.outdate()
+
+    def _forget_axis(self) -> None:
+        self._wanted = None

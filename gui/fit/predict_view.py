@@ -1,0 +1,150 @@
+"""The Predict view: the response at typed values, or at the rows of a file."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QLineEdit,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from analysis.data.table import Column
+from gui.fit import computing
+from gui.fit.actions import FitActions
+from gui.fit.base import FitView, button, yielding_combo
+from gui.fit.computing import Predicted
+from gui.jobs import State, Task
+from gui.session import Session
+from gui.widgets.sheet_view import SheetView
+from gui.widgets.text import ErrorLabel, Label, described
+
+if TYPE_CHECKING:
+    from analysis.fitting.fit import Fit
+
+_FORM_WIDTH = 220
+_LABEL_WIDTH = 90
+
+
+class PredictView(FitView):
+    def __init__(self, session: Session, fitting: Task[Fit], actions: FitActions) -> None:
+        super().__init__(
+            session,
+            fitting,
+            "The interval for a new row is wider than that for the mean: it includes the noise.",
+        )
+        self.suggesting = self.own_task("Finding typical values")
+        self.reading = self.own_task("Reading the rows to predict")
+        self.predicting = self.derived_task("Predicting")
+        self._path: Path | None = None
+        self._typed: dict[str, str] = {}  # by variable, so that it outlives a change of model
+        self._offered: dict[Column, str] | None = None
+
+        self.source = Label(elided=True)
+        self.back = button("Type Values", "Predict at typed values again.", self._forget_file)
+        self.form = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        described(self.form, "Values to predict at", "One value for each variable of the model.")
+        self.form.setFixedWidth(_FORM_WIDTH)
+        self.form.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.message = described(Label(wrapped=True), "Prediction", "The predicted response.")
+        self.warning = ErrorLabel()
+        self.table = SheetView("Predictions", "Hover over a heading to see what it means.")
+        self.controls.addWidget(self.source, 1)
+        self.controls.addWidget(self.back)
+        self.controls.addWidget(button("From File…", actions.predict.toolTip(), actions.predict.trigger))
+        answer, both = QVBoxLayout(), QHBoxLayout()
+        for part in (self.message, self.warning, self.table):
+            answer.addWidget(part)
+        both.addWidget(self.form)
+        both.addLayout(answer, 1)
+        self.body.addLayout(both)
+        session.document.opened.connect(self._typed.clear)
+        session.document.opened.connect(self._forget_file)
+
+    def use_file(self, path: Path) -> None:
+        self._path = path
+        self.reading.clear()  # the same file may have changed
+        self.outdate()
+
+    def request_for(self, fit: Fit) -> None:
+        if not (project := self.session.project):
+            return
+        self.suggesting.request(computing.typical_values, fit.design, fit.model)
+        given = None
+        if self._path:
+            self.reading.request(computing.new_rows, self._path, project.reading, project.edits)
+            given = self.reading.complete
+        elif (typical := self.suggesting.complete) is not None:
+            given = {each.name: self._text_for(each, text) for each, text in typical.items()}
+        if given is None:
+            self.predicting.clear()
+        else:
+            self.predicting.request(computing.predicted, fit, given, project.model)
+
+    def redraw(self) -> None:
+        super().redraw()
+        self.source.setText(
+            f"The rows of {self._path.name}" if self._path else "Type a value for each variable."
+        )
+        self.back.setVisible(bool(self._path))
+        self.form.setVisible(not self._path)
+        if self.suggesting.complete is not self._offered:
+            self._offer(self.suggesting.complete)
+        predicted: Predicted = self.predicting.complete or Predicted(None, "")
+        if self.predicting.state is State.RUNNING and not self._path:
+            self.message.setEnabled(False)  # greyed, not emptied: the table would jump at each key
+        else:
+            self.message.setEnabled(True)
+            self.message.setText(predicted.message)
+            self.warning.setText(predicted.warning)
+        if predicted.sheet is not self.table.cells.sheet:
+            self.table.show_sheet(predicted.sheet)
+
+    def _text_for(self, variable: Column, typical: str) -> str:
+        text = self._typed.get(variable.name, typical)
+        return typical if variable.has_levels and text not in _levels_used(variable) else text
+
+    def _offer(self, typical: dict[Column, str] | None) -> None:
+        self._offered = typical
+        fields = QWidget()
+        layout = QFormLayout(fields)
+        layout.setContentsMargins(0, 0, 4, 0)
+        layout.setVerticalSpacing(3)
+        for variable, text in (typical or {}).items():
+            label = Label(variable.name, elided=True)
+            label.setFixedWidth(min(label.sizeHint().width() + 2, _LABEL_WIDTH))
+            layout.addRow(label, self._editor(variable, self._text_for(variable, text)))
+        self.form.setWidget(fields)
+
+    def _editor(self, variable: Column, text: str) -> QWidget:
+        def take(text: str) -> None:
+            self._typed[variable.name] = text
+            self.outdate()
+
+        if variable.has_levels:
+            combo = yielding_combo()
+            combo.addItems(_levels_used(variable))
+            combo.setCurrentText(text)
+            combo.currentTextChanged.connect(take)
+            return described(combo, variable.name, f"The level of {variable.name}.")
+        line = QLineEdit(text)
+        line.textChanged.connect(take)
+        least, most = (variable.cell_text(int(end(variable.values))) for end in (np.argmin, np.argmax))
+        return described(line, variable.name, f"In the data, {variable.name} runs from {least} to {most}.")
+
+    def _forget_file(self) -> None:
+        self._path = None
+        self.reading.clear()
+        self.outdate()
+
+
+def _levels_used(variable: Column) -> list[str]:
+    return [variable.levels[code] for code in np.flatnonzero(np.bincount(variable.values.astype(np.int64)))]

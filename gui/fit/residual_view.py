@@ -1,0 +1,106 @@
+"""The Residuals view: the plots that check a fit, and its rows as a table."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox
+
+from gui.fit import computing
+from gui.fit.base import FitView, fill, name_levels, yielding_combo
+from gui.jobs import Task
+from gui.plots.marks import Line
+from gui.plots.row_scatter import RowScatter
+from gui.session import Session
+from gui.widgets.sheet_view import SheetView
+from gui.widgets.text import Label, described
+
+if TYPE_CHECKING:
+    from analysis.fitting.diagnostics import Diagnostic
+    from analysis.fitting.fit import Fit
+
+_KINDS = {
+    "residuals": (
+        "Residuals",
+        "A bend in the smooth curve means lack of fit; a funnel means unequal variance.",
+    ),
+    "normal": ("Normal Q-Q", "Normal errors follow the line; outliers and heavy tails leave it at the ends."),
+    "leverage": (
+        "Leverage",
+        "Rows far right and far from zero steer least squares; dashed curves are Cook's distance 0.5 and 1.",
+    ),
+    "cook": ("Cook's distance", "How far least squares moves without each row; above 0.5 deserves a look."),
+    "table": ("Table of rows", "Click a heading to sort, and a row to see it in every plot."),
+}
+
+
+class ResidualView(FitView):
+    def __init__(self, session: Session, fitting: Task[Fit]) -> None:
+        super().__init__(session, fitting, _KINDS["residuals"][1])
+        self.plotting = self.derived_task("Checking the residuals")
+        self.listing = self.derived_task("Listing the rows")
+        self.kind = described(QComboBox(), "Diagnostic", "Which check of the fit to show.")
+        fill(self.kind, ((label, key) for key, (label, _) in _KINDS.items()), "residuals")
+        self.against_label = Label("against")
+        self.against = described(yielding_combo(), "Residuals against", "The horizontal axis.")
+        self.plot = RowScatter(session, "Residuals")
+        self.table = SheetView("Rows of the fit", "Each row's fitted value, residual, leverage and weight.")
+        for control in (self.kind, self.against_label, self.against):
+            self.controls.addWidget(control)
+        self.controls.addStretch()
+        self.body.addWidget(self.plot)
+        self.body.addWidget(self.table)
+        self.table.hide()
+        self.table.rows_picked.connect(self._select_rows)
+        self.redraw_on(self.kind.currentIndexChanged, self.against.currentIndexChanged)
+        self.redraw_on(session.recommending.changed)
+
+    def request_for(self, fit: Fit) -> None:
+        names = [column.name for column in fit.design.table.columns if column.kind != "text"]
+        entries = [("Fitted values", None), ("Row order", ""), *zip(names, names, strict=True)]
+        fill(self.against, entries, self.against.currentData())
+        if self.kind.currentData() == "table":
+            self.plotting.clear()
+            self.listing.request(computing.rows_table, fit, tuple(self.outliers_of(fit).tolist()))
+        else:
+            self.listing.clear()
+            self.plotting.request(
+                computing.diagnostic, fit, self.kind.currentData(), self.against.currentData()
+            )
+
+    def redraw(self) -> None:
+        super().redraw()
+        kind = self.kind.currentData()
+        self.hint.setText(_KINDS[kind][1])
+        self.against_label.setVisible(kind == "residuals")
+        self.against.setVisible(kind == "residuals")
+        self.plot.setVisible(kind != "table")
+        self.table.setVisible(kind == "table")
+        if self.table.cells.sheet is not self.listing.complete:
+            self.table.show_sheet(self.listing.complete)
+        if self.fit and self.plotting.complete:
+            self._show(self.fit, self.plotting.complete)
+        else:
+            self.plot.show_nothing()
+            self.plot.show_lines([])
+
+    def _show(self, fit: Fit, diagnostic: Diagnostic) -> None:
+        colours = self.session.theme.colours
+        self.plot.set_labels(diagnostic.axis.label, diagnostic.y_label)
+        name_levels(self.plot, diagnostic.axis.levels)
+        shade = fit.robust.weights if fit.robust else None
+        x, y = diagnostic.axis.positions, diagnostic.y
+        self.plot.show_rows(fit.design.rows, x, y, flagged=self.flagged(fit), shade=shade)
+        lines = [Line(*guide, colours.muted, 1.0, "dash") for guide in diagnostic.guides]
+        if diagnostic.smooth:
+            lines.append(Line(*diagnostic.smooth, colours.accent, 2.0))
+        self.plot.show_lines(lines)
+        if not np.isfinite(y).any():
+            self.empty_reason = "The fit is exact, so the residuals have no scale to be measured in."
+        elif not np.isfinite(x).any():
+            self.empty_reason = "This column is empty in the rows of the fit."
+
+    def _select_rows(self, indices: list[int]) -> None:
+        if sheet := self.listing.complete:
+            self.session.selection.set_rows(sheet.fields[0].values[indices])
