@@ -1,5 +1,6 @@
 """The subsets of one forward search, kept as the rows that enter and leave."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,16 +26,15 @@ class SearchPath:
     def start(self) -> Ints:
         return np.sort(self.entering[: self.start_size]).astype(np.int64)
 
-    def entered(self, m: int) -> Ints:
-        """At the step that makes the subset of m rows."""
-        before = m - 1 + self._gone(m - 1) if m > self.start_size else 0
-        return np.sort(self.entering[before : m + self._gone(m)]).astype(np.int64)
+    def entered(self, m: int, last: int | None = None) -> Ints:
+        """At the step that makes the subset of m rows, and at those that follow it up to `last`."""
+        return np.sort(self.entering[self._entries(m - 1) : self._entries(last or m)]).astype(np.int64)
 
     def left(self, m: int) -> Ints:
         return np.sort(self.leaving[self._gone(m - 1) : self._gone(m)]).astype(np.int64)
 
     def subset(self, m: int) -> Mask:
-        entries = np.bincount(self.entering[: m + self._gone(m)], minlength=self.n)
+        entries = np.bincount(self.entering[: self._entries(m)], minlength=self.n)
         return entries > np.bincount(self.leaving[: self._gone(m)], minlength=self.n)
 
     def sums(self, values: Floats, m: Ints) -> Floats:
@@ -43,5 +43,20 @@ class SearchPath:
         removed = np.concatenate(([0.0], np.cumsum(values[self.leaving])))
         return np.asarray(np.cumsum(values[self.entering])[m + gone - 1] - removed[gone])
 
+    def moves(self, first: int, names: Ints) -> tuple[list[list[int]], list[list[int]]]:
+        """`entered` and `left` for every m from `first`, with each row under its name."""
+        gone = self.gone[first - self.start_size :]
+        entries = [self._entries(first - 1), *(gone + np.arange(first, self.n + 1)).tolist()]
+        exits = [self._gone(first - 1), *gone.tolist()]
+        return _split(names[self.entering], entries), _split(names[self.leaving], exits)
+
+    def _entries(self, m: int) -> int:
+        return m + self._gone(m) if m >= self.start_size else 0
+
     def _gone(self, m: int) -> int:
         return int(self.gone[max(m - self.start_size, 0)])
+
+
+def _split(rows: Ints, edges: list[int]) -> list[list[int]]:
+    listed = rows.tolist()
+    return [sorted(listed[low:high]) for low, high in itertools.pairwise(edges)]

@@ -13,13 +13,18 @@ from analysis.forward.path import SearchPath
 from analysis.kernels.forward_search import OUT_OF_ROOM, SINGULAR, Record, forward_search
 from analysis.kernels.replay import LAST_SLOPE, LAST_SQUARES, RANK, REPLAY_LINES, RSS, replay
 from analysis.kernels.residuals import resolution_of
-from analysis.kernels.updating import independent_lines
+from analysis.kernels.updating import triangle_of
 from analysis.model.design import Design
 from analysis.model.scaling import Scaled
 from analysis.work import Work
 
-_ROOM = 8  # for rows that leave, as a multiple of n; about 1 is usual
+_ROOM = 8  # for rows that leave, as a multiple of n; under 1 is usual
 _STORED_ERROR = 4 * float(np.finfo(float).eps)
+
+
+class TooDependent(InputError):
+    def __init__(self) -> None:
+        super().__init__("The terms are too nearly dependent for the forward search. Drop one of them.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +87,7 @@ def search(
         work.check()
         room *= 4
     if outcome == SINGULAR:
-        raise InputError("The terms are too nearly dependent for the forward search. Drop one of them.")
+        raise TooDependent
     gone = int(record.gone[-1])
     path = SearchPath(n, record.entering[: n + gone].copy(), record.leaving[:gone].copy(), record.gone)
     m = np.arange(len(start) + skipped, n + 1)
@@ -113,6 +118,6 @@ def response_resolution(design: Design) -> float:
 
 def independent_columns(scaled: Scaled, columns: Ints, work: Work) -> Ints:
     """Those that do not depend, over all rows, on the ones before them."""
-    independent = independent_lines(data_of(scaled, columns), work.stop)
+    independent = triangle_of(data_of(scaled, columns), work.stop).diagonal()[:-1] > 0
     work.check()
     return columns[independent]

@@ -112,7 +112,7 @@ def forward_search(data: Floats, start: Ints, resolution: float, record: Record,
         if depth == 0 and (growth or distinct > NARROW_ENOUGH):
             measure_reach(pool, distinct, factor, metric, whitened)
             whiten(metric, b, whitened)
-            typical_reach, lost = np.sqrt(p / m), 0.0
+            typical_reach, lost = np.sqrt((p + 1) / (m + 1)), 0.0
             for kind in range(distinct):
                 measured[kind] = kinds[TAKEN, kind]
         if growth:

@@ -7,7 +7,7 @@ is exactly zero where the column depends on them. The last column is the respons
 
 import numpy as np
 
-from analysis.arrays import Floats, Mask, StopFlag
+from analysis.arrays import Floats, StopFlag
 from analysis.kernels.compiler import kernel
 from analysis.model.scaling import RANK_TOLERANCE
 
@@ -65,16 +65,12 @@ def include(factor: Floats, data: Floats, row: int, copies: float) -> bool:
     return rotate(factor, copies)
 
 
-def factor_of(data: Floats, stop: StopFlag) -> Floats:
-    """Of all rows."""
-    factor = np.zeros((len(data) + SPARE_LINES, len(data)))
+def triangle_of(data: Floats, stop: StopFlag) -> Floats:
+    """R of all rows, with RᵀR = ZᵀZ. The line of a column that depends on those before it is zero."""
+    k = len(data)
+    factor = np.zeros((k + SPARE_LINES, k))
     _include_all(factor, data, stop)
-    return factor
-
-
-def independent_lines(data: Floats, stop: StopFlag) -> Mask:
-    """Which of the columns before the response do not depend on those before them."""
-    return factor_of(data, stop).diagonal()[:-1] > 0
+    return np.asarray(np.sqrt(factor.diagonal())[:, None] * (np.triu(factor[:k], 1) + np.eye(k)))
 
 
 @kernel(_nrt=False)

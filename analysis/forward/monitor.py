@@ -1,0 +1,201 @@
+"""Forward Cp and AIC for every model of the chosen sizes (Atkinson and Riani, 2008)."""
+
+import contextlib
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.forward.envelopes import cp_envelope
+from analysis.forward.following import FullModel, cp_and_aic, follow, follow_model, full_model_of
+from analysis.forward.monitoring import Monitoring, SizeSearch
+from analysis.forward.options import ForwardOptions
+from analysis.forward.path import SearchPath
+from analysis.forward.plan import BEST_MODEL, SizePlan, plan_sizes
+from analysis.forward.schedule import schedule_for
+from analysis.forward.screening import Screen
+from analysis.forward.search import TooDependent
+from analysis.forward.shortlist import Shortlist
+from analysis.forward.skipping import Submodels, models_named
+from analysis.model.design import Design, Model
+from analysis.selection import ranking
+from analysis.selection.options import MOST_KEPT, RankOptions
+from analysis.selection.space import models_of_size
+from analysis.wording import count
+from analysis.work import Work
+
+__all__ = ["Monitoring", "SizeSearch", "estimate_seconds", "follow_model", "monitor"]
+
+_BATCH_SECONDS = 0.004
+_WORTH_WAITING = 2.0  # seconds that an estimate may spend on becoming a better one
+
+
+def monitor(
+    design: Design, options: ForwardOptions, seed: int, work: Work, starts: Mapping[Model, Ints] | None = None
+) -> Iterator[Monitoring]:
+    """Each snapshot holds all that the one before did. `starts` replaces robust starts by given positions."""
+    ruled_out = Submodels(design, models_named(design, options.skip))
+    full = full_model_of(design, work)
+    plans = plan_sizes(full, options, work.part())
+    sizes = tuple(plan.schedule.size for plan in plans)
+    screen = Screen(design, full.size, seed, work.part())
+    notes = _library_notes(full, options, sizes)
+    finished: tuple[SizeSearch, ...] = ()
+    rejected: list[Model] = []
+    done, total = 0.0, sum(plan.followed * plan.seconds for plan in plans)
+    for plan in plans:
+        models = _candidates(full, plan, screen, ruled_out, Submodels(design, rejected), notes, work)
+        total -= (plan.followed - len(models)) * plan.seconds
+        for found in _search_size(full, plan, models, options, seed, starts or {}, work):
+            if found.complete:
+                notes += _result_notes(found, len(models))
+            work.report(done + len(found.models) * plan.seconds, total)
+            yield Monitoring(design, sizes, (*finished, found), tuple(dict.fromkeys(notes)))
+        finished += (found,)
+        done += len(models) * plan.seconds
+        rejected += [found.models[index] for index in found.rejected if options.prune]
+
+
+def estimate_seconds(design: Design, options: ForwardOptions, seed: int) -> float:
+    """Good to a factor of a few, and without the gain from pruning. Call it off the GUI thread."""
+    work, columns = Work(), design.X.shape[1]
+    factoring = schedule_for(design.n, 1, ForwardOptions()).seconds(min(columns, design.n))
+    if factoring > 5 * _WORTH_WAITING:
+        return 10 * factoring / work.threads
+    full = full_model_of(design, work)
+    sizing = 0.0 if options.sizes else ranking.estimate_seconds(design, BEST_MODEL)
+    if sizing > 5 * _WORTH_WAITING:
+        return 3 * sizing
+    seconds = sizing
+    for plan in plan_sizes(full, options, work):
+        seconds += plan.followed * plan.seconds / work.threads
+        if plan.screened:
+            best = RankOptions(best=min(plan.followed, MOST_KEPT), max_size=plan.schedule.size)
+            seconds += ranking.estimate_seconds(design, best)
+    return seconds
+
+
+def _candidates(
+    full: FullModel,
+    plan: SizePlan,
+    screen: Screen,
+    ruled_out: Submodels,
+    pruned: Submodels,
+    notes: list[str],
+    work: Work,
+) -> list[Model]:
+    """The models to follow. Adds to `notes` why others are not."""
+    design, size = full.design, plan.schedule.size
+
+    def is_dependent(model: Model) -> bool:
+        work.check()
+        return full.is_dependent and len(full.independent(design.columns_of(model), work)) < size
+
+    models = screen.best(size, plan.followed) if plan.screened else list(models_of_size(design, size))
+    if plan.screened:
+        notes.append(
+            f"Size {size} has {plan.available:,} models. Only {len(models):,} were considered: those that "
+            "fit best on all rows, or on the rows near a robust fit. Raise the most models (--max-models) "
+            "to follow more."
+        )
+    for is_skipped, reason in (
+        (ruled_out.__contains__, "as asked (--skip)"),
+        (pruned.__contains__, "lying within a larger model that was rejected"),
+        (is_dependent, "with terms that depend on each other"),
+    ):
+        kept = [model for model in models if not is_skipped(model)]
+        if len(kept) < len(models):
+            notes.append(f"Size {size}: skipped {count(len(models) - len(kept), 'model')} {reason}.")
+        models = kept
+    return models
+
+
+def _search_size(
+    full: FullModel,
+    plan: SizePlan,
+    models: list[Model],
+    options: ForwardOptions,
+    seed: int,
+    starts: Mapping[Model, Ints],
+    work: Work,
+) -> Iterator[SizeSearch]:
+    design, schedule = full.design, plan.schedule
+    size, m = schedule.size, schedule.m
+    envelopes = {
+        quantile: cp_envelope(quantile, m, size, full.size) for quantile in sorted(options.quantiles)
+    }
+    shortlist = Shortlist(schedule, full.size, options)
+    followed: list[Model] = []
+    paths: list[SearchPath] = []
+    cp, aic = np.empty((2, len(models), len(m)))
+    length = max(int(_BATCH_SECONDS / plan.seconds), 1)
+    batches = [models[first : first + length] for first in range(0, len(models), length)] or [[]]
+    shared, threads_each = schedule.sharing(len(batches), work)
+
+    def follow_batch(batch: list[Model]) -> tuple[dict[Model, SearchPath], tuple[Floats, Floats]]:
+        part, results = work.part(threads_each), {}
+        for model in batch:
+            with contextlib.suppress(TooDependent):
+                results[model] = follow(
+                    full, design.columns_of(model), schedule, seed, part, starts.get(model)
+                )
+        values = cp_and_aic(design, size, list(results.values())) if results else (cp[:0], aic[:0])
+        return {model: found.path for model, (found, _) in results.items()}, values
+
+    for batch, (batch_paths, (batch_cp, batch_aic)) in zip(
+        batches, shared.map(follow_batch, batches), strict=True
+    ):
+        end = len(followed) + len(batch_paths)
+        cp[len(followed) : end], aic[len(followed) : end] = batch_cp, batch_aic
+        followed, paths = [*followed, *batch_paths], [*paths, *batch_paths.values()]
+        shortlist.add(batch_cp)
+        complete = batch is batches[-1]
+        planned = end if complete else len(models)
+        yield SizeSearch(
+            design=design,
+            size=size,
+            full_size=full.size,
+            m=m,
+            envelopes=envelopes,
+            models=followed,
+            paths=paths,
+            cp=cp[:end],
+            aic=aic[:end],
+            shortlist=shortlist.listed,
+            rejected=shortlist.rejected,
+            threshold=shortlist.threshold,
+            final_steps=shortlist.final_steps,
+            skipped=plan.available - planned,
+            planned=planned,
+            complete=complete,
+        )
+
+
+def _library_notes(full: FullModel, options: ForwardOptions, sizes: tuple[int, ...]) -> list[str]:
+    notes = []
+    if full.is_dependent:
+        notes.append(
+            f"Some terms depend on others, so the full model's {full.design.X.shape[1]:,} columns count as "
+            f"{full.size:,}."
+        )
+    if sizes[0] == full.size:
+        notes.append(
+            f"A model of size {full.size} is the full model, so its Cp is {full.size} at every step."
+        )
+    if options.first_step and options.first_step <= sizes[0]:
+        notes.append("Monitoring begins once the subset has more rows than the model has coefficients.")
+    return notes
+
+
+def _result_notes(found: SizeSearch, attempted: int) -> list[str]:
+    notes = []
+    if failed := attempted - len(found.models):
+        notes.append(
+            f"Size {found.size}: skipped {count(failed, 'model')} too nearly dependent to start from."
+        )
+    exact = np.isnan(found.cp[:, -found.final_steps :][:, found.m[-found.final_steps :] > found.full_size])
+    if exact.size and exact.all():
+        notes.append("The full model fits every row exactly, so Cp and AIC are undefined.")
+    elif exact.any():
+        notes.append("Cp and AIC are undefined at the steps where the full model fits the subset exactly.")
+    return notes

@@ -1,0 +1,96 @@
+"""How one model's search is started, where its monitoring begins, and what it costs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.errors import InputError
+from analysis.forward.options import DEFAULT_SUBSAMPLES, ForwardOptions
+from analysis.forward.search import Search, TooDependent, search
+from analysis.kernels.starts import default_coverage, robust_start, subset_count
+from analysis.wording import count
+from analysis.work import Work
+
+MOST_SUBSETS = 100_000_000
+_WORKING_BYTES = 1_500_000_000  # for all the searches that run at once
+
+
+@dataclass(frozen=True)
+class Schedule:
+    n: int
+    size: int
+    coverage: int
+    first_step: int
+    trimmed: bool
+    subsamples: int
+
+    @property
+    def m(self) -> Ints:
+        return np.arange(self.first_step, self.n + 1)
+
+    def search(
+        self,
+        data: Floats,
+        seed: int,
+        resolution: float,
+        work: Work,
+        start: Ints | None = None,
+        coefficients: bool = False,
+    ) -> Search:
+        """From a robust start, unless one is given."""
+        if start is None and len(data) == 1:
+            start = np.arange(0)
+        elif start is None:
+            best = robust_start(data, self.coverage, self.trimmed, self.subsamples, seed, resolution, work)
+            work.check()
+            if not best:
+                raise TooDependent
+            start = best.rows
+        return search(data, start, self.first_step, resolution, work, coefficients=coefficients)
+
+    def seconds(self, full_size: int) -> float:
+        """For one model on one core, within a factor of two or so."""
+        n, p = self.n, self.size
+        start = subset_count(n, p, self.subsamples) * (0.05 * n * (p + 2) + 0.2 * p**3 + 40)
+        steps = n * (400 + (20 + p) * p * np.log10(n) + 1.5 * full_size**2)
+        return 1e-9 * float(start + steps) + 5e-5
+
+    def sharing(self, searches: int, work: Work) -> tuple[Work, int]:
+        """Controls for running these searches side by side, and the threads left for each one's start."""
+        at_once = max(min(work.threads, searches, _WORKING_BYTES // (self.n * (24 * self.size + 200))), 1)
+        return work.part(at_once), work.threads // at_once
+
+
+def schedule_for(n: int, size: int, options: ForwardOptions) -> Schedule:
+    """An option that this size cannot use gives way to its default. See `check_options`."""
+    h = min(default_coverage(n, size), n)
+    first = options.first_step or (size + 1 if n < 40 else min(3 * size + 1, h))
+    return Schedule(
+        n,
+        size,
+        options.coverage if options.coverage and size < options.coverage <= n else h,
+        min(max(first, size + 1), n),
+        options.start == "lts",
+        options.subsamples
+        if subset_count(n, size, options.subsamples) <= MOST_SUBSETS
+        else DEFAULT_SUBSAMPLES,
+    )
+
+
+def check_options(n: int, size: int, options: ForwardOptions) -> None:
+    schedule = schedule_for(n, size, options)
+    if options.coverage not in (None, schedule.coverage):
+        raise InputError(
+            f"The coverage (--coverage) is {options.coverage:,}, but it must be more than the size, {size}, "
+            f"and at most the {count(n, 'row')} in use."
+        )
+    if (options.first_step or 0) > n:
+        raise InputError(
+            f"The first step (--first-step) is {options.first_step:,}, but the last step is {n:,}."
+        )
+    if options.subsamples != schedule.subsamples:
+        raise InputError(
+            f"There are too many subsets of {size} among {count(n, 'row')} to try: the limit is "
+            f"{MOST_SUBSETS:,}. Ask for a random sample of them (--subsamples), such as {DEFAULT_SUBSAMPLES}."
+        )
