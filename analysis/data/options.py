@@ -1,5 +1,6 @@
 """What settles how a file is read. Left alone, each is worked out from the file."""
 
+import re
 from dataclasses import dataclass
 
 from analysis.options import SWITCH, TEXT, Kind, Settings, choice, option
@@ -73,3 +74,9 @@ class ReadOptions(Settings):
         SWITCH,
         "--keep-rows",
     )
+
+    @property
+    def missing_numbers(self) -> list[float]:
+        """Those marks that are numbers: -999 also stands for -999.0."""
+        numbers = (mark.strip().replace(",", ".") for mark in self.missing)
+        return [float(mark) for mark in numbers if re.fullmatch(r"[-+]?\d+\.?\d*([eE][-+]?\d+)?", mark)]

@@ -1,31 +1,74 @@
-"""Reading a data file."""
+"""Reading a data file, or pasted cells. Imports are late, because the window's first screen needs this module."""
 
+import contextlib
 import io
+import stat
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-
-import numpy as np
+from typing import Literal
 
 from analysis.data.options import ReadOptions
-from analysis.data.table import Column, Table
+from analysis.data.table import Table
+from analysis.errors import InputError
 from analysis.work import Work
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".mat")
+Format = Literal["text", "workbook", "matlab"]
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
 
 
 def read_table(path: Path, options: ReadOptions, work: Work) -> Table:
-    return _read(path)
+    with explained(path):
+        found = format_of(path)
+        if found == "workbook":
+            from analysis.data.workbook import read_workbook
+
+            return read_workbook(path, options, work)
+        if found == "matlab":
+            from analysis.data.matlab import read_matlab
+
+            return read_matlab(path, options, work)
+        from analysis.data.delimited import read_delimited
+        from analysis.data.text_file import encoding_note, open_text
+
+        with open_text(path, options.encoding) as stream:
+            table = read_delimited(stream, path.stat().st_size, options, work)
+            return replace(table, notes=table.notes + encoding_note(stream))
 
 
 def read_pasted(text: str, options: ReadOptions, work: Work) -> Table:
-    return _read(io.StringIO(text), "\t" if "\t" in text else ",")
+    from analysis.data.delimited import read_delimited
+
+    with explained(text):
+        return read_delimited(io.StringIO(text, newline=""), len(text), options, work)
 
 
-def _read(path: Path | io.StringIO, separator: str = ",") -> Table:
-    import pandas as pd
+def format_of(path: Path) -> Format:
+    """By its first bytes: many a file called .xls is text."""
+    mode = path.stat().st_mode
+    if not stat.S_ISREG(mode):
+        raise InputError(f"It is a {'folder' if stat.S_ISDIR(mode) else 'pipe or a device'}, not a file.")
+    with path.open("rb") as file:
+        start = file.read(16)
+    if start.startswith(_WORKBOOK_STARTS):
+        return "workbook"
+    is_version_4 = path.suffix.lower() == ".mat" and b"\0" in start[:4]
+    return "matlab" if is_version_4 or start.startswith((b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT")) else "text"
 
-    columns = []
-    for name, cells in pd.read_csv(path, sep=separator, float_precision="round_trip").items():
-        if pd.api.types.is_numeric_dtype(cells):
-            columns.append(Column(name, "number", cells.to_numpy(float)))
-        else:
-            codes, levels = pd.factorize(cells, sort=True)
-            columns.append(Column(name, "category", np.where(codes < 0, np.nan, codes), tuple(levels)))
-    return Table(tuple(columns))
+
+@contextlib.contextmanager
+def explained(source: Path | str) -> Iterator[None]:
+    """Every refusal begins by saying what could not be read. A str is pasted text."""
+    subject = f"Cannot read “{source.name}”." if isinstance(source, Path) else "Cannot read the pasted text."
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"{subject} {error}",)
+        raise
+    except FileNotFoundError:
+        raise InputError(f"There is no file “{source}”.") from None
+    except OSError as error:
+        raise InputError(f"{subject} {error.strerror or error}.") from None
+    except MemoryError:
+        raise InputError(f"{subject} There is not enough memory for it. Use fewer rows or columns.") from None

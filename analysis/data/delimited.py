@@ -1,0 +1,126 @@
+"""Reading a table from text."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TextIO
+
+from analysis import limits
+from analysis.data.assembly import COLLECTED, assemble
+from analysis.data.grid import LONGEST_FOOTER, Grid, refuse_size
+from analysis.data.lines import Line
+from analysis.data.options import ReadOptions
+from analysis.data.plain_blocks import NotPlain, PlainBlocks
+from analysis.data.separator import choose_separator, declared_separator, split_lines
+from analysis.data.table import Table
+from analysis.errors import InputError
+from analysis.work import Work
+
+HEAD_LINES = 400
+BLOCK = 2_000_000  # characters
+_HEAD = 200_000  # characters, unless they make too few lines
+_FEWEST_HEAD_LINES = LONGEST_FOOTER + 10
+_FEWEST_BLOCK_LINES = 500
+_LONGEST_LINE = 1_000_000
+
+
+def read_delimited(stream: TextIO, size: int, options: ReadOptions, work: Work) -> Table:
+    """`size` is the length of the text, roughly."""
+    try:
+        return _read(stream, size, options, work, try_plain=True)
+    except NotPlain:
+        pass  # leaving the handler frees the first attempt's cells
+    stream.seek(0)
+    return _read(stream, size, options, work, try_plain=False)
+
+
+def _read(stream: TextIO, size: int, options: ReadOptions, work: Work, try_plain: bool) -> Table:
+    head = "".join(_head_lines(stream, options)).removeprefix("\ufeff")
+    declared = declared_separator(head)
+    separator = options.separator or declared or choose_separator(head)
+    lines, unclosed, number = split_lines(head, separator)
+    if unclosed and not lines:
+        raise _never_closed(number)
+    grid = Grid([Line(1, []), *lines[1:]] if declared else lines, separator, options, work)
+    line_length = len(head) / max(number - 1, 1)
+    if lines[-1].number == len(lines):  # no cell spans lines, so counting them counts rows
+        _refuse_many_lines(stream, size / line_length, grid, work)
+
+    plain = None
+    if try_plain and size > BLOCK:
+        plain = PlainBlocks.suggested_by(grid, separator, options)
+    done, text = len(head), head
+    for text, is_end in _blocks(stream, max(BLOCK, int(_FEWEST_BLOCK_LINES * line_length))):
+        if grid.is_closed:
+            break
+        if plain and not unclosed and not is_end and (pieces := plain.read(text)):
+            grid.add_pieces(pieces)
+            number += len(pieces[0])
+        else:
+            lines, unclosed, number = split_lines(unclosed + text, separator, number)
+            grid.add_lines(lines)
+        done += len(text)
+        work.report(COLLECTED * min(done / size, 1), 1)
+    if unclosed and not grid.is_closed:
+        raise _never_closed(number)
+    grid.finish(ends_mid_line=not text.endswith(("\n", "\r")))
+    return assemble(grid, options, work, plain.verify) if plain else assemble(grid, options, work)
+
+
+def _never_closed(number: int) -> InputError:
+    return InputError(
+        f'The quotation mark (") in line {number} is never closed. Remove it, or if the file was cut off, '
+        "save it again."
+    )
+
+
+def _rest_of_line(stream: TextIO) -> str:
+    line = stream.readline(_LONGEST_LINE)
+    if len(line) == _LONGEST_LINE:
+        raise InputError(
+            f"It has a line of more than {_LONGEST_LINE:,} characters, so it is no table, or has more than "
+            f"the limit of {limits.COLUMNS:,} columns."
+        )
+    return line
+
+
+def _head_lines(stream: TextIO, options: ReadOptions) -> Iterator[str]:
+    """Enough to find the table in, counted from the header if that is given."""
+    length, filled = 0, -(options.header or 0)
+    while filled < _FEWEST_HEAD_LINES or (filled < HEAD_LINES and length < _HEAD):
+        if not (line := _rest_of_line(stream)) or length > 50 * _HEAD + _LONGEST_LINE * bool(options.header):
+            yield line
+            return
+        length += len(line)
+        filled += 1
+        yield line
+
+
+def _blocks(stream: TextIO, length: int) -> Iterator[tuple[str, bool]]:
+    """Whole lines, and whether they are the last few, among which totals and notes may stand."""
+    text = stream.read(length) + _rest_of_line(stream)
+    while len(following := stream.read(length) + _rest_of_line(stream)) >= length:
+        yield text, False
+        text = following
+    text += following
+    end = len(text)
+    for _ in range(2 * LONGEST_FOOTER):
+        end = max(text.rfind("\n", 0, end), 0)
+    if end:
+        yield text[: end + 1], False
+    if last := text[end + bool(end) :]:
+        yield last, True
+
+
+def _refuse_many_lines(stream: TextIO, estimate: float, grid: Grid, work: Work) -> None:
+    """Counting is far quicker than reading, so a file that looks too long is counted first."""
+    width = max(len(grid.layout.pattern.used), 1)
+    most = min(limits.ROWS, limits.CELLS // width)
+    if estimate <= most:
+        return
+    position, rows = stream.tell(), 0
+    lines = iter(lambda: _rest_of_line(stream), "")
+    while batch := list(islice(lines, 1 + BLOCK // 20 // width)):
+        work.check()
+        rows += sum(line.lstrip(" \t,;|")[:1] not in "\r\n#%" for line in batch)
+        refuse_size(rows + grid.row_count - LONGEST_FOOTER, width)
+    stream.seek(position)

@@ -1,0 +1,199 @@
+"""Finding the table among the first lines: its header, its units and where its rows begin."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from analysis import limits
+from analysis.data.ambiguity import Ambiguity
+from analysis.data.levels import tidy
+from analysis.data.lines import Line, Pattern, is_comment
+from analysis.data.notes import Notes, quoted_row
+from analysis.data.options import NO_HEADER, ReadOptions
+from analysis.data.survey import WORD, sort_of
+from analysis.errors import InputError
+from analysis.wording import count
+
+_UNIT = re.compile(
+    r"[(\[].*[)\]]|[-=:_]+|.{0,8}[%°‰$€£℃²³].{0,8}|\w{1,6}(/\w{1,6}){1,2}|units?:?|[mµμnkcdMG]?"
+    r"(g|m|[lL]|s|Pa|W|Wh|J|V|A|Hz|N|M|mol|bar|K)[23]?|deg ?[CF]?|[CFht]|min|sec|hrs?|ppm|ppb|psi|rpm|mph|mpg"
+    r"|lbs?|ft|in|oz|ha|hp|dB|hPa|mmHg|bpm|USD|EUR|GBP|(second|minute|hour|day|week|month|year|yr)s?"
+)
+_YEARS = range(1800, 2101)
+
+
+@dataclass(frozen=True)
+class Layout:
+    headings: list[str]  # one for each column; empty where it has no name
+    header: Line | None
+    pattern: Pattern
+    first_row: int  # its index among the lines
+
+
+def find_layout(lines: Sequence[Line], separator: str | None, options: ReadOptions, notes: Notes) -> Layout:
+    filled = [line for line in lines if not line.is_blank]
+    if not filled:
+        raise InputError("It is empty: there is no table in it.")
+    pattern = Pattern.of(filled, separator)
+    if options.header is None:
+        header = _likeliest_header(filled, pattern)
+    else:
+        header = _chosen_header(filled, options.header)
+    if header:
+        below = [line for line in filled if line.number > header.number]
+        pattern = Pattern.of(_first_stretch(below) or [header], separator)
+        if below and not options.keep_rows and _are_units(below[0], pattern):
+            notes.add(f"Skipped the units below the names: {quoted_row(below.pop(0).cells)}.")
+            start = below[0].number if below else lines[-1].number + 1
+        else:
+            start = header.number + 1
+        headings = _headings(header, below, pattern, notes)
+    else:
+        start = next((line for line in filled if not _is_preamble(line, pattern)), filled[0]).number
+        headings = [f"x{position + 1}" for position in range(pattern.width)]
+        if options.header is None:
+            notes.add("Found no row of names, so the columns are called x1, x2 and so on (see --header).")
+    limits.refuse_above(limits.COLUMNS, len(pattern.used), "columns", "Keep only those that you need.")
+    if above := [line for line in filled if line.number < (header.number if header else start)]:
+        first = quoted_row(above[0].cells)
+        notes.add(f"Skipped {count(len(above), 'line')} above the table, beginning {first}.")
+    return Layout(headings, header, pattern, sum(line.number < start for line in lines))
+
+
+def _chosen_header(filled: Sequence[Line], number: int) -> Line | None:
+    header = next((line for line in filled if line.number == number), None)
+    if number != NO_HEADER and not header:
+        raise Ambiguity(f"Line {number} is empty, so it cannot hold the names.", "header", "N", "none")
+    return header
+
+
+def _first_stretch(lines: Sequence[Line]) -> Sequence[Line]:
+    """Up to the first gap, if that leaves enough to judge by: another table may follow it."""
+    end = next((index for index, line in enumerate(lines) if index >= 3 and line.after_gap), len(lines))
+    return lines[:end]
+
+
+def _likeliest_header(lines: Sequence[Line], pattern: Pattern) -> Line | None:
+    """The line that leaves the fewest others out of place: rows above it, or rows of words below it."""
+    is_row = [pattern.fits(line) and not line.cells[0].strip().endswith(":") for line in lines]
+    is_wordy = [pattern.is_wordy(line) for line in lines]
+    first_row = is_row.index(True) if True in is_row else len(lines)
+    ranks = {i: _rank(line, pattern) for i, line in enumerate(lines) if is_wordy[i] or i <= first_row}
+    candidates = [index for index in ranks if _could_name(lines, index, pattern)]
+
+    def misplaced(index: int) -> float:
+        rivals = [other for other in candidates if ranks[other] >= ranks[index]]
+        above = sum(is_row[:index]) + sum(other < index and not is_row[other] for other in rivals)
+        below = float(sum(is_wordy[index + 1 :]))
+        if index + 1 in candidates and is_wordy[index + 1]:
+            has_units = _looks_like_units(lines[index + 1])
+            below += -0.5 if has_units else 0.5 * (index + 1 in rivals and len(pattern.sorts) > 1)
+        return above * (0.5 if lines[index].after_gap else 1) + below
+
+    if not candidates:
+        return None
+    best = min(candidates, key=misplaced)
+    return lines[best] if best <= first_row or misplaced(best) < sum(is_wordy) else None
+
+
+def _rank(line: Line, pattern: Pattern) -> tuple[int, int, int]:
+    """How much it looks like a header, against the other lines. A blank first name is common."""
+    names = [line.cell(position) for position in pattern.used]
+    named = [name for position, name in enumerate(names) if name or position == 0]
+    return pattern.tally(line)[1], len(named), len(set(named))
+
+
+def _could_name(lines: Sequence[Line], index: int, pattern: Pattern) -> bool:
+    line, following = lines[index], lines[index + 1 : index + 2]
+    if pattern.separator == "space":
+        width = len(_names(line, pattern))
+        is_remark = is_comment(line) and line.cells[0] in ("%", "%%") and width == len(line.cells)
+        if is_remark or width not in (pattern.width, pattern.width - (not is_comment(line))):
+            return False
+    if 2 * _rank(line, pattern)[1] <= len(pattern.used) and not _lacks_first_name(
+        line, lines[index:], pattern
+    ):
+        return False
+    if pattern.tally(line)[1] or not pattern.sorts:
+        return True
+    return bool(following) and _numbers_are_names(line, following[0], pattern)
+
+
+def _numbers_are_names(line: Line, following: Line, pattern: Pattern) -> bool:
+    """True of years, of wavelengths in even steps, and of the 0, 1, 2 that pandas writes."""
+
+    def rising(each: Line) -> list[int]:
+        cells = [each.cell(position) for position in pattern.sorts]
+        cells = cells[not cells[0] :]
+        numbers = [int(cell) for cell in cells if cell.isascii() and cell.isdigit() and len(cell) < 10]
+        return numbers if len(numbers) == len(cells) and all(a < b for a, b in pairwise(numbers)) else []
+
+    def are_even(numbers: list[int]) -> bool:
+        return len({b - a for a, b in pairwise(numbers)}) == 1
+
+    names, values = rising(line), rising(following)
+    if len(names) < 2 or are_even(values):
+        return False
+    if all(name in _YEARS for name in names):
+        return not any(value in _YEARS for value in values)
+    has_corner = len(pattern.sorts) < len(pattern.used) or not line.cell(0)
+    return are_even(names) and (names == list(range(len(names))) if len(names) > 2 else False) | (
+        are_even(names) and has_corner and (len(names) > 3 or not line.cell(0))
+    )
+
+
+def _names(header: Line, pattern: Pattern) -> list[str]:
+    """Without the comment mark that numpy and MATLAB users put before them."""
+    is_marked = pattern.separator == "space" and header.cells[0] in ("#", "%")
+    return header.cells[is_marked and len(header.cells) > pattern.width :]
+
+
+def _lacks_first_name(header: Line, lines: Sequence[Line], pattern: Pattern) -> bool:
+    """R's write.table gives the row names no heading."""
+    if len(header.cells) != pattern.width - 1 or pattern.width - 1 not in pattern.used:
+        return False
+    labels = [line.cell(0) for line in lines if len(line.cells) == pattern.width]
+    are_labels = all(label.isdigit() or sort_of(label) == WORD for label in labels)
+    return are_labels and len(set(labels)) == len(labels) and all(map(str.strip, header.cells))
+
+
+def _headings(header: Line, below: Sequence[Line], pattern: Pattern, notes: Notes) -> list[str]:
+    names = [" ".join(tidy(name).replace("\ufeff", "").split()) for name in _names(header, pattern)]
+    if _lacks_first_name(header, below, pattern):
+        notes.add("The header has one name too few, so the first column was read as row names.")
+        return ["", *names]
+    if pattern.sorts and below and not pattern.tally(header)[1]:
+        notes.add(f"Took line {header.number} as the names, though they are numbers (see --header).")
+    while len(names) > pattern.width and not names[-1]:
+        names.pop()
+    return names + [""] * (pattern.width - len(names))
+
+
+def _looks_like_units(line: Line) -> bool:
+    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in line.filled) >= len(line.filled)
+
+
+def _are_units(line: Line, pattern: Pattern) -> bool:
+    """A first row whose numbers are all missing or spoilt is still a row: its other cells give it away."""
+    values, words = pattern.tally(line)
+    over_values = [cell for position in pattern.sorts if (cell := line.cell(position))]
+    if values or not over_values or all(cell.upper() in ("NA", "N/A", "NAN") for cell in over_values):
+        return False
+    over_words = [line.cell(position) for position in pattern.used if position not in pattern.sorts]
+    if all(not cell or _UNIT.fullmatch(cell) for cell in over_words):
+        dashes_only = not words and not over_words and all(len(cell) < 3 for cell in over_values)
+        return not dashes_only and (_looks_like_units(line) or (words > 1 and len(set(over_values)) > 1))
+    return words > 0 and _looks_like_units(line) and len(Counter(over_values)) > 1
+
+
+def _is_preamble(line: Line, pattern: Pattern) -> bool:
+    if is_comment(line) and (0 in pattern.sorts or len(line.cells) != pattern.width):
+        return True
+    has_words = WORD in map(sort_of, line.cells)
+    return (
+        has_words
+        and (len(line.cells) != pattern.width or not pattern.is_full(line))
+        and not pattern.fits(line)
+    )

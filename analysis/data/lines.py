@@ -1,0 +1,87 @@
+"""Lines of cells, and the pattern that the rows of a table follow."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from analysis.data.shapes import is_missing, shape_of
+from analysis.data.survey import WORD, sort_of
+
+_JUDGED_CELLS = 20_000
+_JUDGED_LINES = 100
+
+
+class Line(NamedTuple):
+    number: int  # in the file or the sheet, from 1
+    cells: list[str]
+    after_gap: bool = False  # the line before it is blank
+
+    @property
+    def is_blank(self) -> bool:
+        return not any(map(str.strip, self.cells))
+
+    @property
+    def filled(self) -> list[str]:
+        return [text for cell in self.cells if (text := cell.strip())]
+
+    def cell(self, position: int) -> str:
+        return self.cells[position].strip() if position < len(self.cells) else ""
+
+
+def with_gaps(lines: Sequence[Line]) -> list[Line]:
+    return [line._replace(after_gap=i > 0 and lines[i - 1].is_blank) for i, line in enumerate(lines)]
+
+
+def is_comment(line: Line) -> bool:
+    first = line.cell(0)
+    return first.startswith(("#", "%", "//")) and not is_missing(shape_of(first))
+
+
+@dataclass(frozen=True)
+class Pattern:
+    separator: str | None  # None in a workbook
+    width: int  # the usual number of cells in a line
+    used: list[int]  # the positions that are often filled
+    sorts: dict[int, str]  # of the positions that hold numbers or dates
+
+    @classmethod
+    def of(cls, lines: Sequence[Line], separator: str | None) -> "Pattern":
+        """From lines that are not blank. The early and the sparse ones may be titles, and are left out."""
+        lines = [line for line in lines if not is_comment(line) or sort_of(line.cells[-1]) != WORD] or lines
+        lines = lines[max(len(lines) // 3, 1) :] or lines
+        lines = lines[-max(min(_JUDGED_LINES, _JUDGED_CELLS // len(lines[-1].cells)), 5) :]
+        fills = [len(line.filled) for line in lines]
+        usual = sorted(fills)[3 * len(fills) // 4]
+        rows = [line for line, fill in zip(lines, fills, strict=True) if 2 * fill > usual]
+        width = Counter(len(line.cells) for line in rows).most_common(1)[0][0]
+        used, sorts = [], {}
+        for position in range(width):
+            cells = [cell for line in rows if (cell := line.cell(position))]
+            if 4 * len(cells) > len(rows):
+                used.append(position)
+                found = Counter(filter(None, map(sort_of, cells)))
+                sort = max(found, key=lambda each: (found[each], each != WORD), default=WORD)
+                if sort != WORD and 2 * found[sort] >= found.total():
+                    sorts[position] = sort
+        return cls(separator, width, used, sorts)
+
+    def tally(self, line: Line) -> tuple[int, int]:
+        """How many of its cells are the values that their columns hold, and how many are something else."""
+        found = [(sort_of(line.cell(position)), sort) for position, sort in self.sorts.items()]
+        values = sum(sort == usual for sort, usual in found)
+        return values, sum(bool(sort) for sort, _ in found) - values
+
+    def is_full(self, line: Line) -> bool:
+        return 2 * sum(bool(line.cell(position)) for position in self.used) > len(self.used)
+
+    def fits(self, line: Line) -> bool:
+        """True if it looks like a row of the table."""
+        values, others = self.tally(line)
+        is_aligned = self.separator != "space" or len(line.cells) == self.width or not self.sorts
+        return self.is_full(line) and is_aligned and (values > others or not self.sorts)
+
+    def is_wordy(self, line: Line) -> bool:
+        """True if it has mostly words where the rows have values."""
+        values, others = self.tally(line)
+        return others > 0 and others >= values

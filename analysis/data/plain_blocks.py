@@ -1,0 +1,135 @@
+"""The fast way through a long file: pandas reads each block in which nothing is out of the ordinary."""
+
+import io
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analysis.data.ambiguity import Ambiguity
+from analysis.data.columns import may_hold_codes
+from analysis.data.grid import Grid
+from analysis.data.number_column import NumberContext, decimal_mark
+from analysis.data.numbers import MARKS
+from analysis.data.options import ReadOptions
+from analysis.data.raw import Piece, Words
+from analysis.data.separator import CHARACTERS
+from analysis.data.survey import Survey
+
+_MISSING = ["", "NA", "NaN", "nan"]
+
+
+class NotPlain(Exception):
+    """Later rows have overturned what the first ones suggested, so every cell's text is needed after all."""
+
+
+@dataclass(frozen=True)
+class PlainBlocks:
+    separator: str
+    width: int
+    mark: str | None  # None while the file has shown only whole numbers
+    plain: frozenset[int]  # the positions of the columns that have held nothing but plain numbers
+
+    @classmethod
+    def suggested_by(cls, grid: Grid, separator: str, options: ReadOptions) -> "PlainBlocks | None":
+        surveys = [Survey(raw) for raw in grid.columns]
+        context = NumberContext.of(surveys, options.decimal, separator)
+        fractional = [
+            s for s in surveys if s.holds_values and not all(f.is_whole for f in s.number_forms.values())
+        ]
+        try:
+            marks = {decimal_mark(survey, context) for survey in fractional} | {options.decimal} - {None}
+        except Ambiguity:
+            return None
+        if separator == "comma":
+            marks.add("point")
+        if len(marks) > 1 or options.missing:
+            return None
+        mark = next(iter(marks), None)
+        number = re.compile(
+            rf" *([-+]?(?=.?\d)\d*[{MARKS[mark or 'point']}]?\d*([eE][-+]?\d+)? *|NA|NaN|nan)"
+        )
+        plain = frozenset(
+            position
+            for position, survey in enumerate(surveys)
+            if survey.value_count and all(map(number.fullmatch, survey.shapes))
+            if not may_hold_codes(survey.raw.name)
+        )
+        return cls(separator, len(surveys), mark, plain) if plain else None
+
+    def read(self, text: str) -> list[Piece] | None:
+        """A piece for each column, or None if the block needs a closer look."""
+        frame = None if "\0" in text else self._parsed(text)
+        if frame is None or frame.shape[1] != self.width or ('"' in text and text.count("\n") != len(frame)):
+            return None
+        pieces = []
+        for position, cells in frame.items():
+            if position not in self.plain:
+                codes, distinct = cells.factorize()
+                pieces.append(Piece(words=Words(distinct.tolist(), codes.astype(np.int32))))
+            elif cells.dtype.kind == "i" or (cells.dtype.kind == "f" and (self.mark or "." not in text)):
+                pieces.append(Piece(cells.to_numpy(np.float64)))
+            else:
+                return None
+        numbers = [piece.numbers for piece in pieces if piece.numbers is not None]
+        if any(np.isinf(each).any() for each in numbers) or self._hides_odd_lines(text, pieces):
+            return None
+        return pieces
+
+    def verify(self, survey: Survey) -> None:
+        other_marks = set(survey.marks_shown) - {self.mark} if self.mark and survey.holds_values else set()
+        is_doubtful = (
+            survey.stored and not self.mark and any(f.is_ambiguous for f in survey.number_forms.values())
+        )
+        if other_marks or is_doubtful or (survey.stored and 20 * survey.stray_count >= survey.value_count):
+            raise NotPlain
+        if survey.stored and survey.unit:
+            raise NotPlain
+
+    def _parsed(self, text: str) -> Any:
+        import pandas as pd
+
+        try:
+            return pd.read_csv(
+                io.BytesIO(text.encode(errors="replace")),
+                sep=r"\s+" if self.separator == "space" else CHARACTERS[self.separator],
+                decimal=MARKS[self.mark or "point"],
+                header=None,
+                dtype={position: object for position in range(self.width) if position not in self.plain}
+                or None,
+                na_values=dict.fromkeys(self.plain, _MISSING) if len(self.plain) < self.width else _MISSING,
+                keep_default_na=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+            )
+        except (ValueError, OverflowError):
+            return None
+
+    def _hides_odd_lines(self, text: str, pieces: list[Piece]) -> bool:
+        """pandas pads blank and short lines without a word. Either leaves the last column empty."""
+        last = pieces[-1]
+        if self._lacks_numbers(pieces):
+            return True
+        if not (
+            np.isnan(last.numbers).any() if last.numbers is not None else "" in last.as_words().distinct()
+        ):
+            return False
+        if self.separator == "space":
+            return True
+        character = CHARACTERS[self.separator]
+        texts = [piece.words for piece in pieces if piece.words] if '"' in text else []
+        in_cells = sum(
+            int(np.array([t.count(character) for t in w.distinct()])[w.codes].sum()) for w in texts
+        )
+        return text.count(character) - in_cells != len(last) * (self.width - 1)
+
+    @staticmethod
+    def _lacks_numbers(pieces: list[Piece]) -> bool:
+        """True if some line has no number at all, and so may be blank or a remark."""
+        lacking = np.ones(len(pieces[0]), dtype=bool)
+        for piece in pieces:
+            if piece.numbers is not None and not (lacking := lacking & np.isnan(piece.numbers)).any():
+                return False
+        return True

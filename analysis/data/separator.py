@@ -1,0 +1,108 @@
+"""Splitting text into lines of cells, and choosing the separator."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from analysis.data.ambiguity import Ambiguity
+from analysis.data.lines import Line, is_comment
+from analysis.data.survey import WORD, sort_of
+from analysis.errors import InputError
+
+# In order of preference: a tab is hardly ever anything but a separator.
+CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": "\x1f"}
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\r?$', re.IGNORECASE | re.MULTILINE)
+_JUDGED_LINES = 25
+_JUDGED_CELLS = 30
+
+
+def split_lines(text: str, separator: str, first_number: int = 1) -> tuple[list[Line], str, int]:
+    """Also the text of a last line whose quotes are still open, and the number of the line that comes next."""
+    texts = io.StringIO(text, newline="").readlines()
+    source: Iterable[str] = texts
+    if separator == "space":
+        source = (each.replace("\t", " ").strip(" ;\r\n") + "\n" for each in texts)
+    reader = csv.reader([*source, "\n"], delimiter=CHARACTERS[separator], skipinitialspace=True)
+    lines, done = [], 0
+    try:
+        for cells in reader:
+            if reader.line_num > len(texts):  # the added line, alone or swallowed by an open quote
+                break
+            if reader.line_num > done + 1:
+                _refuse_swallowed_rows(texts[done : reader.line_num], cells, separator, first_number + done)
+            lines.append(Line(first_number + done, cells))
+            done = reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"A cell in line {first_number + done} is longer than {csv.field_size_limit():,} characters. "
+            'Look there for a quotation mark (") that is never closed.'
+        ) from None
+    return lines, "".join(texts[done:]), first_number + done
+
+
+def _refuse_swallowed_rows(texts: list[str], cells: list[str], separator: str, number: int) -> None:
+    """A ditto mark, or an inch sign, opens a quote that the next one closes."""
+    counts = {text.count(CHARACTERS[separator]) for text in texts}
+    if len(counts) == 1 and counts.pop() >= max(len(cells) - 1, 1):
+        raise InputError(
+            f'The quotation mark (") in line {number} is not closed until line {number + len(texts) - 1}, '
+            "which would make one cell of several rows. Remove it."
+        )
+
+
+def declared_separator(head: str) -> str | None:
+    """From the line `sep=;`, which is meant for Excel."""
+    match = _DECLARATION.match(head.replace("\r", "\n", 1))
+    return next((name for name, each in CHARACTERS.items() if match and each == match[1]), None)
+
+
+def choose_separator(head: str) -> str:
+    """The one that cuts the lines into equally many clean cells."""
+    present = [name for name, each in CHARACTERS.items() if each in head or name in ("space", "none")]
+    samples = {name: _sample(head, name) for name in present}
+    scores = {name: _score(lines, name) for name, lines in samples.items()}
+    best = max(scores, key=scores.__getitem__)
+    whole_lines = [line.cells[0] for line in samples["none"]]
+    if best == "comma" and whole_lines and WORD not in map(sort_of, whole_lines):
+        problem = f"“{whole_lines[0]}” could be one number or two."
+        raise Ambiguity(problem, "separator", "comma", "none")
+    return best
+
+
+def _sample(head: str, separator: str) -> list[Line]:
+    try:
+        lines = [line for line in split_lines(head, separator)[0] if not line.is_blank]
+    except InputError:  # judged without its quotes, so that the error is raised for the right separator
+        return _sample(head.replace('"', ""), separator) if '"' in head else []
+    lines = [line for line in lines if not is_comment(line)] or lines
+    return lines[:_JUDGED_LINES] + lines[_JUDGED_LINES:][-_JUDGED_LINES:]
+
+
+def _score(lines: list[Line], separator: str) -> float:
+    widths = Counter(len(line.cells) for line in lines if len(line.cells) > 1 or separator == "none")
+    if not widths or (separator != "none" and all(len(line.filled) < 2 for line in lines)):
+        return 0.0
+    width, regular = widths.most_common(1)[0]
+    is_hard = separator not in ("space", "none")
+    total = 0.0
+    for line in lines:
+        cells = line.cells[:_JUDGED_CELLS]
+        weight = 1.0 if len(line.cells) == width else 0.5 * (len(line.cells) > 1)
+        total += weight * sum(_cleanliness(cell.strip(), is_hard) for cell in cells) / len(cells)
+    return total / len(lines) + 0.5 * (is_hard and regular == len(lines))
+
+
+def _cleanliness(cell: str, is_hard: bool) -> float:
+    """Low for a cell that looks like several."""
+    if sort_of(cell) != WORD:
+        return 0.0 if cell.endswith(",") else 1.0
+    if re.search(r"[\t;|]|^,|,$", cell):
+        return 0.0
+    if "," in cell:
+        return 0.8 if is_hard else 0.0
+    numbers = [word for word in cell.split()[:_JUDGED_CELLS] if word[-1].isdigit() and sort_of(word) != WORD]
+    if len(numbers) > 1:
+        return 0.5 if is_hard else 0.0
+    return 0.5 if numbers and not is_hard and ("." in numbers[0] or "  " in cell) else 1.0
