@@ -18,7 +18,7 @@ _PLAIN_STEPS = 3  # before steps begin to be stretched
 
 @kernel(fastmath=VECTORISED)
 def trim(residuals: Floats, coverage: int, weights: Floats) -> float:
-    """Give weight 1 to the `coverage` smallest residuals, earlier rows winning ties. Returns their squares' sum."""
+    """Give weight 1 to the `coverage` nearest rows, the earlier winning a tie. Returns their Σe²."""
     n = len(residuals)
     for i in range(n):
         weights[i] = residuals[i] * residuals[i]
@@ -69,6 +69,14 @@ def biweight_scale(residuals: Floats, level: float, guess: float, weights: Float
     return float(1 / (S_TUNING * np.sqrt(t)))
 
 
+@kernel(fastmath=VECTORISED)
+def _can_be_squared(residuals: Floats) -> bool:
+    total = 0.0
+    for i in range(len(residuals)):
+        total += residuals[i] * residuals[i]
+    return total < np.inf
+
+
 @kernel
 def descend(
     data: Floats, fits: Floats, trimming: bool, level: float, most_steps: int, stop: StopFlag
@@ -89,7 +97,9 @@ def descend(
             for j in range(p):
                 trial[j] = fit[j] + stretch * step[j] if stretch else fit[j]
             fill_residuals(data, trial, residuals)
-            if trimming:
+            if not _can_be_squared(residuals):  # the start was singular, or nearly
+                objective = np.inf
+            elif trimming:
                 objective = trim(residuals, int(level), weights)
             else:
                 objective = biweight_scale(residuals, level, best if steps > 1 else 0.0, weights)

@@ -94,7 +94,7 @@ def _solve_column(R: Floats, column: int, solution: Floats) -> None:
 
 @kernel
 def weighted_step(data: Floats, residuals: Floats, weights: Floats, step: Floats, stop: StopFlag) -> float:
-    """Put in `step` the change of coefficients to the weighted fit. Returns the share of Σwe² that it removes."""
+    """Fill `step` with the way to the weighted fit. Returns the share of Σwe² that it removes."""
     p = len(step)
     R = weighted_factor(data, residuals, weights, stop)
     _solve_column(R, p, step)
@@ -112,7 +112,7 @@ def weighted_step(data: Floats, residuals: Floats, weights: Floats, step: Floats
 def _settle_open_direction(data: Floats, residuals: Floats, R: Floats, column: int, step: Floats) -> bool:
     """The weighted rows leave one direction open, as when they miss a rare level: move along it.
 
-    That changes none of their residuals, so the fit goes through the middle one of the rows that it does move.
+    That changes none of their residuals, so the fit is put through the median of the rows that it moves.
     """
     direction = np.empty(len(step))
     _solve_column(R, column, direction)

@@ -14,6 +14,8 @@ from analysis.wording import count
 _INPUT_ROUNDING = 2e-14  # of a row's numbers as the user has them: files often hold 15 digits
 _FIT_ROUNDING = 1e-13  # of a row's centred numbers
 _SCORE_STEPS = 10  # a response that spans no more is a score
+_NEAR_STEPS = 4.5  # from the fit: no score from 1 to 5 can be further
+_NOISE_STEPS = 3.5  # about five standard deviations of any noise that rounds to zero in half the rows
 _SAMPLE = 2_000
 
 
@@ -32,22 +34,33 @@ def exact_fit(design: Design, columns: Ints, coefficients: Floats, coverage: int
     """
     everywhere = np.zeros(design.X.shape[1])
     everywhere[columns] = coefficients
-    distances = np.abs(design.scaled.y - design.scaled.X @ everywhere)
+    residuals = design.scaled.y - design.scaled.X @ everywhere
+    distances = np.abs(residuals)
     on_fit = distances <= _rounding(design, columns, coefficients)
     if on_fit.all():
         return ExactFit(on_fit, False, ~on_fit, "The fit is exact: every row lies on it, so the scale is 0.")
     if np.count_nonzero(on_fit) < coverage:
+        if np.count_nonzero(design.scaled.y == 0) >= coverage:  # those rows lie on the level fit
+            return exact_fit(design, columns, np.zeros(len(columns)), coverage)
         return _drawn_to_one_value(design, distances, coverage)
 
-    share = f"{np.count_nonzero(on_fit):,} of {count(design.n, 'row')}"
+    share = f"{np.count_nonzero(on_fit):,} of {count(design.n, 'row')} lie exactly on one fit"
     steps = recording_steps(design)
-    coarse = _is_coarse(distances[~on_fit], steps[~on_fit])
-    if coarse or _is_score(design, steps) or _is_trivial(design, columns, on_fit):
-        cause = "is recorded in coarse steps" if coarse else "repeats a few values"
-        note = f"{share} lie exactly on one fit, but only because the response {cause}"
-        return _tied(on_fit, distances, float(np.median(steps)) if coarse else 0.0, note)
-    note = f"{share} lie exactly on one fit, so the outliers are the rows off it."
-    return ExactFit(on_fit, False, ~on_fit, note)
+    score = _is_score(design, steps)
+    if _is_coarse(distances[~on_fit], steps[~on_fit]):
+        # Zeros with a tail of counts, and scores, are not rounded noise, whose tails are short.
+        noise = not score and 0.2 < np.mean(residuals[~on_fit & (distances < 1.5 * steps)] > 0) < 0.8
+        step = float(np.median(steps))
+        gross = (
+            distances > _NOISE_STEPS * np.maximum(steps, step)
+            if noise
+            else _beyond_gap(distances, on_fit, step)
+        )
+        return _tied(on_fit, gross, f"{share}, but only because the response is recorded in coarse steps")
+    if score or _is_trivial(design, columns, on_fit):
+        gross = _beyond_gap(distances, on_fit, 0.0)
+        return _tied(on_fit, gross, f"{share}, but only because the response repeats a few values")
+    return ExactFit(on_fit, False, ~on_fit, f"{share}, so the outliers are the rows off it.")
 
 
 def _rounding(design: Design, columns: Ints, coefficients: Floats) -> Floats:
@@ -77,11 +90,12 @@ def _is_score(design: Design, steps: Floats) -> bool:
 
 
 def _is_trivial(design: Design, columns: Ints, on_fit: Mask) -> bool:
-    """Whether the rows on the fit are one repeated response, and the few rows that any fit can pass through."""
+    """Whether the fit holds only one repeated response, and the few rows that any fit can reach."""
     responses = design.y[on_fit]
     levels, repeats = np.unique(responses, return_counts=True)
-    others = design.rows[on_fit][responses != levels[np.argmax(repeats)]]
-    return len(np.unique(others)) < max(len(columns), 1)
+    others = np.flatnonzero(on_fit)[responses != levels[np.argmax(repeats)]]
+    points = design.X[np.ix_(others[:: len(others) // _SAMPLE + 1], columns)]
+    return len(np.unique(points, axis=0)) < len(columns)
 
 
 def _drawn_to_one_value(design: Design, distances: Floats, coverage: int) -> ExactFit | None:
@@ -100,17 +114,20 @@ def _drawn_to_one_value(design: Design, distances: Floats, coverage: int) -> Exa
         f"The response is {design.y[at_value][0]:g} in {np.count_nonzero(at_value):,} of "
         f"{count(design.n, 'row')}, which draws a robust fit to that value"
     )
-    return _tied(at_value, distances, 0.0, note)
+    return _tied(at_value, _beyond_gap(distances, at_value, 0.0), note)
 
 
-def _tied(on_fit: Mask, distances: Floats, step: float, cause: str) -> ExactFit:
+def _beyond_gap(distances: Floats, on_fit: Mask, step: float) -> Mask:
     """With no scale to judge by, a gross error is a row beyond a wide gap in the distances from the fit."""
     off = np.sort(distances[~on_fit])
     least = step or off[(len(off) - 1) // 2]
     ladder = np.append(least, off[off > least])
     # Far from the fit, a long tail leaves wide gaps of its own.
-    widest = np.where(ladder[:-1] <= _SCORE_STEPS * step, 3.25, 10.0)
-    gaps = np.flatnonzero(ladder[1:] > widest * ladder[:-1])
-    gross = ~on_fit & (distances > ladder[gaps[0] if len(gaps) else -1])
+    widest = np.where(ladder[:-1] <= _SCORE_STEPS * step, 1.9, 10.0)
+    gaps = np.flatnonzero(ladder[1:] > np.maximum(widest * ladder[:-1], _NEAR_STEPS * step))
+    return np.asarray(~on_fit & (distances > ladder[gaps[0] if len(gaps) else -1]))
+
+
+def _tied(on_fit: Mask, gross: Mask, cause: str) -> ExactFit:
     exception = f", but for {count(np.count_nonzero(gross), 'gross error')}" if gross.any() else ""
     return ExactFit(on_fit, True, gross, f"{cause}. The other rows are not outliers and are kept{exception}.")

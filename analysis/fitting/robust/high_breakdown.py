@@ -7,9 +7,9 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.fitting.robust.estimate import Estimate, Stage
 from analysis.fitting.robust.lts import nearest_rows
-from analysis.fitting.robust.normal import central_variance, trimming_efficiency
+from analysis.fitting.robust.normal import central_variance
 from analysis.fitting.robust.problem import Problem
-from analysis.fitting.robust.reweighting import biweights, in_units_of, with_biweight_errors
+from analysis.fitting.robust.reweighting import averaging_one, biweights, in_units_of
 from analysis.fitting.robust.search import Criterion, Effort, Search
 from analysis.kernels.concentration import S_TUNING
 from analysis.work import Work
@@ -24,7 +24,7 @@ def coverage_for(problem: Problem, share: float) -> int:
 
 def s_level(problem: Problem) -> float:
     """Σρ at the S scale: n/2, but (n − p)/2 in a wide table, where p zero residuals would collapse it."""
-    return (problem.n - problem.p * (problem.n < _ROWS_PER_COEFFICIENT * problem.p)) / 2
+    return (problem.n - problem.p * (problem.n <= _ROWS_PER_COEFFICIENT * problem.p)) / 2
 
 
 def s_estimate(problem: Problem, subsets: int, seed: int, work: Work) -> Estimate:
@@ -36,8 +36,7 @@ def s_estimate(problem: Problem, subsets: int, seed: int, work: Work) -> Estimat
         return Stage(label, fit, lambda: biweights(in_units_of(S_TUNING * scale, problem.residuals(fit))))
 
     stages = stage("Winning start", winner.starts[0]), stage("S fit", winner.fits[0])
-    estimate = Estimate(stages, scale, np.nan, np.ones(problem.n), scale * problem.y_unit)
-    return with_biweight_errors(problem, estimate, S_TUNING)
+    return Estimate(stages, scale, np.nan, averaging_one(stages[-1].weights()), scale * problem.y_unit)
 
 
 def least_trimmed_squares(problem: Problem, coverage: int, subsets: int, seed: int, work: Work) -> Estimate:
@@ -49,8 +48,7 @@ def least_trimmed_squares(problem: Problem, coverage: int, subsets: int, seed: i
         trimmed_stage("Winning start", problem, winner.starts[0], coverage),
         trimmed_stage("LTS fit", problem, winner.fits[0], coverage),
     )
-    spread = scale / math.sqrt(trimming_efficiency(share))
-    return Estimate(stages, scale, spread, weights / share, objective * problem.y_unit**2)
+    return Estimate(stages, scale, np.nan, averaging_one(weights), objective * problem.y_unit**2)
 
 
 def trimmed_stage(label: str, problem: Problem, fit: Floats, coverage: int) -> Stage:

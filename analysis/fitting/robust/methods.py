@@ -11,17 +11,19 @@ from analysis.fitting.robust.estimate import Estimate, Stage
 from analysis.fitting.robust.exact import ExactFit, exact_fit
 from analysis.fitting.robust.high_breakdown import coverage_for, least_trimmed_squares, s_estimate, s_level
 from analysis.fitting.robust.lms import least_median_of_squares
+from analysis.fitting.robust.normal import biweight_efficiency, trimming_efficiency
 from analysis.fitting.robust.options import RobustSettings
 from analysis.fitting.robust.problem import Problem, prepare
 from analysis.fitting.robust.recording import recording_steps
 from analysis.fitting.robust.result import Iteration, RobustFit
-from analysis.fitting.robust.screening import screen
+from analysis.fitting.robust.reweighting import COLLAPSED, MM_TUNING
+from analysis.fitting.robust.screening import Screening, screen
 from analysis.fitting.robust.search import batch_rows
+from analysis.kernels.concentration import S_TUNING
 from analysis.model.design import Design, Model
 from analysis.wording import count
 from analysis.work import Work
 
-MM_TUNING = 4.685065  # 95% efficiency for normal errors
 _HIGH_BREAKDOWN = ("lms", "lts", "s", "mm")
 _NO_SCALE = 1e-9  # beside a typical response of 1
 
@@ -44,31 +46,28 @@ def robust_fit(
     def exactness(estimate: Estimate) -> ExactFit | None:
         return exact_fit(design, columns, problem.given_coefficients(estimate.fit), coverage)
 
-    spare_rows = coverage < problem.n
-    if spare_rows:
-        raw = _first_estimate(problem, method, coverage, settings, seed, work)
-    else:
-        note = f"With {count(problem.n, 'row')} for {count(problem.p, 'coefficient')}, the method can leave no row out"
-        raw = _least_squares(
-            problem, np.ones(problem.n, dtype=bool), (), f"{note}, so this is least squares.", work
-        )
-
-    exact = exactness(raw) if method in _HIGH_BREAKDOWN or raw.scale < _NO_SCALE else None
-    if exact:
+    resistant = method in _HIGH_BREAKDOWN
+    has_room = coverage < problem.n if resistant else problem.p < problem.n
+    raw = (
+        _first_estimate(problem, method, coverage, settings, seed, work)
+        if has_room
+        else _plain(problem, work)
+    )
+    if problem.p < problem.n and (resistant or raw.scale < _NO_SCALE) and (exact := exactness(raw)):
         outcome = _without_scale(problem, raw, exact, work)
-    elif not spare_rows:
-        outcome = _Outcome(raw, np.zeros(problem.n, dtype=bool))
+    elif not has_room or raw.scale < 10 * COLLAPSED:
+        outcome = _Outcome(_plain(problem, work), np.zeros(problem.n, dtype=bool))
     else:
-        estimate = reweighting.biweight_from(problem, raw, MM_TUNING, work) if method == "mm" else raw
-        screening = screen(
-            problem, estimate.fit, estimate.scale, recording_steps(design) / problem.y_unit, work
-        )
+        estimate = reweighting.mm(problem, raw, work) if method == "mm" else raw
+        screening = screen(problem, estimate.fit, recording_steps(design) / problem.y_unit, work)
+        if method in ("lms", "lts") and settings.reweight:
+            estimate = replace(screening.estimate, stages=raw.stages + screening.estimate.stages)
+        elif method in ("lts", "s", "mm"):
+            normal = _normal_spread(method, estimate, screening, coverage / problem.n)
+            estimate = replace(estimate, spread=float(np.fmax(estimate.spread, normal)))
         outcome = _Outcome(estimate, screening.outliers, screening.cutoff)
         if exact := exactness(screening.estimate):
             outcome = _Outcome(replace(estimate, notes=(*estimate.notes, exact.note)), exact.outliers)
-        if method in ("lms", "lts") and settings.reweight:
-            stages = raw.stages + screening.estimate.stages
-            outcome = replace(outcome, estimate=replace(screening.estimate, stages=stages))
     return _in_user_units(design, columns, problem, method, raw, outcome, work)
 
 
@@ -114,6 +113,24 @@ def _first_estimate(
         case "s" | "mm":
             return s_estimate(problem, settings.subsets, seed, work)
     raise ValueError(method)
+
+
+def _normal_spread(method: str, estimate: Estimate, screening: Screening, covered: float) -> float:
+    """For normal errors in the rows kept. In a small table, the fit's own residuals would understate it."""
+    sigma = max(screening.estimate.scale, COLLAPSED)
+    if method == "lts":
+        efficiency = trimming_efficiency(min(covered / screening.kept_share, 1))
+    elif method == "s":
+        efficiency = biweight_efficiency(S_TUNING * max(estimate.scale / sigma, 1))
+    else:
+        efficiency = biweight_efficiency(max(MM_TUNING * estimate.scale / sigma, S_TUNING))
+    return sigma / math.sqrt(efficiency * screening.kept_share)
+
+
+def _plain(problem: Problem, work: Work) -> Estimate:
+    size = f"{count(problem.n, 'row')} for {count(problem.p, 'coefficient')}"
+    note = f"With {size}, the method can leave no row out, so this is least squares."
+    return _least_squares(problem, np.ones(problem.n, dtype=bool), (), note, work)
 
 
 def _least_squares(

@@ -1,8 +1,13 @@
-"""What cutting off the tails does to a standard normal error."""
+"""What cutting off or down-weighting the tails does to standard normal errors."""
 
 import math
+from typing import TypeVar, cast
 
-from scipy.special import ndtri
+from scipy.special import erfinv, gammainc, ndtri
+
+from analysis.arrays import Floats
+
+Share = TypeVar("Share", float, Floats)
 
 
 def central_edge(share: float) -> float:
@@ -15,10 +20,22 @@ def edge_pull(edge: float) -> float:
     return math.sqrt(2 / math.pi) * edge * math.exp(-edge * edge / 2) if math.isfinite(edge) else 0.0
 
 
-def central_variance(share: float) -> float:
-    return 1 - edge_pull(central_edge(share)) / share
+def central_variance(share: Share) -> Share:
+    """The variance of the central share of the errors: c(m, n) at share m/n."""
+    return trimming_efficiency(share) / share
 
 
-def trimming_efficiency(share: float) -> float:
+def trimming_efficiency(share: Share) -> Share:
     """Of least squares on the share of rows that are nearest to its own fit."""
-    return share * central_variance(share)
+    return cast(Share, gammainc(1.5, erfinv(share) ** 2))
+
+
+def biweight_efficiency(tuning: float) -> float:
+    """(Eψ′)²/Eψ², from the moments of u = e/tuning over |u| < 1."""
+    moments = [
+        math.prod(range(1, 2 * k, 2)) * float(gammainc(k + 0.5, tuning**2 / 2)) / tuning ** (2 * k)
+        for k in range(6)
+    ]
+    slope = moments[0] - 6 * moments[1] + 5 * moments[2]
+    square = moments[1] - 4 * moments[2] + 6 * moments[3] - 4 * moments[4] + moments[5]
+    return slope**2 / (tuning**2 * square)

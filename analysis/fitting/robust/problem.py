@@ -12,6 +12,7 @@ from analysis.kernels.weighted_fit import fill_residuals, weighted_factor, weigh
 from analysis.work import Work
 
 _SAMPLE = 1_000
+_BLOCK = 2_048  # rows whose products stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,7 @@ class Problem:
         return R[:-1, :-1]
 
     def inverse_root(self, weights: Floats, work: Work) -> Floats:
-        """A with AᵀA = (XᵀWX)⁻¹, so that ‖Ax‖² is a leverage. Directions left open by the weights count as 0."""
+        """A with AᵀA = (XᵀWX)⁻¹, so that ‖Ax‖² is a leverage. It has a zero row for each rank lost."""
         R = self.factor(weights, work)
         open_columns = np.flatnonzero(np.diag(R) == 0)
         R[open_columns, open_columns] = 1.0
@@ -78,8 +79,8 @@ class Problem:
         return np.asarray(root, dtype=np.float64)
 
     def leverages(self, root: Floats) -> Floats:
-        whitened = root @ self.data[:-1]
-        return np.asarray(np.einsum("ji,ji->i", whitened, whitened))
+        blocks = (root @ self.data[:-1, first : first + _BLOCK] for first in range(0, self.n, _BLOCK))
+        return np.concatenate([np.einsum("ji,ji->i", block, block) for block in blocks])
 
 
 def prepare(columns: Sequence[Floats], y: Floats, work: Work) -> Problem:

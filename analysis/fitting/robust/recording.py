@@ -21,11 +21,11 @@ def recording_steps(design: Design) -> Floats:
     """
     steps = np.full(design.n, lattice_step(design.y))
     node = parse(design.response, design.table)
-    if not steps[0] and node.kind != "column":
+    if node.kind != "column":
         columns = [design.table.column(name) for name in columns_in(node)]
         carried = [_carried_steps(design, node, column) for column in columns if not column.has_levels]
         # The finest, since a column with few values may be a setting that is known exactly.
-        steps = np.min(carried, axis=0) if carried else steps
+        steps = np.maximum(steps, np.min(carried, axis=0)) if carried else steps
     if design.weights is not None:
         steps *= np.sqrt(design.weights)
     return steps / design.scaled.y_scale
@@ -39,7 +39,7 @@ def lattice_step(values: Floats) -> float:
     distinct, counts = np.unique(values[:: len(values) // _SAMPLE + 1], return_counts=True)
     repeated = counts > 1
     commonest = counts.max()
-    if counts[repeated].sum() - commonest > (counts.sum() - commonest) / 2:
+    if repeated.sum() > 2 and counts[repeated].sum() - commonest > (counts.sum() - commonest) / 2:
         distinct = distinct[repeated]
     gaps = np.diff(distinct)
     errors = _ROUNDING * np.maximum(np.abs(distinct[:-1]), np.abs(distinct[1:]))
@@ -57,7 +57,7 @@ def _common_divisor(gaps: Floats, errors: Floats) -> float:
         doubts = errors + multiples * error
         misfits = np.flatnonzero(remainders > doubts)
         if not len(misfits):
-            return float(step)
+            return float(step) if step > 100 * np.median(doubts) else 0.0
         surest = misfits[np.argmin(doubts[misfits])]
         step, error = remainders[surest], doubts[surest]
     return 0.0

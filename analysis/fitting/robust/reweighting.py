@@ -16,10 +16,14 @@ from analysis.work import Work
 
 HUBER_TUNING = 1.345
 BISQUARE_TUNING = 4.685
+MM_TUNING = 4.685065
 EXP_RATE = 3.0
 COLLAPSED = 1e-14  # a scale this small, beside a typical response of 1, is rounding
 _MOST_ROUNDS = 500
-_SETTLED = 1e-10  # of the scale: the most that a row which counts may still move
+_SETTLED = 1e-8  # how far the fit may still move, as a share of the residuals
+_ROUNDING = (
+    1e-5  # a move this small that is no smaller than the last is the noise of an ill-conditioned design
+)
 
 Weigh = Callable[[Floats], Floats]
 
@@ -40,7 +44,11 @@ def in_units_of(length: float, residuals: Floats) -> Floats:
     return residuals / max(length, COLLAPSED)
 
 
-def least_squares_stage(problem: Problem, work: Work) -> Stage:
+def averaging_one(weights: Floats) -> Floats:
+    return weights / max(float(weights.mean()), 1 / len(weights) ** 2)
+
+
+def _least_squares_stage(problem: Problem, work: Work) -> Stage:
     ones = functools.partial(np.ones, problem.n)
     return Stage("Least squares", problem.least_squares(ones(), work), ones)
 
@@ -54,24 +62,24 @@ def huber(problem: Problem, work: Work) -> Estimate:
 
 def bisquare(problem: Problem, work: Work) -> Estimate:
     estimate = _from_least_squares(problem, biweights, BISQUARE_TUNING, work)
-    return with_biweight_errors(problem, estimate, BISQUARE_TUNING)
+    return _with_biweight_errors(problem, estimate, BISQUARE_TUNING)
 
 
-def biweight_from(problem: Problem, start: Estimate, tuning: float, work: Work) -> Estimate:
-    """Go on from another estimate, holding its scale."""
+def mm(problem: Problem, start: Estimate, work: Work) -> Estimate:
+    """Go on from the S estimate, holding its scale."""
     stages, notes = _until_settled(
-        problem, start.stages, lambda e: biweights(in_units_of(tuning * start.scale, e)), work
+        problem, start.stages, lambda e: biweights(in_units_of(MM_TUNING * start.scale, e)), work
     )
-    return with_biweight_errors(problem, replace(start, stages=stages, notes=start.notes + notes), tuning)
+    return _with_biweight_errors(problem, replace(start, stages=stages, notes=notes), MM_TUNING)
 
 
-def with_biweight_errors(problem: Problem, estimate: Estimate, tuning: float) -> Estimate:
+def _with_biweight_errors(problem: Problem, estimate: Estimate, tuning: float) -> Estimate:
     """XᵀX is weighted (Yohai, Stahel and Zamar), so that rejected leverage points lend no precision."""
     residuals = problem.residuals(estimate.fit)
     u = np.clip(in_units_of(tuning * estimate.scale, residuals), -1, 1)
     weights = biweights(u)
     spread = _spread(residuals * weights, (1 - u * u) * (1 - 5 * u * u), problem.p)
-    return replace(estimate, spread=spread, information=weights / max(weights.mean(), 1 / problem.n))
+    return replace(estimate, spread=spread, information=averaging_one(weights))
 
 
 def exponential(problem: Problem, rounds: int, work: Work) -> Estimate:
@@ -93,25 +101,20 @@ def trimmed(problem: Problem, share: float, rounds: int, work: Work) -> Estimate
     edge = max(
         reach(in_units_of(median_scale(residuals), residuals), coverage), central_edge(coverage / problem.n)
     )
-    return _after_rounds(problem, stages, edge_pull(edge) * problem.n / coverage)
+    return _after_rounds(
+        problem, stages, edge_pull(edge) * problem.n / coverage, 2 * reach(residuals, coverage)
+    )
 
 
-def _next_stage(problem: Problem, stages: list[Stage], number: int, weigh: Weigh, work: Work) -> Floats:
-    """Append a round, and return its weights."""
-    before = stages[-1].fit
-
-    def weights_used() -> Floats:
-        return weigh(problem.residuals(before))
-
-    weights = weights_used()
-    stages.append(Stage(f"Round {number}", problem.refit(before, weights, work), weights_used))
-    return weights
+def _weights_from(problem: Problem, fit: Floats, weigh: Weigh) -> Callable[[], Floats]:
+    return lambda: weigh(problem.residuals(fit))
 
 
 def _rounds(problem: Problem, rounds: int, weigh: Weigh, work: Work) -> tuple[Stage, ...]:
-    stages = [least_squares_stage(problem, work)]
+    stages = [_least_squares_stage(problem, work)]
     for number in range(1, rounds + 1):
-        _next_stage(problem, stages, number, weigh, work)
+        weights = _weights_from(problem, stages[-1].fit, weigh)
+        stages.append(Stage(f"Round {number}", problem.least_squares(weights(), work), weights))
         work.report(number, rounds + 1)
     return tuple(stages)
 
@@ -120,22 +123,26 @@ def _until_settled(
     problem: Problem, earlier: tuple[Stage, ...], weigh: Weigh, work: Work
 ) -> tuple[tuple[Stage, ...], tuple[str, ...]]:
     stages = list(earlier)
-    before = problem.residuals(stages[-1].fit)
+    before, last_move = problem.residuals(stages[-1].fit), np.inf
     for number in range(1, _MOST_ROUNDS + 1):
-        weights = _next_stage(problem, stages, number, weigh, work)
+        weights, fit = weigh(before), stages[-1].fit
+        stages.append(
+            Stage(f"Round {number}", problem.refit(fit, weights, work), _weights_from(problem, fit, weigh))
+        )
         after = problem.residuals(stages[-1].fit)
-        moved, size = np.sum(weights * (after - before) ** 2), np.sum((weights * after) ** 2)
-        if moved <= _SETTLED**2 * size + problem.n * (0.01 * COLLAPSED) ** 2:
+        size = math.sqrt(np.mean((weights * after) ** 2))
+        move = math.sqrt(np.mean(weights * (after - before) ** 2))
+        if size < COLLAPSED or move < _SETTLED * size or last_move <= move < _ROUNDING * size:
             return tuple(stages), ()
-        before = after
-    return tuple(stages), (f"The fit was still moving after {_MOST_ROUNDS} rounds. Try MM.",)
+        before, last_move = after, move
+    return tuple(stages), (f"The fit was still moving after {_MOST_ROUNDS} rounds, so it is approximate.",)
 
 
 def _from_least_squares(problem: Problem, shape: Weigh, tuning: float, work: Work) -> Estimate:
     def weigh(residuals: Floats) -> Floats:
         return shape(in_units_of(tuning * median_scale(residuals), residuals))
 
-    stages, notes = _until_settled(problem, (least_squares_stage(problem, work),), weigh, work)
+    stages, notes = _until_settled(problem, (_least_squares_stage(problem, work),), weigh, work)
     scale = median_scale(problem.residuals(stages[-1].fit))
     return Estimate(stages, scale, np.nan, np.ones(problem.n), notes=notes)
 
@@ -149,12 +156,17 @@ def _spread(psi: Floats, slopes: Floats, p: int) -> float:
     return math.sqrt(float(np.sum(psi * psi)) / (n - p)) * correction / slope
 
 
-def _after_rounds(problem: Problem, stages: tuple[Stage, ...], carried: float) -> Estimate:
-    """A round's error is that of its own weighted fit, plus the share `carried` of the error before it."""
+def _after_rounds(
+    problem: Problem, stages: tuple[Stage, ...], carried: float, bound: float = np.inf
+) -> Estimate:
+    """A round's error is that of its own weighted fit, plus the share `carried` of the error before it.
+
+    No row hands on more than `bound` from the start.
+    """
     residuals, weights = problem.residuals(stages[-1].fit), stages[-1].weights()
-    information = weights / weights.mean()
-    influence = residuals
+    information = averaging_one(weights)
+    influence = np.clip(residuals, -bound, bound)
     for _ in stages[1:]:
-        influence = carried * influence + information * residuals
+        influence = min(carried, 1) * influence + information * residuals
     spread = math.sqrt(float(np.sum(influence * influence)) / (problem.n - problem.p))
     return Estimate(stages, median_scale(residuals), spread, information)

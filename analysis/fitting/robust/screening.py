@@ -16,6 +16,7 @@ from analysis.fitting.robust.lts import nearest_rows
 from analysis.fitting.robust.normal import central_edge, central_variance, trimming_efficiency
 from analysis.fitting.robust.problem import Problem
 from analysis.fitting.robust.reweighting import COLLAPSED
+from analysis.kernels.concentration import biweight_scale
 from analysis.work import Work
 
 KEPT_SHARE = 0.995  # of normal errors
@@ -27,16 +28,19 @@ _SETTLED = 1e-4  # the share of rows that may still be changing sides
 @dataclass(frozen=True, eq=False)
 class Screening:
     estimate: Estimate
+    kept_share: float
     outliers: Mask
     cutoff: float  # no row nearer than this to the fit is an outlier
 
 
-def screen(problem: Problem, fit: Floats, scale: float, steps: Floats, work: Work) -> Screening:
+def screen(problem: Problem, fit: Floats, steps: Floats, work: Work) -> Screening:
     """Refit until the rows kept are those whose deletion residuals are in the central 99.5%.
 
     A row within one recording step of the fit is always kept.
     """
     residuals = problem.residuals(fit)
+    # Counting the degrees of freedom undoes most of the way in which a robust fit flatters its own rows.
+    scale = biweight_scale(residuals, (problem.n - problem.p) / 2, 0.0, np.empty(problem.n))
     kept = np.abs(residuals) <= np.maximum(central_edge(KEPT_SHARE) * scale, steps)
     stages = []
     for number in range(1, _MOST_ROUNDS + 1):
@@ -56,7 +60,8 @@ def screen(problem: Problem, fit: Floats, scale: float, steps: Floats, work: Wor
             break
     limit = _t_edge(df, FALSE_ALARMS / problem.n)
     spread = scale * math.sqrt(KEPT_SHARE / trimming_efficiency(KEPT_SHARE))
-    return Screening(Estimate(tuple(stages), scale, spread, weights), ~before & (t > limit), limit * scale)
+    estimate = Estimate(tuple(stages), scale, spread, weights)
+    return Screening(estimate, float(weights.mean()), ~before & (t > limit), limit * scale)
 
 
 def _t_edge(df: int, tails: float) -> float:

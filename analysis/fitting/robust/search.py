@@ -52,8 +52,8 @@ class Effort:
     @staticmethod
     def for_trimming(subsets: int, problem: Problem) -> "Effort":
         """In a long table the lowest minima are all but equal, and each costs more to reach."""
-        affordable = 2_000_000 // problem.data.size
-        return Effort(subsets, min(max(affordable, 2), 20), min(2 * affordable, 40), 3)
+        affordable = 200_000 // problem.data.size
+        return Effort(subsets, min(max(5 * affordable, 2), 20), min(8 * affordable, 40), 3)
 
     @staticmethod
     def for_scale(subsets: int, problem: Problem) -> "Effort":
