@@ -20,6 +20,7 @@ from gui.widgets.view import View
 
 if TYPE_CHECKING:
     from analysis.fitting.fit import Fit
+    from analysis.forward.trajectory import Trajectory
 
 _LONGEST_TICK = 16
 
@@ -28,7 +29,11 @@ _LONGEST_TICK = 16
 class Step:
     m: int
     coefficients: Floats
-    outside: Callable[[], Mask]
+    trajectory: Trajectory
+
+    @property
+    def outside(self) -> Mask:
+        return ~self.trajectory.subset(self.m)
 
 
 class FitView(View):
@@ -75,17 +80,12 @@ class FitView(View):
     def step_of(self, fit: Fit) -> Step | None:
         """None at the end of the search, and until the search has reached this model."""
         m, trajectory = self.session.selection.step, self.session.following.value
-        if m is None or trajectory is None or m >= fit.design.n:
+        if m is None or m >= fit.design.n or trajectory is None or trajectory.coefficients is None:
+            return None
+        if (trajectory.design, trajectory.model) != (fit.design, fit.model) or not len(trajectory.m):
             return None
         index = min(int(np.searchsorted(trajectory.m, m)), len(trajectory.m) - 1)
-        m = int(trajectory.m[index])
-
-        def outside() -> Mask:
-            mask = np.ones(fit.design.n, dtype=bool)
-            mask[trajectory.subset(m)] = False
-            return mask
-
-        return Step(m, trajectory.coefficients[index], outside)
+        return Step(int(trajectory.m[index]), trajectory.coefficients[index], trajectory)
 
     def outliers_of(self, fit: Fit) -> Ints:
         """A robust fit's own, or else those that the recommendation sets aside."""

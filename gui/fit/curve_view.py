@@ -110,7 +110,7 @@ class CurveView(FitView):
     def _shown(self, fit: Fit) -> Shown:
         if step := self.step_of(fit):
             return Shown(
-                step.coefficients, f"At m = {step.m}", fit.coefficients, "All rows", hollow=step.outside()
+                step.coefficients, f"At m = {step.m}", fit.coefficients, "All rows", hollow=step.outside
             )
         if not fit.robust:
             return Shown(fit.coefficients, with_bands=self.bands.isChecked())
