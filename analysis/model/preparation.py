@@ -3,7 +3,6 @@
 Every edit but `Rename` calls a column by the name that it has in the prepared table.
 """
 
-import contextlib
 import itertools
 from collections import Counter, defaultdict
 from dataclasses import replace
@@ -14,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from analysis import limits
 from analysis.arrays import Floats
-from analysis.data.cell import read_cell
+from analysis.data.cell import read_numbers
 from analysis.data.table import Column, Table
 from analysis.errors import InputError
 from analysis.model.evaluation import evaluate_numbers
@@ -183,11 +182,3 @@ def per_row(column: Column, per_level: ArrayLike) -> Floats:
     """Each row's entry in a list that has one number for each level; NaN where the row has no level."""
     lookup = np.append(np.asarray(per_level, dtype=np.float64), np.nan)
     return lookup[np.nan_to_num(column.values, nan=-1).astype(np.int64)]
-
-
-def read_numbers(texts: tuple[str, ...]) -> Floats:
-    values = np.full(len(texts), np.nan)
-    for index, text in enumerate(texts):
-        with contextlib.suppress(InputError):
-            values[index] = read_cell(text, "number")
-    return values

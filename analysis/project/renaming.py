@@ -9,7 +9,12 @@ from analysis.project.project import Project
 
 def changes_for_rename(project: Project, old: str, new: str, table: Table) -> dict[str, object]:
     """The project's fields that change, by name. `table` is the prepared table."""
+
+    def rewrite(term: str) -> str:
+        return with_name(term.strip(), old, new, table)
+
     edits, model = renamed(old, new, project.edits, project.model, table)
     pairs = (entry.rpartition("=") for entry in project.style.short_names)
-    short_names = tuple(f"{with_name(term.strip(), old, new, table)} ={name}" for term, _, name in pairs)
-    return {"edits": edits, "model": model, "style": replace(project.style, short_names=short_names)}
+    style = replace(project.style, short_names=tuple(f"{rewrite(term)} ={name}" for term, _, name in pairs))
+    skip = tuple(";".join(map(rewrite, entry.split(";"))) for entry in project.forward.skip)
+    return {"edits": edits, "model": model, "style": style, "forward": replace(project.forward, skip=skip)}

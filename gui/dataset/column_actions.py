@@ -17,6 +17,7 @@ from gui.dataset.changes import ROLE_NAMES, Changes
 from gui.dataset.column_list import ColumnList
 from gui.dataset.dialogs import ComputedColumnDialog, ReferenceDialog, RenameDialog
 from gui.frame import Frame
+from gui.widgets.controls import radio_group
 
 _ROLE_TIPS: dict[Role, str] = {
     "response": "The number that the models explain.",
@@ -115,14 +116,14 @@ class ColumnActions(QObject):
         return self._frame.menus.add("Data", section, text, tip, lambda: self._attempt(change))
 
     def _add_roles(self) -> dict[tuple[Role, str], QAction]:
-        actions = {}
+        actions, group = {}, radio_group(self.role_menu)
         for role, name in ROLE_NAMES.items():
             menu, titles = self.role_menu, {"": name.title()}
             if role == "weight":
                 menu, titles = self.role_menu.addMenu("Weight"), WEIGHT_KINDS
                 menu.menuAction().setToolTip(_ROLE_TIPS[role])
             for kind, title in titles.items():
-                action = actions[role, kind] = menu.addAction(title)
+                action = actions[role, kind] = group.addAction(menu.addAction(title))
                 action.setCheckable(True)
                 action.setToolTip(_ROLE_TIPS[role])
                 action.triggered.connect(lambda _=False, role=role, kind=kind: self._set_role(role, kind))

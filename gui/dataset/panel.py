@@ -133,7 +133,7 @@ class DatasetPanel(QWidget):
     def _show_project(self, project: Project | None) -> None:
         self._name.setText(project.name.removeprefix(PREFIX) if project else "No data")
         self._size.setText(count(project.table.row_count, "row") if project else "")
-        self.story.show_lines(project.about.splitlines() if project else ())
+        self.story.show_lines([project.about] if project else ())
         self._reread.setVisible(bool(project and project.table.notes))
         self._bring_back.setVisible(bool(project and project.model.excluded_rows))
         if not (self.response.isModified() and self.response.hasFocus()):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QAbstractItemView, QMenu, QToolButton
 
 from gui.widgets.text import described
@@ -22,6 +22,13 @@ def small_button(text: str, name: str, tip: str, slot: Callable[[], object]) -> 
     button.setText(text)
     button.clicked.connect(lambda: slot())
     return button
+
+
+def radio_group(menu: QMenu) -> QActionGroup:
+    """For choices of which at most one holds."""
+    group = QActionGroup(menu)
+    group.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
+    return group
 
 
 def on_right_click(view: QAbstractItemView, menu_at: Callable[[QPoint], QMenu]) -> None:

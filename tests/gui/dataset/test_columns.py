@@ -90,10 +90,14 @@ def test_a_computed_column_is_added_and_removed(frame, panel):
 
 
 def test_a_rename_carries_the_model_and_the_selection_in_one_step(frame, panel):
+    frame.session.document.edit_section("Skip", "forward", skip=("dose;x^2",))
+    frame.session.document.edit_section("Shorten", "style", short_names=("x = X",))
     before = frame.session.project
     frame.session.selection.set_models([("x",)])
     enter(frame, control(on_column(frame, panel, "x", "Rename Column…"), "Name"), "<b>R&D")
     assert frame.session.design.texts(frame.session.model) == ("<b>R&D",)
+    assert frame.session.project.forward.skip == ("dose;`<b>R&D`^2",)
+    assert frame.session.project.style.short_label(("<b>R&D",)) == "X"
     frame.session.document.history.undo()
     assert frame.session.project == before
 
