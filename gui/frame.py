@@ -70,6 +70,8 @@ class Frame(QMainWindow):
     def arrange(self) -> None:
         """Size the parts as they were left, or else to suit a small laptop."""
         self.resize(self.screen().availableSize().boundedTo(_COMFORTABLE))
+        if self.size() != _COMFORTABLE and not self.settings.contains("geometry"):
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self._splitter.setSizes([570, 430])
         docks = list(self._docks.values())
         widths = [270 if self.dockWidgetArea(dock) == LEFT else 360 for dock in docks]

@@ -53,12 +53,13 @@ def application(qapp):
 @pytest.fixture
 def window(application, qtbot, tmp_path, monkeypatch):
     """The whole window, shown, with nothing open. See `tests/driving.py`."""
-    from PySide6.QtCore import QCoreApplication, QEvent, QSettings
+    from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
 
     from gui.window import make_window
 
     monkeypatch.setenv("FORWARDFIT_STATE_DIR", str(tmp_path / "state"))
     frame = make_window(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
+    frame.setWindowState(Qt.WindowState.WindowNoState)
     frame.resize(1366, 740)
     frame.show()
     qtbot.waitExposed(frame)

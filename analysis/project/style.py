@@ -50,7 +50,7 @@ class PlotStyle(Settings):
     short_names: tuple[str, ...] = option(
         (), "Short names", "Names for terms in labels: time = T | humidity = 6.", _SHORT_NAME, repeated=True
     )
-    curve_width: float = option(1.6, "Curve width", "Of the shortlisted models, in pixels.", _WIDTH)
+    curve_width: float = option(1.4, "Curve width", "Of the shortlisted models, in pixels.", _WIDTH)
     envelope_width: float = option(1.0, "Envelope width", "Of the envelopes, in pixels.", _WIDTH)
     label_size: int = option(9, "Label size", "Of titles and labels, in points.", _POINTS)
     tick_size: int = option(8, "Number size", "Of the numbers on the axes, in points.", _POINTS)

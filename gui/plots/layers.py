@@ -204,7 +204,7 @@ class Crowd(_Binned):
             self._show_counts(counts[1:-1], area, 0.08, 0.6)
             return
         colour = QColor(self.colour)
-        colour.setAlphaF(0.3 if curves < 150 else 0.16)
+        colour.setAlphaF(float(np.clip(2 / np.sqrt(max(curves, 1)), 0.06, 0.35)))
         x = np.tile(np.append(self.x[steps], np.nan), curves)
         y = np.column_stack([self._near_view(values), np.full(curves, np.nan)]).ravel()
         self._curve.setData(x, y, connect="finite", pen=pg.mkPen(colour), antialias=len(x) < 20_000)

@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QFontMetrics, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QRubberBand, QToolTip
 
 from analysis.project.style import PlotStyle
@@ -256,6 +256,11 @@ class Plot(pg.PlotWidget):
             axis.setTextPen(colours.muted)
             axis.setStyle(tickFont=QFont(family, style.tick_size), tickLength=4, maxTickLevel=1)
             axis.setLabel(styled(label) if label else None)
+        # Left to itself, the axis leaves a line's height unused.
+        sizes = [style.tick_size, style.label_size][: 1 + bool(self._labels[0])]
+        self.getAxis("bottom").setHeight(
+            5 + sum(QFontMetrics(QFont(family, size)).height() for size in sizes)
+        )
         title = self._labels[2]
         self.plotItem.setTitle(styled(title) if title else None)
         self.plotItem.titleLabel.setMinimumWidth(0)

@@ -1,0 +1,105 @@
+"""Forward Cp across model sizes, summed up as candlesticks (Riani and Atkinson, 2010)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.forward import monitor as monitoring
+from analysis.forward.envelopes import cp_envelope
+from analysis.forward.following import full_model_of
+from analysis.forward.monitoring import SizeSearch
+from analysis.forward.options import ForwardOptions
+from analysis.forward.plan import default_size, monitored_sizes, plan_size
+from analysis.model.design import Design, Model
+from analysis.work import Work
+
+LAST_SHARE = 0.05  # of the rows: the very end of the search, where outliers enter
+BAND = (0.025, 0.975)
+_MOST_SIZES = 10
+_FEWEST_MODELS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Candle:
+    """One model's Cp over the final steps, leaving out the very last."""
+
+    model: Model
+    low: float
+    high: float
+    mean: float
+    median: float
+    final: float  # on all rows
+    star_steps: Ints  # those of the very last steps, but for the end, at which Cp is outside the wick
+    star_values: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class SizeSummary:
+    search: SizeSearch
+    band: tuple[float, float]  # of Cp on all rows, for a correct model
+    candles: tuple[Candle, ...]
+
+
+def sweep(design: Design, options: ForwardOptions, seed: int, work: Work) -> Iterator[list[SizeSummary]]:
+    """The sizes finished so far, the smallest first."""
+    summaries: list[SizeSummary] = []
+    for snapshot in monitoring.monitor(design, _sweep_options(design, options, work.part()), seed, work):
+        if (found := snapshot.searches[-1]).complete:
+            summaries = [summarise(found, int(LAST_SHARE * design.n + 0.5)), *summaries]
+            yield summaries
+
+
+def estimate_seconds(design: Design, options: ForwardOptions, seed: int) -> float:
+    one_size = monitoring.estimate_seconds(design, replace(options, sizes=()), seed)
+    if one_size > 30:  # choosing the sizes would itself be slow
+        return one_size
+    return monitoring.estimate_seconds(design, _sweep_options(design, options, Work()), seed)
+
+
+def summarise(found: SizeSearch, last_steps: int) -> SizeSummary:
+    n = found.design.n
+    wick_end = n - min(last_steps, found.final_steps)
+    in_wick = (found.m >= n - found.final_steps) & (found.m <= wick_end)
+    candles = []
+    for index in found.shortlist:
+        cp = found.cp[index]
+        wick = cp[in_wick & ~np.isnan(cp)]
+        if len(wick):
+            stars = (found.m > wick_end) & (found.m < n) & ((cp < wick.min()) | (cp > wick.max()))
+            low, high, mean, median = (float(f(wick)) for f in (np.min, np.max, np.mean, np.median))
+            model, final = found.models[index], float(cp[-1])
+            candles.append(Candle(model, low, high, mean, median, final, found.m[stars], cp[stars]))
+    low, high = (float(cp_envelope(q, found.m[-1:], found.size, found.full_size)[0]) for q in BAND)
+    return SizeSummary(found, (low, high), tuple(candles))
+
+
+def first_look(design: Design, options: ForwardOptions, sizes: list[int], work: Work) -> ForwardOptions:
+    """Options that share among these sizes the few seconds that an automatic size is given."""
+    full, automatic = full_model_of(design, work), replace(options, sizes=(), max_models=None)
+    plans = [plan_size(full, size, automatic) for size in sizes]
+    affordable = min((plan.followed for plan in plans if plan.screened), default=None)
+    most = options.max_models or (affordable and max(affordable // len(sizes), _FEWEST_MODELS))
+    return replace(options, sizes=tuple(sizes), max_models=most)
+
+
+def around_size(design: Design, options: ForwardOptions, size: int | None, work: Work) -> ForwardOptions:
+    """Where no size is given, take the nearest to `size` that has something to be compared with."""
+    if options.sizes or size is None:
+        return options
+    return first_look(design, options, _nearest_sizes(design, size, 1, 1, work), work)
+
+
+def _sweep_options(design: Design, options: ForwardOptions, work: Work) -> ForwardOptions:
+    centre = default_size(full_model_of(design, work), work)
+    sizes = _nearest_sizes(design, centre, _MOST_SIZES, 2, work)
+    final_steps = ForwardOptions().final_steps if options.final_steps == "all" else options.final_steps
+    return first_look(design, replace(options, final_steps=final_steps), sizes, work)
+
+
+def _nearest_sizes(design: Design, centre: int, most: int, smallest: int, work: Work) -> list[int]:
+    full = full_model_of(design, work)
+    possible = monitored_sizes(full)
+    sizes = [size for size in possible if smallest <= size < full.size] or possible[:1]
+    return sorted(sorted(sizes, key=lambda size: abs(size - centre))[:most])

@@ -1,0 +1,128 @@
+"""The forward plot: every model a faint curve, with the envelopes and the shortlist on top."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.forward.entries import last_entries
+from analysis.model.design import Model
+from analysis.project.style import LINE_TYPES, STATISTICS
+from gui.plots.marks import Band, Line, Span, span_of
+from gui.plots.plot import Keys
+from gui.plots.step_plot import StepPlot
+from gui.session import Session
+from gui.theme import faded
+
+if TYPE_CHECKING:
+    from analysis.forward.monitoring import SizeSearch
+    from analysis.forward.trajectory import Trajectory
+
+MOST_NAMED = 12
+_VISITOR = -1  # the key of the selected model when the search lacks it
+_FRAMING_STEPS = 2_000
+
+
+class ForwardPlot(StepPlot):
+    """A curve's key is its model's index in the search."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Forward plot")
+        self._found: SizeSearch | None = None
+        self._visitor: Trajectory | None = None
+        self.rows_entering = lambda key, first, last: self._trajectory(key).entered_between(first, last)
+        self.entry_steps = self._entry_steps
+        self.crowd_name = self._name
+        self.picked.connect(self._select)
+
+    def show_size(self, found: SizeSearch, values: Floats) -> None:
+        """`values` are the statistic of the style, shaped like `found.cp`."""
+        style, colours = self.plot_style, self.session.theme.colours
+        self._found = found
+        curves = self._curves(found, values)
+        quantiles = found.envelopes if style.statistic == "cp" else {}
+        envelopes = [
+            Line(found.m, y, colours.muted, style.envelope_width, "dash", f"{100 * quantile:.6g}%")
+            for quantile, y in quantiles.items()
+        ]
+        bands = (
+            [Band(found.m, envelopes[0].y, envelopes[-1].y, faded(colours.accent, 0.09))] if envelopes else []
+        )
+        framed = [line for line in (*curves, *envelopes) if line.key != _VISITOR]
+        name = f"{STATISTICS[style.statistic]} (size {found.size})"
+        self.set_labels(style.x_label or "Subset size m", style.y_label or name, style.title or "")
+        self.lettering.label_steps = style.label_steps
+        x = _limited(span_of(found.m[[0, -1]], margin=0.004), style.x_from, style.x_to)
+        y = _limited(self._late_span(found, framed), style.y_from, style.y_to)
+        self.show_search(x, y, curves, envelopes, bands, (found.m, values))
+
+    def show_nothing(self) -> None:
+        self._found = self._visitor = None
+        super().show_nothing()
+
+    def _curves(self, found: SizeSearch, values: Floats) -> list[Line]:
+        """The selected models first and thicker, then the shortlist."""
+        session, style, colours = self.session, self.plot_style, self.session.theme.colours
+        chosen: list[Model] = session.selected_models[:MOST_NAMED] or [
+            m for m in [session.model] if m is not None
+        ]
+        selected = [found.models.index(model) for model in chosen if model in found.models]
+        listed = found.shortlist[:MOST_NAMED].tolist()
+        palette = style.colours or colours.series
+        # Once the colours run out, the line type tells the curves apart.
+        dashes = style.line_types or [dash for dash in LINE_TYPES for _ in palette]
+        looks = dict(zip(listed, zip(itertools.cycle(palette), itertools.cycle(dashes)), strict=False))
+        curves = []
+        for key in dict.fromkeys([*selected, *listed]):
+            colour, dash = looks.get(key, (colours.text, "solid"))
+            width = style.curve_width * (2 if key in selected else 1)
+            curves.append(Line(found.m, values[key], colour, width, dash, self._name(key), key))
+        visitor = session.following.complete
+        self._visitor = visitor if visitor and visitor.model not in found.models else None
+        if self._visitor and style.statistic == "cp":
+            m, cp = self._visitor.m, self._visitor.cp
+            label = f"{self._name(_VISITOR)} (size {len(found.design.columns_of(self._visitor.model))})"
+            curves.insert(0, Line(m, cp, colours.text, 2 * style.curve_width, "solid", label, _VISITOR))
+        return curves
+
+    def _late_span(self, found: SizeSearch, lines: list[Line]) -> Span:
+        """Early steps have so few degrees of freedom that their spikes would flatten all the rest."""
+        first = np.searchsorted(found.m, max(0.55 * found.design.n, found.full_size + 5))
+        first = min(int(first), max(len(found.m) - 2, 0)) if self.plot_style.statistic != "raw-aic" else 0
+        stride = (len(found.m) - first) // _FRAMING_STEPS + 1
+        late = [line.y[first:][::-1][::stride] for line in lines]
+        return span_of(*late, margin=0.08)
+
+    def _trajectory(self, key: Hashable) -> Trajectory:
+        if key == _VISITOR and self._visitor:
+            return self._visitor
+        assert self._found and isinstance(key, int), "keys come only from the curves on show"
+        return self._found.trajectory(key)
+
+    def _name(self, key: int) -> str:
+        trajectory = self._trajectory(key)
+        return self.plot_style.short_label(trajectory.design.texts(trajectory.model))
+
+    def _entry_steps(self, key: Hashable, rows: Ints) -> Ints:
+        trajectory = self._trajectory(key)
+        return last_entries(trajectory.path)[np.isin(trajectory.design.rows, rows, kind="table")]
+
+    def _select(self, key: Hashable, keys: Keys) -> None:
+        trajectory, selection = self._trajectory(key), self.session.selection
+        texts = trajectory.design.texts(trajectory.model)
+        if keys == Keys.NoModifier:
+            selection.set_models([texts])
+        elif texts in selection.models:
+            selection.set_models(model for model in selection.models if model != texts)
+        else:
+            selection.set_models([*selection.models, texts])
+
+
+def _limited(span: Span, low: float | None, high: float | None) -> Span:
+    """The style's limits, where it has any that leave a range."""
+    limited = (span[0] if low is None else low, span[1] if high is None else high)
+    return limited if limited[0] < limited[1] else span

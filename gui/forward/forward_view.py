@@ -1,0 +1,143 @@
+"""The forward plot with its controls."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox, QMenu, QToolButton
+
+from analysis.arrays import Floats
+from analysis.selection.space import possible_sizes
+from analysis.wording import count
+from analysis.work import Work
+from gui.forward.forward_plot import MOST_NAMED, ForwardPlot
+from gui.forward.searching import Searcher
+from gui.forward.step_bar import StepBar
+from gui.session import Session
+from gui.widgets.options import OptionEditor
+from gui.widgets.text import Label, described
+from gui.widgets.view import View
+
+if TYPE_CHECKING:
+    from analysis.forward.monitoring import SizeSearch
+
+_HINTS = {
+    "cp": "A good model stays low, inside the band. A late jump is a row that changes the choice: click it.",
+    "aic": "Lower is better. Each curve is a model's AIC less the median of all models at that step.",
+    "raw-aic": "Lower is better. AIC grows with the rows in the subset, so compare curves at one step only.",
+}
+
+
+class ForwardView(View):
+    def __init__(self, session: Session, searcher: Searcher) -> None:
+        super().__init__(session, _HINTS["cp"])
+        self._searcher = searcher
+        self._centred: tuple[SizeSearch, Floats] | None = None
+        self.plot = ForwardPlot(session)
+        self.step_bar = StepBar(session.selection)
+        tip = "The number of coefficients in the models shown, counting the constant."
+        self.size_box = described(QComboBox(), "Size shown", tip)
+        self.size_box.setMinimumContentsLength(9)
+        self.size_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.size_box.activated.connect(lambda: searcher.show_size(self.size_box.currentData()))
+        self.more = QMenu(self, toolTipsVisible=True)
+        button = described(
+            QToolButton(text="Options "), "Options", "The search's options and the plot's style."
+        )
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setMenu(self.more)
+        statistic = OptionEditor(session.document, "style", "statistic")
+        statistic.setMaximumWidth(11 * self.fontMetrics().horizontalAdvance("n"))
+        self.remarks = Label(elided=True)
+        self.controls.addWidget(statistic)
+        self.controls.addWidget(self.size_box)
+        self.controls.addWidget(self.step_bar, 1)
+        self.controls.addWidget(button)
+        self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self.remarks)
+        self.follow(session.monitoring)
+        self._centring = self.own_task("Finding the median AIC")
+        self.redraw_on(searcher.changed, session.following.changed, session.selection.models_changed)
+        session.selection.step_changed.connect(self._caption_step)
+        searcher.changed.connect(self._set_steps)
+
+    def request(self) -> None:
+        if (found := self._searcher.shown) and self.plot.plot_style.statistic == "aic":
+            self._centring.request(_less_median, found)
+        else:
+            self._centring.clear()
+
+    def redraw(self) -> None:
+        found = self._searcher.shown
+        self.hint.setText(_HINTS[self.plot.plot_style.statistic])
+        self._list_sizes(found)
+        if found and (drawn := self._values(found)):
+            self.plot.show_size(*drawn)
+        else:
+            self.plot.show_nothing()
+        self._remark(found)
+        self._caption_step()
+
+    def _values(self, found: SizeSearch) -> tuple[SizeSearch, Floats] | None:
+        statistic = self.plot.plot_style.statistic
+        if statistic != "aic":
+            return found, found.cp if statistic == "cp" else found.aic
+        if self._centring.complete is not None:
+            self._centred = (found, self._centring.complete)
+        # While the median of a newer snapshot is being found, keep the last one of the same search.
+        return self._centred if self._centred and self._centred[0].m is found.m else None
+
+    def _remark(self, found: SizeSearch | None) -> None:
+        monitoring = self.session.monitoring.value
+        notes = list(monitoring.notes) if monitoring else []
+        if found and len(found.shortlist) > MOST_NAMED:
+            notes.insert(
+                0, f"The best {MOST_NAMED} of {count(len(found.shortlist), 'shortlisted model')} are named."
+            )
+        if found and found.complete and not len(found.shortlist):
+            self.empty_reason, notes = " ".join(notes) or "No model of this size could be followed.", []
+        self.remarks.setText(" ".join(notes))
+        self.remarks.setVisible(bool(notes))
+
+    def _list_sizes(self, found: SizeSearch | None) -> None:
+        design, project = self.session.design, self.session.project
+        given = project.forward.sizes if project else ()
+        automatic = f"Size {found.size} (auto)" if found and not given else "Auto size"
+        entries = [
+            (automatic, None),
+            *((f"Size {size}", size) for size in (possible_sizes(design) if design else ())),
+        ]
+        if entries != [
+            (self.size_box.itemText(i), self.size_box.itemData(i)) for i in range(self.size_box.count())
+        ]:
+            self.size_box.clear()
+            for text, size in entries:
+                self.size_box.addItem(text, size)
+        self.size_box.setCurrentIndex(
+            max(self.size_box.findData(found.size if found else given[0]), 0) if given else 0
+        )
+
+    def _set_steps(self) -> None:
+        found = self._searcher.shown
+        self.step_bar.set_steps(*((int(found.m[0]), int(found.m[-1])) if found else (0, 0)))
+
+    def _caption_step(self) -> None:
+        step, curves = self.session.selection.step, self.plot.curves
+        text = ""
+        if curves and step is None:
+            text = f"m = {curves[0].x[-1]:,}: all rows"
+        elif curves and step:
+            within = curves[0].x[0] <= step <= curves[0].x[-1]
+            entering = self.plot.entering_phrase(curves[0].key, step) if within else ""
+            text = f"m = {step:,}: {entering}".removesuffix(": ")
+        self.step_bar.caption.setText(text)
+
+
+def _less_median(found: SizeSearch, _: Work) -> Floats:
+    ordered = np.sort(found.aic, axis=0)  # NaN last
+    defined = np.count_nonzero(~np.isnan(ordered), axis=0)
+    if not len(ordered):
+        return found.aic
+    middles = np.take_along_axis(ordered, np.array([(defined - 1) // 2, defined // 2]), axis=0)
+    return np.asarray(found.aic - middles.mean(axis=0))
