@@ -4,25 +4,33 @@ r(m) behaves like the (m+1)-th smallest of n absolute t variates, inflated becau
 the central m rows only (Riani, Atkinson and Cerioli, 2009).
 """
 
+import math
+
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import special
 
 from analysis.arrays import Floats, Ints, Mask
+from analysis.fitting.robust.normal import central_variance
+from analysis.kernels.starts import default_coverage
 
 _SLACK = 1e-4  # in standard deviations; far more than the rounding error of the bounds
-
-
-def central_variance(m: ArrayLike, n: ArrayLike) -> Floats:
-    """The variance of a standard normal cut down to its central fraction m/n."""
-    inside = np.divide(m, n)
-    return np.asarray(special.gammainc(1.5, special.erfinv(inside) ** 2) / inside)
 
 
 def deletion_envelope(level: float, m: Ints, n: int, p: int) -> Floats:
     """The pointwise `level` quantile of r(m), for p < m < n."""
     beyond = special.betainccinv(n - m, m + 1, level)  # the tail itself, which stays accurate near m = n
-    return np.asarray(-special.stdtrit(m - p, beyond / 2) / np.sqrt(central_variance(m, n)))
+    return np.asarray(-special.stdtrit(m - p, beyond / 2) / np.sqrt(central_variance(m / n)))
+
+
+def overfit_allowance(m: Ints, n: int, p: int) -> Floats:
+    """The factor by which the envelopes are raised, for a search that starts from an LTS fit.
+
+    They assume that the fit is the true one. With many coefficients, the best-fitting half of the rows fits
+    far too well, which lifts r(m) until the other rows are back. The lift at the start was fitted to
+    simulations of clean data; the share of it that the rule bears without false alarms is taken off.
+    """
+    lift = p / (0.3 * n + 0.5 * p) - 1.2 / math.sqrt(n)
+    return 1 + max(lift, 0.0) * (n - 1 - m) / (n - default_coverage(n, p))
 
 
 class Standing:
@@ -35,7 +43,7 @@ class Standing:
 
     def __init__(self, residuals: Floats, m: Ints, n: Ints | int, p: int) -> None:
         self._inside, self._outside = m, n - m
-        self._chance = 2 * special.stdtr(m - p, -residuals * np.sqrt(central_variance(m, n)))
+        self._chance = 2 * special.stdtr(m - p, -residuals * np.sqrt(central_variance(m / n)))
         self._least = _binomial_z(self._outside - 1, n, self._chance) - _SLACK
         self._most = _binomial_z(self._outside, n, self._chance) + _SLACK
 

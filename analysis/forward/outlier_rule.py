@@ -56,7 +56,7 @@ def find_signal(curve: DeletionCurve) -> int | None:
 
 
 def clean_size(curve: DeletionCurve, signal: int) -> int:
-    """How many rows form a clean sample, found by laying the envelopes of ever larger samples on the curve."""
+    """How many rows form a clean sample, judged by the envelopes of ever larger samples."""
     step, size = _first_misfit(curve, signal)
     later = np.arange(step + 1, size)
     troughs = later[~curve.standing(later, size).above(0.01)]

@@ -1,0 +1,49 @@
+"""`forwardfit outliers`: the rows that do not follow the model with all the terms."""
+
+from typing import Any
+
+import numpy as np
+
+from analysis.commands.command import Command, Output, Request
+from analysis.commands.printing import text_table
+from analysis.fitting.equation import equation
+from analysis.forward.outlier_sheets import outlier_sheet
+from analysis.forward.outliers import OutlierTest, find_outliers
+from analysis.forward.transformation import better_response
+from analysis.forward.verdict import TRANSFORM_ADVICE, outlier_summary
+from analysis.wording import count
+
+
+def _run(request: Request) -> Output:
+    design, seed = request.design, request.project.seed
+    test = find_outliers(design, design.full_model, seed, request.work)
+    response = better_response(test, seed, request.work)
+    notes = (*test.notes, f"{TRANSFORM_ADVICE}try {response}.") if response else test.notes
+    return Output(lambda: _fields(test), lambda: _text(test), notes)
+
+
+def _fields(test: OutlierTest) -> dict[str, Any]:
+    fields = {
+        "outliers": test.outliers,
+        "signal": test.signal,
+        "terms": test.design.texts(test.model),
+        "coefficients": test.fit.coefficients,
+        "residual_sd": test.fit.residual_sd,
+    }
+    if not (evidence := test.evidence):
+        return fields | {"start": [], "m": [], "mdr": []}
+    start = evidence.design.rows[evidence.search.path.start]
+    return fields | {"start": start, "m": evidence.m, "mdr": np.abs(evidence.search.deletion_residuals)}
+
+
+def _text(test: OutlierTest) -> str:
+    kept = test.fit.design
+    blocks = [
+        outlier_summary(test),
+        text_table(outlier_sheet(test)) if len(test.outliers) else "",
+        f"Fit to {count(kept.rows_used, 'row')}: {equation(kept, test.model, test.fit.coefficients)}",
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
+COMMAND = Command(_run)

@@ -1,0 +1,54 @@
+"""`forwardfit recommend`: the model to use, and the rows that change the choice."""
+
+from typing import Any
+
+from analysis.commands.command import Command, Output, Request
+from analysis.commands.printing import text_table
+from analysis.fitting.equation import equation
+from analysis.forward.outlier_sheets import (
+    CHOSEN_TERMS_CAVEAT,
+    comparison_sheet,
+    comparison_summary_sheet,
+    runner_up_sheet,
+)
+from analysis.forward.recommendation import Recommendation, recommend
+
+
+def _run(request: Request) -> Output:
+    project = request.project
+    recommendation = recommend(request.design, project.ranking, project.seed, request.work)
+    return Output(lambda: _fields(recommendation), lambda: _text(recommendation), recommendation.notes)
+
+
+def _fields(recommendation: Recommendation) -> dict[str, Any]:
+    design = recommendation.design
+    return {
+        "verdict": str(recommendation.verdict),
+        "criterion": recommendation.ranking.criterion,
+        "terms": design.texts(recommendation.model),
+        "coefficient_names": [design.column_names[j] for j in design.columns_of(recommendation.model)],
+        "coefficients": recommendation.fit.coefficients,
+        "standard_errors": recommendation.fit.standard_errors,
+        "outliers": recommendation.outliers,
+        "responsible": recommendation.responsible,
+        "runners_up": list(map(design.texts, recommendation.runners_up)),
+        "all_rows_terms": design.texts(recommendation.all_rows_model),
+        "all_rows_coefficients": recommendation.all_rows_fit.coefficients,
+        "better_response": recommendation.better_response or None,
+    }
+
+
+def _text(recommendation: Recommendation) -> str:
+    fit = recommendation.fit
+    sheets = (comparison_summary_sheet, comparison_sheet, runner_up_sheet)
+    return "\n\n".join(
+        [
+            str(recommendation.verdict),
+            equation(fit.design, fit.model, fit.coefficients),
+            *(text_table(sheet(recommendation)) for sheet in sheets),
+            CHOSEN_TERMS_CAVEAT,
+        ]
+    )
+
+
+COMMAND = Command(_run, sections=("model", "ranking"))
