@@ -13,7 +13,6 @@ from numpy.typing import ArrayLike
 
 from analysis import limits
 from analysis.arrays import Floats
-from analysis.data.cell import read_numbers
 from analysis.data.table import Column, Table
 from analysis.errors import InputError
 from analysis.model.evaluation import evaluate_numbers
@@ -162,6 +161,8 @@ def _as_category(column: Column) -> Column:
 
 
 def _as_number(column: Column, notes: list[str]) -> Column:
+    from analysis.data.cell import read_numbers  # the first screen need not wait for the readers
+
     values = per_row(column, read_numbers(column.levels))
     if np.isnan(values).all():
         raise InputError(f"“{column.name}” cannot be a number: none of its values is one.")

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from analysis.arrays import Ints
-from analysis.data.cell import read_cell
 from analysis.data.table import Table
 from analysis.errors import InputError
 from analysis.model import editing, roles
@@ -83,6 +82,8 @@ class Changes:
         selection.set_models(models)
 
     def correct_cell(self, name: str, row: int, text: str) -> None:
+        from analysis.data.cell import read_cell  # the first screen need not wait for the readers
+
         column = self.ready()[1].column(name)
         edit = CorrectCell(name, row, read_cell(text, column.kind, column.levels))
         self.add_edit(f"Correct {name} in Row {row}", edit)

@@ -37,7 +37,7 @@ class DatasetPanel(QWidget):
         self._changes = Changes(session)
         self._diagnosing: Task[str] = Task(session.jobs, "Checking the response")
         self._name, self._size = Label(elided=True), Label(muted=True)
-        self.story = Remarks("About the data", 5, muted=True)
+        self.story = Remarks("About the data", 9, muted=True)
         self.read_notes = Remarks("Notes on reading", 3)
         self.row_notes = Remarks("Rows left out", 3)
         self.fault, self.column_error, self.cell_error = ErrorLabel(), ErrorLabel(), ErrorLabel()

@@ -36,8 +36,11 @@ class Remarks(QScrollArea):
         self.updateGeometry()
 
     def sizeHint(self) -> QSize:
-        tallest = self._most_lines * self.fontMetrics().lineSpacing()
-        return QSize(0, min(self.label.heightForWidth(self.width()), tallest))
+        """Room for the text up to its first empty line. What follows, such as a credit, is scrolled to."""
+        measure, (text, gap, _) = self.fontMetrics(), self.label.text().partition("\n\n")
+        width = self.width() - (self.verticalScrollBar().sizeHint().width() if gap else 0)
+        needed = measure.boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text).height()
+        return QSize(0, min(needed, self._most_lines * measure.lineSpacing()))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

@@ -107,6 +107,8 @@ class ScatterView(View):
                 label.setText(texts[place] if used else "")
         for (i, j), plot in self.plots.items():
             plot.setVisible(j < len(texts))
+            for axis in ("left", "bottom"):
+                plot.showAxis(axis, len(texts) == 2)  # only a lone plot has room for numbers
             if j < len(texts):
                 plot.setAccessibleName(f"{texts[i]} against {texts[j]}")
 
@@ -125,8 +127,6 @@ class ScatterView(View):
             plot.setMinimumSize(20, 20)
             plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             plot.plotItem.layout.setContentsMargins(3, 3, 3, 3)
-            for axis in ("left", "bottom"):
-                plot.hideAxis(axis)
             self._grid.addWidget(plot, i + 1, j)
 
 
