@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from analysis.arrays import Ints
 from analysis.data.table import SECONDS_PER_DAY, Column, ColumnKind, Table
 from analysis.export.equation import kinds_in_file, level_numbers
 from analysis.model.preparation import per_row
@@ -14,7 +13,7 @@ from analysis.project.project import Project
 from analysis.sheet import Field, Sheet
 
 
-def data_sheet(project: Project, table: Table, rows: Ints, results: Sequence[Field]) -> Sheet:
+def data_sheet(project: Project, table: Table, rows: ArrayLike, results: Sequence[Field]) -> Sheet:
     """Every row of the table; `results` belong to the row numbers `rows`, and are empty elsewhere.
 
     The table's columns come first, where the exported spreadsheet formula looks for them.
@@ -24,7 +23,7 @@ def data_sheet(project: Project, table: Table, rows: Ints, results: Sequence[Fie
     added = [Field("Row", np.arange(1, table.row_count + 1))]
     for result in results:
         values = np.full(table.row_count, np.nan)
-        values[rows - 1] = result.values
+        values[np.subtract(rows, 1)] = result.values
         added.append(Field(result.heading, values))
     taken = {name.casefold() for name in table.names}
     for field in added:

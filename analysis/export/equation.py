@@ -23,7 +23,7 @@ class Equation:
     project: Project
     design: Design
     model: Model
-    coefficients: Floats  # one for each of the model's columns; NaN where it is aliased
+    coefficients: Floats  # one for each of the model's columns; zero or NaN where it is aliased
 
     @cached_property
     def response(self) -> Node:
@@ -38,7 +38,7 @@ class Equation:
         factors: list[Node | None] = [None] * self.design.intercept
         factors += [node for term in self.terms for node in columns_of(term)]
         pairs = zip(self.coefficients.tolist(), factors, strict=True)
-        return [(value, node) for value, node in pairs if not np.isnan(value)] or [(0.0, None)]
+        return [(value, node) for value, node in pairs if abs(value) > 0] or [(0.0, None)]
 
     @cached_property
     def known_levels(self) -> dict[str, tuple[str, ...]]:

@@ -23,6 +23,6 @@ FORMATS = {
     "Spreadsheet": Format(
         Spreadsheet,
         ".txt",
-        "For a sheet with the table's columns from A and its headings in row 1. Paste in row 2, and fill down.",
+        "For a sheet with the table's columns from A and headings in row 1. Paste in row 2, and fill down.",
     ),
 }

@@ -45,6 +45,9 @@ class Latex(Notation):
             return Written(_ENCLOSING[function] % inside)
         return Written(self.functions[function] + self.within(Written(inside, SUM), ATOM), POWER)
 
+    def unary(self, operator: str, argument: Written) -> Written:
+        return super().unary(operator, Written(self.within(argument, POWER)))
+
     def binary(self, operator: str, left: Written, right: Written) -> Written:
         if operator == "/":
             return Written(rf"\frac{{{left.text}}}{{{right.text}}}", POWER)

@@ -80,7 +80,8 @@ class Notation:
         # Languages disagree on how powers and comparisons chain, so neither is ever left to do so.
         first = self.within(left, binding + (binding in (POWER, COMPARISON)))
         symbol = self.symbols.get(operator, f" {operator} ")
-        return Written(first + symbol + self.within(right, binding + 1), binding)
+        signed = right.text.startswith("-") and binding >= SUM  # a * -b is right, but hard to read
+        return Written(first + symbol + self.within(right, ATOM if signed else binding + 1), binding)
 
     def with_value(self, operator: str, column: str, arguments: list[Written]) -> Written:
         """A column compared with one of its levels, or combined with a date."""

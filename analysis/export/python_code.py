@@ -57,7 +57,7 @@ class Python(Code):
 
     @cached_property
     def _locals(self) -> dict[str, str]:
-        """A column keeps its name if Python allows. Those names begin with a letter, and the others do not."""
+        """A column keeps its name if Python allows. Only the made-up names begin with an underscore."""
         names = [*self.equation.inputs, *self.equation.definitions]
         return {name: name if _is_free(name) else f"_x{place}" for place, name in enumerate(names, 1)}
 

@@ -74,7 +74,7 @@ class R(Code):
         return [f"factor({self.column(name).text}, levels = c({levels}))"]
 
     def _variable(self, node: Node) -> str:
-        """In a formula, operators mean something else, a truth value is a factor, and a constant is too short."""
+        """A formula has operators of its own, makes a factor of a truth value, and repeats no constant."""
         written = self.write(node)
         if not any(each.kind in ("column", "row") for each in walk(node)):
             return f"rep(as.numeric({written.text}), nrow({self._frame}))"

@@ -1,4 +1,4 @@
-"""The model as a formula for row 2 of a sheet that has the table's columns from A and its headings in row 1."""
+"""The model as a formula for row 2 of a sheet with the table's columns from A and headings in row 1."""
 
 import re
 from typing import ClassVar
@@ -8,14 +8,14 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from analysis import limits
 from analysis.export.equation import Equation, is_level
 from analysis.export.notation import ATOM, COMPARISON, SUM, Code, Written
+from analysis.model.expression import BINDING
 from analysis.model.functions import FUNCTIONS
 
 _LONGEST = 8192
 
 
 class Spreadsheet(Code):
-    symbols: ClassVar[dict[str, str]] = {symbol: symbol for symbol in ["+", "-", "*", "/", "^", "<", "<=", ">", ">="]}
-    symbols |= {"==": "=", "!=": "<>"}
+    symbols: ClassVar[dict[str, str]] = {symbol: symbol for symbol in BINDING} | {"==": "=", "!=": "<>"}
     functions: ClassVar[dict[str, str]] = {name: name.upper() for name in FUNCTIONS}
     functions |= {"log": "LN", "floor": "INT"}
     names: ClassVar[dict[str, str]] = {"row": "(ROW()-1)", "pi": "PI()", "e": "EXP(1)"}

@@ -30,8 +30,14 @@ def with_data_of(project: Project, source: Project, work: Work) -> Replacement:
     edits = _fitting_edits(edits, source.table, losses, work)
     spec = replace(project.model, excluded_rows=excluded)
     spec = _fitting_spec(spec, prepare(source.table, edits, work), losses)
-    data = {"name": source.name, "table": source.table, "reading": source.reading, "about": source.about}
-    return Replacement(replace(project, edits=edits, model=spec, **data), tuple(losses))  # type: ignore[arg-type]
+    fit = project.fit
+    if fit.covariance and not _same_rows(project.table, source.table):
+        losses.append(f"The covariance matrix “{fit.covariance.name}”: it belongs to the old rows.")
+        fit = replace(fit, covariance=None)
+    project = replace(
+        project, name=source.name, about=source.about, table=source.table, reading=source.reading
+    )
+    return Replacement(replace(project, edits=edits, model=spec, fit=fit), tuple(losses))
 
 
 def read_again(project: Project, source: Project, work: Work) -> Replacement:
@@ -57,6 +63,10 @@ def _on_unchanged_rows(
     included = changed(list(project.model.excluded_rows), "The exclusion of")
     edits = tuple(e for e in project.edits if not (isinstance(e, CorrectCell) and e.row in uncorrected))
     return edits, tuple(row for row in project.model.excluded_rows if row not in included)
+
+
+def _same_rows(old: Table, new: Table) -> bool:
+    return old.row_count == new.row_count and bool(_unchanged(old, new, np.arange(old.row_count)).all())
 
 
 def _unchanged(old: Table, new: Table, indices: Ints) -> Mask:

@@ -1,1 +1,1 @@
-"""Figures, tables and equations out of the window."""
+"""Figures, tables and the model, to files and to the clipboard."""

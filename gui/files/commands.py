@@ -82,8 +82,8 @@ class CommandCopier(QObject):
             ask(
                 self._frame,
                 _TITLE,
-                "The data file and flags alone cannot repeat this analysis, for example because the table was "
-                "edited. Save it as a project, and the command will use that.",
+                "A data file and flags alone cannot repeat this analysis, as happens when the table was "
+                "pasted or edited. Save it as a project, and the command will use that.",
                 Answer(
                     "Save",
                     "Save, then copy.",

@@ -1,1 +1,1 @@
-"""The report."""
+"""The report, with the window's own plots as its figures."""

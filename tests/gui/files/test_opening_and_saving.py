@@ -1,7 +1,6 @@
 import threading
 
 import pytest
-from gui.reading.preview import PreviewDialog
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -10,6 +9,7 @@ from analysis.data.options import ReadOptions
 from analysis.project.storage import load_project
 from analysis.work import Work
 from gui.files import opening
+from gui.reading.preview import PreviewDialog
 from tests.building import write_csv
 from tests.driving import LEFT, NO_KEYS, action, settle, wait_until
 from tests.gui.dialogs import answer, dialog_of, pick_file, showing

@@ -1,0 +1,163 @@
+"""The methods as an author could put them in a paper, with the settings and the works cited."""
+
+from collections.abc import Iterator
+
+from analysis import __version__
+from analysis.export.findings import Findings
+from analysis.fitting.fit import Fit
+from analysis.fitting.options import SOLVERS
+from analysis.fitting.robust.options import OPTIONS_USED
+from analysis.forward.monitoring import Monitoring
+from analysis.forward.options import STARTS, ForwardOptions
+from analysis.forward.recommendation import AS_GOOD, Recommendation
+from analysis.options import SWITCH, Settings
+from analysis.project.project import Project
+from analysis.selection.ranking import Ranking
+from analysis.sheet import Field, Sheet
+from analysis.wording import count, listing
+
+_WORKS = {
+    "Akaike, 1974": "Akaike, H. (1974). A new look at the statistical model identification. "
+    "IEEE Transactions on Automatic Control 19, 716–723.",
+    "Atkinson and Riani, 2008": "Atkinson, A. C. and Riani, M. (2008). A robust and diagnostic information "
+    "criterion for selecting regression models. Journal of the Japan Statistical Society 38, 3–14.",
+    "Hurvich and Tsai, 1989": "Hurvich, C. M. and Tsai, C.-L. (1989). Regression and time series model "
+    "selection in small samples. Biometrika 76, 297–307.",
+    "Mallows, 1973": "Mallows, C. L. (1973). Some comments on Cp. Technometrics 15, 661–675.",
+    "Riani, Atkinson and Cerioli, 2009": "Riani, M., Atkinson, A. C. and Cerioli, A. (2009). Finding an "
+    "unknown number of multivariate outliers. Journal of the Royal Statistical Society B 71, 447–466.",
+    "Rousseeuw, 1984": "Rousseeuw, P. J. (1984). Least median of squares regression. "
+    "Journal of the American Statistical Association 79, 871–880.",
+    "Rousseeuw and Yohai, 1984": "Rousseeuw, P. J. and Yohai, V. J. (1984). Robust regression by means of "
+    "S-estimators. In Robust and Nonlinear Time Series Analysis, 256–272. Springer, New York.",
+    "Schwarz, 1978": "Schwarz, G. (1978). Estimating the dimension of a model. Annals of Statistics 6, 461–464.",
+    "Yohai, 1987": "Yohai, V. J. (1987). High breakdown-point and high efficiency robust estimates for "
+    "regression. Annals of Statistics 15, 642–656.",
+}
+_CITED_FOR = {
+    "aic": "Akaike, 1974",
+    "aicc": "Hurvich and Tsai, 1989",
+    "bic": "Schwarz, 1978",
+    "cp": "Mallows, 1973",
+    "mm": "Yohai, 1987",
+    "s": "Rousseeuw and Yohai, 1984",
+    "lms": "Rousseeuw, 1984",
+    "lts": "Rousseeuw, 1984",
+}
+_ROBUST_NAMES = {
+    "mm": "MM-estimation",
+    "s": "S-estimation",
+    "lts": "least trimmed squares",
+    "lms": "least median of squares",
+    "bisquare": "M-estimation with Tukey's bisquare function",
+    "huber": "M-estimation with Huber's function",
+    "exp": "least squares with exponential reweighting",
+    "trim": "least squares after trimming the largest residuals",
+}
+
+
+def methods_paragraph(findings: Findings, fit: Fit | str) -> str:
+    return " ".join(_sentences(findings, fit))
+
+
+def works_cited(text: str) -> list[str]:
+    return [work for key, work in _WORKS.items() if f"({key})" in text]
+
+
+def _sentences(findings: Findings, fit: Fit | str) -> Iterator[str]:
+    design, project = findings.design, findings.project
+    yield (
+        f"Linear regression models for {design.response} were compared on "
+        f"{count(design.rows_used, 'observation')} with ForwardFit {__version__}."
+    )
+    if not isinstance(findings.ranking, str):
+        yield _on_ranking(findings.ranking)
+    if not isinstance(findings.monitoring, str):
+        yield _on_search(findings.monitoring, project.forward)
+    if not isinstance(findings.recommendation, str):
+        yield from _on_outliers(findings.recommendation)
+    if not isinstance(fit, str):
+        yield _on_fit(fit)
+    yield f"Random subsets were drawn with seed {project.seed}."
+
+
+def _cited(name: str, key: str) -> str:
+    return f"{name} ({_CITED_FOR[key]})" if key in _CITED_FOR else name
+
+
+def _on_ranking(ranking: Ranking) -> str:
+    design = ranking.design
+    terms = count(len(design.terms) - len(design.forced), "candidate term")
+    hierarchy = ", allowing no interaction or power without its lower terms" * design.hierarchy
+    return f"Subsets of the {terms} were ranked by {_cited(ranking.criterion_name, ranking.criterion)}{hierarchy}."
+
+
+def _on_search(monitoring: Monitoring, options: ForwardOptions) -> str:
+    followed = count(sum(len(search.models) for search in monitoring.searches), "model")
+    sizes = listing(map(str, sorted(monitoring.sizes)), 20)
+    subsets = f"up to {count(options.subsamples, 'random subset')}" if options.subsamples else "all subsets"
+    steps = count(monitoring.searches[0].final_steps, "step")
+    shortlist = (
+        f" A model was shortlisted if its Cp was among the {options.keep} smallest of its size at any of the "
+        f"last {steps}."
+    )
+    return (
+        f"To show the influence of single observations, {_cited('Cp', 'cp')} was monitored along the forward "
+        f"search (Atkinson and Riani, 2008) for {followed} with {sizes} coefficients, each started by "
+        f"{_cited(STARTS[options.start].lower(), options.start)} from {subsets}."
+    ) + shortlist * (options.final_steps != "all")
+
+
+def _on_outliers(recommendation: Recommendation) -> Iterator[str]:
+    test, ranking = recommendation.test, recommendation.ranking
+    if test.evidence is None:
+        yield "There were too few observations to test for outliers."
+    elif test.exact:
+        yield "Most observations lie exactly on one fit, which took the place of a test for outliers."
+    else:
+        yield (
+            "Outliers from the full model were identified by monitoring the minimum deletion residual along a "
+            "forward search from a least trimmed squares fit, with an automatic rule (Riani, Atkinson and "
+            "Cerioli, 2009) adjusted to limit false alarms in small samples; "
+            f"it flagged {count(len(test.outliers), 'observation') if len(test.outliers) else 'none'}."
+        )
+    rows = "the remaining observations" if len(test.outliers) else "all observations"
+    yield (
+        f"The recommended model is the best by {_cited(ranking.criterion_name, ranking.criterion)} on {rows}; "
+        f"models within {AS_GOOD:g} of it were considered about as good."
+    )
+
+
+def _on_fit(fit: Fit) -> str:
+    options = fit.options
+    if fit.robust:
+        method = _cited(_ROBUST_NAMES[options.method], options.method)
+    else:
+        method = fit.title.lower() + f" (solver: {SOLVERS[options.solver]})" * (options.solver != "auto")
+        method += ", with HC3 standard errors" * (options.errors == "hc3")
+    return f"Coefficients were estimated by {method}; intervals and p-values do not allow for the selection."
+
+
+def settings_sheet(project: Project) -> Sheet:
+    fit = ["method", "level", *OPTIONS_USED.get(project.fit.method, ("solver", "errors", "covariance"))]
+    groups = {
+        "Reading": _described(project.reading),
+        "Ranking": _described(project.ranking),
+        "Forward search": _described(project.forward),
+        "Fit": _described(project.fit, fit),
+    }
+    values = [text or "Automatic" for text in groups.values()]
+    return Sheet("Settings", [Field("Step", list(groups)), Field("Settings, where not automatic", values)])
+
+
+def _described(settings: Settings, only: list[str] | None = None) -> str:
+    phrases = []
+    for name, option in settings.options().items():
+        value, kind = getattr(settings, name), option.kind
+        if (only and name not in only) or (value == option.default and not value):
+            continue
+        shown = (kind.choices[item] if kind.choices else kind.show(item) for item in option.items(value))
+        phrases.append(
+            f"{option.label}: {('yes' if value else 'no') if kind is SWITCH else ', '.join(shown)}."
+        )
+    return " ".join(phrases)

@@ -1,0 +1,193 @@
+"""What the report says, in order."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+
+from analysis import __version__
+from analysis.errors import InputError
+from analysis.export.data_section import data_parts
+from analysis.export.document import Bullets, Document, Figure, Paragraph, Part, Section, Table
+from analysis.export.findings import Findings
+from analysis.export.methods_section import methods_paragraph, settings_sheet, works_cited
+from analysis.fitting.equation import equation
+from analysis.fitting.fit import Fit, fit_model
+from analysis.fitting.inference import SELECTION_CAVEAT
+from analysis.fitting.sheets import coefficient_sheet, summary
+from analysis.forward.outlier_sheets import comparison_sheet, outlier_sheet
+from analysis.forward.sheets import shortlist_sheet
+from analysis.forward.verdict import outlier_summary
+from analysis.model.design import Design
+from analysis.project.examples import PREFIX
+from analysis.selection.sheets import ranking_sheet
+from analysis.sheet import Sheet
+from analysis.wording import count, listing, rows_phrase
+from analysis.work import Work
+
+_TOP_MODELS = 10
+_MOST_ROWS = 30
+_MOST_NAMED = 60
+
+
+def report_on(findings: Findings, today: date, work: Work) -> Document:
+    design, project = findings.design, findings.project
+    fit = _fitted(findings, design, work)
+    methods = methods_paragraph(findings, fit)
+    sections: dict[str, Iterable[Part]] = {
+        "Verdict": _verdict(findings),
+        "Data": data_parts(project, design),
+        "Ranking": _ranking(findings),
+        "Forward search": _search(findings),
+        "Outliers": _outliers(findings),
+        "Fit": _fits(findings, fit, work),
+        "Diagnostics": _diagnostics(findings, fit),
+        "Methods": [Paragraph(methods), Table("Settings.", settings_sheet(project))],
+        "References": [Paragraph(cited, "reference") for cited in works_cited(methods)],
+    }
+    return Document(
+        f"Choosing a model for {design.response}",
+        f"{project.name.removeprefix(PREFIX)} · {today.day} {today:%B %Y} · ForwardFit {__version__}",
+        [Section(heading, parts) for heading, made in sections.items() if (parts := list(made))],
+    )
+
+
+def _fitted(findings: Findings, design: Design, work: Work) -> Fit | str:
+    try:
+        return fit_model(design, findings.model, findings.project.fit, findings.project.seed, work)
+    except InputError as error:
+        return str(error)
+
+
+def _verdict(findings: Findings) -> Iterator[Part]:
+    if isinstance(found := findings.recommendation, str):
+        yield Paragraph(found)
+        return
+    yield Paragraph(str(found.verdict), "verdict")
+    yield Paragraph(f"Fitted by least squares to {count(found.fit.design.rows_used, 'row')}, it is")
+    yield Paragraph(equation(found.fit.design, found.model, found.fit.coefficients), "equation")
+    yield from _notes(found.notes)
+
+
+def _ranking(findings: Findings) -> Iterator[Part]:
+    if isinstance(ranking := findings.ranking, str):
+        yield Paragraph(ranking)
+        return
+    name, sheet = ranking.criterion_name, ranking_sheet(ranking, slice(_TOP_MODELS))
+    kept = {"Rank", "Size", "Cp", "Adj. R²", "Pred. R²", name, f"Δ {name}", "Terms"}
+    caption = (
+        f"The best models by {name} on all the rows used, among {ranking.scope}. Size counts the coefficients, "
+        "and Δ is the distance from the best."
+    )
+    yield Table(caption, _with_fields(sheet, kept))
+    yield from _notes(ranking.notes)
+
+
+def _search(findings: Findings) -> Iterator[Part]:
+    if isinstance(monitoring := findings.monitoring, str):
+        yield Paragraph(monitoring)
+        return
+    yield Paragraph(
+        "Each model starts from a few rows that it fits well, and takes in the others one at a time, the most "
+        "outlying last. A model that lacks nothing keeps its Cp between the envelopes. Where curves cross or "
+        "jump near the end, the choice hangs on the rows that enter there."
+    )
+    for search in monitoring.searches:
+        caption = (
+            f"The forward search of {count(len(search.models), 'model')} of size {search.size}. Lower is better; "
+            "the shortlist is in colour."
+        )
+        yield from _figure(findings, f"forward {search.size}", caption)
+        if len(search.shortlist):
+            caption = (
+                f"The shortlist of size {search.size}: Cp on all rows, and its range over the last "
+                f"{count(search.final_steps, 'step')}."
+            )
+            sheet = _with_fields(shortlist_sheet(search), {"Terms", "Cp", "Lowest Cp", "Highest Cp"})
+            yield _shortened(caption, sheet, _TOP_MODELS)
+    yield from _notes(monitoring.notes)
+    caption = (
+        "The shortlist of each size. A candle spans one model's Cp over the final steps, and its circle is Cp "
+        "on all rows. Prefer the smallest size with a short candle in the band."
+    )
+    yield from _figure(findings, "sizes", caption)
+
+
+def _outliers(findings: Findings) -> Iterator[Part]:
+    if isinstance(found := findings.recommendation, str):
+        yield Paragraph(found)
+        return
+    yield Paragraph(f"The test uses the model with every term. {outlier_summary(found.test, _MOST_NAMED)}")
+    caption = (
+        "How far the nearest row outside the subset lies from its fit, at each step. "
+        "Clean data stay within the envelopes; outliers lift the curve above them."
+    )
+    yield from _figure(findings, "outliers", caption)
+    if len(found.outliers):
+        caption = "The outliers, predicted by the full model from the other rows."
+        yield _shortened(caption, outlier_sheet(found.test), _MOST_ROWS)
+    if len(found.responsible):
+        caption = "The outliers change the choice: the best model without them, and the best on all rows."
+        yield Table(caption, comparison_sheet(found))
+
+
+def _fits(findings: Findings, fit: Fit | str, work: Work) -> Iterator[Part]:
+    design, found = findings.design, findings.recommendation
+    terms = listing(design.texts(findings.model), _MOST_NAMED) or "the constant alone"
+    if isinstance(found, str):
+        yield Paragraph(f"The model shown has {terms}.")
+    elif found.model == findings.model:
+        yield Paragraph(f"The recommended model has {terms}.")
+    else:
+        yield Paragraph(
+            f"The model shown here was selected by hand, and is not the recommended one. It has {terms}."
+        )
+    fits = {"All rows": fit}
+    if not isinstance(found, str) and len(found.outliers):
+        kept = design.keeping(~np.isin(design.rows, found.outliers))
+        without = f"Without the outliers ({rows_phrase(found.outliers)})"
+        fits = {without: _fitted(findings, kept, work), "With the outliers": fit}
+    for name, each in fits.items():
+        if isinstance(each, str):
+            yield Paragraph(f"{name}: {each}")
+        else:
+            yield Table(f"{name}. {summary(each)}", coefficient_sheet(each))
+            yield from _notes(each.notes)
+    yield Paragraph(SELECTION_CAVEAT, "note")
+
+
+def _diagnostics(findings: Findings, fit: Fit | str) -> Iterator[Part]:
+    if isinstance(fit, str):
+        return
+    found = fit.robust or findings.recommendation
+    marks = " Diamonds are outliers." * (not isinstance(found, str) and len(found.outliers) > 0)
+    yield from _figure(findings, "fit", f"The data and the model, fitted to all the rows used.{marks}")
+    caption = (
+        "Checks of that fit. Residuals should show no bend or funnel, and should follow the line of normal "
+        "quantiles. Rows with a high leverage and a large residual steer the fit, as Cook's distance shows."
+    )
+    yield from _figure(findings, "residuals", caption)
+
+
+def _figure(findings: Findings, subject: str, caption: str) -> Iterator[Part]:
+    if isinstance(pictures := findings.pictures[subject], str):
+        yield Paragraph(f"A figure is left out here. {pictures}", "note")
+    else:
+        yield Figure(caption, pictures)
+
+
+def _notes(notes: Sequence[str]) -> Iterator[Part]:
+    if notes:
+        yield Bullets(notes)
+
+
+def _with_fields(sheet: Sheet, headings: Collection[str]) -> Sheet:
+    return replace(sheet, fields=[field for field in sheet.fields if field.heading in headings])
+
+
+def _shortened(caption: str, sheet: Sheet, most: int) -> Table:
+    if len(sheet) <= most:
+        return Table(caption, sheet)
+    fields = [replace(field, values=field.values[:most]) for field in sheet.fields]
+    return Table(f"{caption} The first {most} of {len(sheet):,}.", replace(sheet, fields=fields))

@@ -1,0 +1,104 @@
+"""From a plot on the screen to PNG, SVG and PDF. Only `record` needs the window's thread."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import pyqtgraph as pg
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPointF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+
+from analysis import __version__, limits
+from analysis.project.atomic import write_bytes
+from analysis.work import Work
+from gui.export.drawing import Drawing, Recorder
+from gui.export.svg import png_bytes, svg_bytes
+from gui.plots.plot import Plot
+
+KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
+MM_PER_INCH = 25.4
+_MOST_PIXELS = 100_000_000
+
+
+def record(plot: Plot, width_mm: float, height_mm: float) -> Drawing:
+    """The plot, laid out anew at this size and on white. Text keeps its size in points."""
+    per_inch = plot.logicalDpiX()
+    inches = (width_mm / MM_PER_INCH, height_mm / MM_PER_INCH)
+    size = (QSizeF(*inches) * per_inch).toSize()
+    with plot.session.theme.on_paper():
+        shown, bounds = plot.geometry(), (plot.minimumSize(), plot.maximumSize())
+        plot.setFixedSize(size)
+        try:
+            for _ in range(2):  # an axis learns how much room its numbers need only by painting them
+                drawing = _painted(plot, Drawing(plot.accessibleName(), size, per_inch, inches, []))
+        finally:
+            plot.setMinimumSize(bounds[0])
+            plot.setMaximumSize(bounds[1])
+            plot.setGeometry(shown)
+            _lay_out(plot)
+    return drawing
+
+
+def pixels_of(drawing: Drawing, dots_per_inch: float) -> QSize:
+    return (QSizeF(*drawing.inches) * dots_per_inch).toSize()
+
+
+def image_of(drawing: Drawing, dots_per_inch: float, _: Work) -> QImage:
+    size = pixels_of(drawing, dots_per_inch)
+    remedy = "Lower the size or the resolution."
+    limits.refuse_above(_MOST_PIXELS, size.width() * size.height(), "pixels in the picture", remedy)
+    image = QImage(size, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        drawing.paint(painter, QRectF(image.rect()))
+    image.setDotsPerMeterX(round(dots_per_inch * 1000 / MM_PER_INCH))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    return image
+
+
+def pdf_bytes(title: str, page: QPageSize, paint: Callable[[QPdfWriter, QPainter], None]) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator(f"ForwardFit {__version__}")
+    writer.setPageSize(page)
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        paint(writer, painter)
+    return bytes(buffer.data().data())
+
+
+def write_figure(drawing: Drawing, dots_per_inch: int, path: Path, work: Work) -> None:
+    match path.suffix.lower():
+        case ".svg":
+            content = svg_bytes(drawing)
+        case ".pdf":
+            page = QPageSize(
+                QSizeF(*drawing.inches), QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch
+            )
+            content = pdf_bytes(drawing.title, page, lambda _, p: drawing.paint(p, QRectF(p.viewport())))
+        case _:
+            content = png_bytes(image_of(drawing, dots_per_inch, work))
+    write_bytes(path, content)
+
+
+def _lay_out(plot: Plot) -> None:
+    plot.resizeEvent(None)  # a widget that is not on the screen gets no such event
+    QCoreApplication.sendPostedEvents(plot.plotItem, QEvent.Type.LayoutRequest)
+    plot.plotItem.layout.activate()
+    plot.draw_layers()
+    plot.scene().prepareForPaint()
+
+
+def _painted(plot: Plot, drawing: Drawing) -> Drawing:
+    _lay_out(plot)
+    markers = [item for item in plot.scene().items() if isinstance(item, pg.ScatterPlotItem)]
+    area, recorder = QRectF(QPointF(), drawing.size), Recorder(drawing)
+    try:
+        for item in markers:
+            item.setExportMode(True)  # as outlines, not as the screen's small pictures
+        with QPainter(recorder) as painter:
+            plot.scene().render(painter, area, area)
+    finally:
+        for item in markers:
+            item.setExportMode(False)
+    return drawing

@@ -1,0 +1,58 @@
+"""Copying and exporting tables. A table is named by the function that makes it, which runs on the worker."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLocale
+
+from analysis.arrays import Ints
+from analysis.export.tables import KINDS, clipboard_text, write_sheet
+from analysis.sheet import Field, Sheet
+from analysis.work import Work
+from gui.export import delivery
+from gui.frame import Frame
+from gui.widgets.sheet_view import SheetView
+
+
+class Wanted(NamedTuple):
+    title: str
+    make: Callable[..., Sheet]  # of the inputs and `work`
+    inputs: tuple[Any, ...]
+
+
+def export_sheet(frame: Frame, wanted: Wanted) -> None:
+    delivery.to_file(frame, wanted.title, KINDS, _write, wanted)
+
+
+def copy_sheet(frame: Frame, wanted: Wanted) -> None:
+    delivery.to_clipboard(frame, wanted.title, _text, wanted, QLocale.system().decimalPoint())
+
+
+def as_shown(view: SheetView, only_selected: bool) -> Wanted:
+    """In the view's order. With no row selected, all of them."""
+    order, selection = view.cells.order, view.selectionModel().selection()
+    chosen = np.zeros(len(order), dtype=bool)
+    for span in map(selection.at, range(selection.count() * only_selected)):
+        chosen[span.top() : span.bottom() + 1] = True
+    return Wanted(
+        view.accessibleName(), _rows_of, (view.cells.sheet, order[chosen] if chosen.any() else order)
+    )
+
+
+def _rows_of(sheet: Sheet, indices: Ints, _: Work) -> Sheet:
+    def picked(field: Field) -> Field:
+        if isinstance(field.values, np.ndarray):
+            return Field(field.heading, field.values[indices])
+        return Field(field.heading, [field.values[index] for index in indices.tolist()])
+
+    return Sheet(sheet.title, list(map(picked, sheet.fields)))
+
+
+def _write(wanted: Wanted, path: Path, work: Work) -> None:
+    write_sheet(wanted.make(*wanted.inputs, work.part()), path, work)
+
+
+def _text(wanted: Wanted, decimal_mark: str, work: Work) -> str:
+    return clipboard_text(wanted.make(*wanted.inputs, work.part()), decimal_mark, work)

@@ -1,0 +1,52 @@
+"""`forwardfit report`: the only command that needs Qt, though no display."""
+
+import argparse
+import os
+import sys
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent, QLoggingCategory
+
+from analysis.commands.command import Command, Output, Request
+from analysis.errors import InputError
+from gui.application import make_application
+
+
+def _add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--output", metavar="FILE", type=Path, required=True, help="FILE.html or FILE.pdf.")
+
+
+def _run(request: Request) -> Output:
+    path: Path = request.arguments.output
+    if path.suffix.lower() not in (".html", ".htm", ".pdf"):
+        raise InputError(
+            f"The report's name (--output) must end in .html or .pdf, and “{path.name}” does not."
+        )
+    if not path.absolute().parent.is_dir():
+        raise InputError(f"There is no folder “{path.parent}” to write the report in.")
+    if not QCoreApplication.instance():
+        if sys.platform not in ("win32", "darwin"):  # where offscreen lacks the system's fonts
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        QLoggingCategory.setFilterRules("default.warning=false")  # that no screen can size a window
+        make_application()
+    from gui.report.studio import Studio  # pyqtgraph must find the application already made
+    from gui.report.writing import write_report
+
+    studio = Studio(request.project)
+    studio.frame.session.jobs.threads = request.work.threads
+    try:
+        for material in studio.gather():
+            if material:
+                write_report(material, path, request.work)
+            request.work.check()
+            QCoreApplication.processEvents()
+            time.sleep(0.005)
+    finally:
+        studio.frame.session.jobs.shut_down()
+        studio.dismiss()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return Output(lambda: {"output": str(path)}, lambda: f"Wrote {path}.")
+
+
+COMMAND = Command(_run, ("model", "ranking", "forward", "fit"), _add_arguments)

@@ -1,0 +1,109 @@
+import csv
+import io
+
+import numpy as np
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QContextMenuEvent, QImage
+from PySide6.QtWidgets import QApplication, QMenu
+
+from gui.export.figure_dialog import FigureDialog
+from gui.export.model_dialog import ModelDialog
+from gui.widgets.sheet_view import SheetView
+from tests.awkward import NAMES, awkward_columns
+from tests.building import project_of
+from tests.driving import action, control, load, settle, wait_until
+from tests.gui.dialogs import dialog_of, pick_file
+
+
+def entries(window, submenu):
+    menu = action(window, submenu).menu()
+    menu.aboutToShow.emit()
+    return {each.text(): each for each in menu.actions() if each.text()}
+
+
+def right_click(window, area, text):
+    area.setFocus()
+    place = QPoint(30, 30)
+    event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, area.viewport().mapToGlobal(place))
+    QApplication.sendEvent(area.viewport(), event)
+    menu = dialog_of(window, QMenu)
+    action(menu, text).trigger()
+    menu.close()
+    settle(window)
+
+
+def copied(window):
+    settle(window)
+    return list(csv.reader(io.StringIO(QApplication.clipboard().text()), delimiter="\t"))
+
+
+def with_an_outlier():
+    columns = awkward_columns(80)
+    columns["y & <i>z"][6] += 40
+    return project_of(columns, excluded_rows=(3,))
+
+
+def test_every_table_of_results_is_copied_and_saved(window, tmp_path):
+    load(window, with_an_outlier())
+    offered = entries(window, "Copy Table")
+    assert {"Ranking", "Coefficients", "Entering Rows"} < set(offered)
+    assert sum("Trajectories of Size" in name for name in offered) == 2
+    for name, each in offered.items():
+        QApplication.clipboard().clear()
+        each.trigger()
+        rows = copied(window)
+        assert len(rows) > 1 and len({len(row) for row in rows}) == 1, name
+        assert not any(cell.startswith(("=", "@")) for row in rows for cell in row), name
+
+    entries(window, "Export Table")["Data with Results…"].trigger()
+    pick_file(window, tmp_path / "rows")
+    rows = list(csv.DictReader(io.StringIO((tmp_path / "rows.csv").read_text("utf-8-sig"))))
+    design, used = window.session.design, [row for row in rows if row["Fitted"]]
+    X = design.X[:, design.columns_of(window.session.model)]
+    np.testing.assert_allclose([float(row["Fitted"]) for row in used], X @ np.linalg.lstsq(X, design.y)[0])
+    np.testing.assert_allclose([float(row["Leverage"]) for row in used], np.diag(X @ np.linalg.pinv(X)))
+    assert [row["Row"] for row in rows if row["Outlier"] == "1"] == ["7"]
+    assert (len(rows), rows[2]["Residual"], rows[2]["'@kind"]) == (80, "", NAMES[2])
+
+
+def test_a_table_in_a_view_is_copied_as_it_is_sorted_and_selected(window):
+    load(window, "ozone")
+    view = window.reveal("Coefficients")
+    settle(window)
+    table = next(each for each in view.findChildren(SheetView) if each.isVisible())
+    window.activateWindow()
+    wait_until(window.isActiveWindow)
+    table.sortByColumn(1, table.horizontalHeader().sortIndicatorOrder().AscendingOrder)
+    right_click(window, table, "Copy Table")
+    whole = copied(window)
+    assert [float(row[1]) for row in whole[1:]] == sorted(table.cells.sheet.fields[1].values)
+    table.selectRow(2)
+    action(window, "Copy").trigger()
+    assert copied(window) == [whole[0], whole[3]]
+
+
+def test_a_plot_is_copied_by_right_click_and_saved_from_the_menu(window, tmp_path):
+    load(window, "ozone")
+    right_click(window, window.reveal("Forward plot").plot, "Copy Figure")
+    assert QApplication.clipboard().image().width() == round(170 / 25.4 * 300)
+    entries(window, "Export Figure")["Fit…"].trigger()
+    dialog = dialog_of(window, FigureDialog)
+    control(dialog, "Width").setValue(127)
+    control(dialog, "Resolution").setValue(100)
+    dialog.confirm.click()
+    pick_file(window, tmp_path / "fit.png")
+    assert QImage(str(tmp_path / "fit.png")).width() == 500
+
+
+def test_the_copied_function_gives_the_recommended_fit(window):
+    load(window, project := with_an_outlier())
+    action(window, "Export Model…").trigger()
+    dialog = dialog_of(window, ModelDialog)
+    control(dialog, "Notation").setCurrentIndex(2)
+    control(dialog, "Without the outliers").setChecked(True)
+    settle(window)
+    dialog.confirm.click()
+    exec(QApplication.clipboard().text(), namespace := {})
+    data = {column.name: list(map(column.cell, range(80))) for column in project.table.columns}
+    fit = window.session.recommending.complete.fit
+    np.testing.assert_allclose(namespace["predict"](data)[fit.design.rows - 1], fit.fitted)
