@@ -129,5 +129,5 @@ def _beyond_gap(distances: Floats, on_fit: Mask, step: float) -> Mask:
 
 
 def _tied(on_fit: Mask, gross: Mask, cause: str) -> ExactFit:
-    exception = f", but for {count(np.count_nonzero(gross), 'gross error')}" if gross.any() else ""
+    exception = f", but for {count(int(gross.sum()), 'gross error')}" if gross.any() else ""
     return ExactFit(on_fit, True, gross, f"{cause}. The other rows are not outliers and are kept{exception}.")

@@ -1,5 +1,7 @@
 """Least median of squares: the fit with the narrowest band that holds h rows."""
 
+import math
+
 import numpy as np
 
 from analysis.arrays import Floats
@@ -13,6 +15,7 @@ from analysis.kernels.starts import robust_start
 from analysis.work import Work
 
 _POWERS = (2, 2, 4, 4, 4, 8, 8, 8, 8, *(16,) * 6, *(32,) * 8, *(64,) * 8)
+_WORTH_COMPLETING = 3
 _AFFORDABLE = 10_000_000  # cells of data, times fits narrowed, times their steps
 
 
@@ -22,6 +25,8 @@ def least_median_of_squares(problem: Problem, coverage: int, subsets: int, seed:
     rivals = min(max(affordable // len(_POWERS), 1), 10)
     effort = Effort(min(subsets, BATCH * rivals), rivals, 0, 0)
     starts = list(Search(problem, Criterion(True, coverage), seed, work.part()).finalists(effort).fits)
+    if math.comb(problem.n, problem.p) <= _WORTH_COMPLETING * subsets:
+        subsets = 0  # all of them
     resolution = resolution_of(problem.data[-1])
     if elemental := robust_start(problem.data, coverage, False, subsets, seed, resolution, work):
         starts.insert(0, elemental.coefficients)

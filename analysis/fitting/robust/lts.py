@@ -11,8 +11,6 @@ from analysis.kernels.concentration import trim
 from analysis.kernels.elemental import elemental_fits
 from analysis.work import Work
 
-_SHORT = 1_000  # rows
-
 
 @dataclass(frozen=True, eq=False)
 class TrimmedFit:
@@ -24,7 +22,7 @@ class TrimmedFit:
 def lts_subset(X: Floats, y: Floats, coverage: int, seed: int, work: Work) -> TrimmedFit:
     """A converged LTS fit, as a start for other methods. X and y are centred, as in `Design.scaled`."""
     problem = prepare(list(X.T), y, work)
-    effort = Effort(500, 10, 20, 2) if problem.n <= _SHORT else Effort(500, 2, 0, 1)
+    effort = Effort.for_start(problem)
     fit = Search(problem, Criterion(True, coverage), seed, work.part()).run(effort).fits[0]
     weights, objective = nearest_rows(problem.residuals(fit), coverage)
     rows = _with_full_rank(problem, fit, weights, work)

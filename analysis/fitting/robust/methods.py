@@ -1,7 +1,7 @@
 """Any robust method, from a design to a result in the user's units."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,47 +28,41 @@ _HIGH_BREAKDOWN = ("lms", "lts", "s", "mm")
 _NO_SCALE = 1e-9  # beside a typical response of 1
 
 
-@dataclass(frozen=True, eq=False)
-class _Outcome:
-    estimate: Estimate
-    outliers: Mask
-    cutoff: float = 0.0
-
-
 def robust_fit(
     design: Design, model: Model, method: str, settings: RobustSettings, seed: int, work: Work
 ) -> RobustFit:
     """`method` is a key of `ROBUST_METHODS`."""
     columns = design.columns_of(model)
     problem = prepare([design.scaled.X[:, column] for column in columns], design.scaled.y, work)
-    coverage = _coverage(problem, method, settings)
+    coverage, resistant = _coverage(problem, method, settings), method in _HIGH_BREAKDOWN
+    reweighted = method in ("lms", "lts") and settings.reweight
 
-    def exactness(estimate: Estimate) -> ExactFit | None:
-        return exact_fit(design, columns, problem.given_coefficients(estimate.fit), coverage)
+    def exactness(estimate: Estimate, rows: int) -> ExactFit | None:
+        return exact_fit(design, columns, problem.given_coefficients(estimate.fit), rows)
 
-    resistant = method in _HIGH_BREAKDOWN
-    has_room = coverage < problem.n if resistant else problem.p < problem.n
-    raw = (
-        _first_estimate(problem, method, coverage, settings, seed, work)
-        if has_room
-        else _plain(problem, work)
-    )
-    if problem.p < problem.n and (resistant or raw.scale < _NO_SCALE) and (exact := exactness(raw)):
-        outcome = _without_scale(problem, raw, exact, work)
-    elif not has_room or raw.scale < 10 * COLLAPSED:
-        outcome = _Outcome(_plain(problem, work), np.zeros(problem.n, dtype=bool))
+    def result(estimate: Estimate, outliers: Mask) -> RobustFit:
+        return _in_user_units(design, columns, problem, method, raw, estimate, outliers, work)
+
+    if has_room := (coverage if resistant else problem.p) < problem.n:
+        raw = _first_estimate(problem, method, coverage, settings, seed, work)
     else:
-        estimate = reweighting.mm(problem, raw, work) if method == "mm" else raw
-        screening = screen(problem, estimate.fit, recording_steps(design) / problem.y_unit, work)
-        if method in ("lms", "lts") and settings.reweight:
-            estimate = replace(screening.estimate, stages=raw.stages + screening.estimate.stages)
-        elif method in ("lts", "s", "mm"):
-            normal = _normal_spread(method, estimate, screening, coverage / problem.n)
-            estimate = replace(estimate, spread=float(np.fmax(estimate.spread, normal)))
-        outcome = _Outcome(estimate, screening.outliers, screening.cutoff)
-        if exact := exactness(screening.estimate):
-            outcome = _Outcome(replace(estimate, notes=(*estimate.notes, exact.note)), exact.outliers)
-    return _in_user_units(design, columns, problem, method, raw, outcome, work)
+        raw = _plain(problem, work)
+    if problem.p < problem.n and (resistant or raw.scale < _NO_SCALE) and (exact := exactness(raw, coverage)):
+        return result(_without_scale(problem, raw, exact, work), exact.outliers)
+    if not has_room or raw.scale < 10 * COLLAPSED:
+        return result(_plain(problem, work), np.zeros(problem.n, dtype=bool))
+
+    estimate = reweighting.mm(problem, raw, work) if method == "mm" else raw
+    screening = screen(problem, estimate.fit, recording_steps(design) / problem.y_unit, work)
+    if reweighted:
+        estimate = replace(screening.estimate, stages=raw.stages + screening.estimate.stages)
+    elif method in ("lts", "s", "mm"):
+        normal = _normal_spread(method, estimate, screening, coverage / problem.n)
+        estimate = replace(estimate, spread=float(np.fmax(estimate.spread, normal)))
+    if exact := exactness(screening.estimate, problem.half):  # found only once the far rows were set aside
+        noted = replace(estimate, notes=(*estimate.notes, exact.note))
+        return result(_without_scale(problem, raw, exact, work) if reweighted else noted, exact.outliers)
+    return result(estimate, screening.outliers)
 
 
 def estimate_seconds(design: Design, model: Model, method: str, settings: RobustSettings) -> float:
@@ -144,18 +138,23 @@ def _least_squares(
     return Estimate((*earlier, stage), scale, scale if df > 0 else np.nan, weights, notes=(note,))
 
 
-def _without_scale(problem: Problem, raw: Estimate, exact: ExactFit, work: Work) -> _Outcome:
+def _without_scale(problem: Problem, raw: Estimate, exact: ExactFit, work: Work) -> Estimate:
     note = f"{exact.note} The fit is least squares on the rows kept." if exact.tied else exact.note
     estimate = _least_squares(problem, ~exact.outliers, raw.stages, note, work)
-    if not exact.tied:
-        estimate = replace(estimate, scale=0.0, spread=0.0 * estimate.spread)
-    return _Outcome(estimate, exact.outliers)
+    return estimate if exact.tied else replace(estimate, scale=0.0, spread=0.0)
 
 
 def _in_user_units(
-    design: Design, columns: Ints, problem: Problem, method: str, raw: Estimate, outcome: _Outcome, work: Work
+    design: Design,
+    columns: Ints,
+    problem: Problem,
+    method: str,
+    raw: Estimate,
+    estimate: Estimate,
+    outliers: Mask,
+    work: Work,
 ) -> RobustFit:
-    estimate, scaled = outcome.estimate, design.scaled
+    scaled = design.scaled
     unit = problem.y_unit * scaled.y_scale
 
     def coefficients(fit: Floats) -> Floats:
@@ -163,22 +162,20 @@ def _in_user_units(
 
     root = problem.inverse_root(estimate.information, work)
     spread = estimate.spread if root.any(axis=1).all() else np.nan
+    root = replace(scaled, y_centre=0.0).coefficients(columns, problem.given_coefficients(root))
     residuals = problem.residuals(estimate.fit) * unit
-    weights = estimate.stages[-1].weights()
     return RobustFit(
         method=method,
         coefficients=coefficients(estimate.fit),
-        covariance_root=spread
-        * replace(scaled, y_centre=0.0).coefficients(columns, problem.given_coefficients(root)),
+        covariance_root=spread * root,
         raw_coefficients=coefficients(raw.fit),
         residuals=residuals if design.weights is None else residuals / np.sqrt(design.weights),
         scale=estimate.scale * unit,
-        weights=weights,
-        outliers=np.unique(design.rows[outcome.outliers]),
-        cutoff=outcome.cutoff * unit,
+        weights=estimate.stages[-1].weights(),
+        outliers=np.unique(design.rows[outliers]),
         objective=raw.objective * scaled.y_scale ** (2 if method in ("lms", "lts") else 1),
         iterations=tuple(Iteration(s.label, coefficients(s.fit), s.weights) for s in estimate.stages),
         aliased=tuple(np.setdiff1d(np.arange(len(columns)), problem.independent).tolist()),
-        residual_df=max(int(np.count_nonzero(~outcome.outliers)) - problem.p, 0),
+        residual_df=max(int(np.count_nonzero(~outliers)) - problem.p, 0),
         notes=estimate.notes,
     )

@@ -28,7 +28,7 @@ def recording_steps(design: Design) -> Floats:
         steps = np.maximum(steps, np.min(carried, axis=0)) if carried else steps
     if design.weights is not None:
         steps *= np.sqrt(design.weights)
-    return steps / design.scaled.y_scale
+    return np.asarray(steps / design.scaled.y_scale)
 
 
 def lattice_step(values: Floats) -> float:
@@ -73,4 +73,5 @@ def _carried_steps(design: Design, node: Node, column: Column) -> Floats:
         return np.abs(evaluate(node, table, indices) - design.y)
 
     # At the edge of the response's domain, only one side is defined.
-    return 2 * np.nan_to_num(np.fmin(change(step / 2), change(-step / 2)))
+    half_steps: Floats = np.fmin(change(step / 2), change(-step / 2))
+    return 2 * np.nan_to_num(half_steps)

@@ -29,7 +29,6 @@ class RobustFit:
     scale: float  # of the errors of a row of weight 1; zero for an exact fit
     weights: Floats  # (n,) robustness weights from 0 to 1; the user's weights are not in them
     outliers: Ints  # the table's row numbers, ascending, each once
-    cutoff: float  # no row with √w·|residual| up to this is an outlier
     objective: float  # what the search minimised (LMS, LTS, S, MM), else NaN
     iterations: tuple[Iteration, ...]  # the last one has `coefficients`
     aliased: tuple[int, ...]  # positions among the p columns

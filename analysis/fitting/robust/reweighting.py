@@ -37,7 +37,7 @@ def huber_weights(u: Floats) -> Floats:
 
 
 def biweights(u: Floats) -> Floats:
-    return np.square(1 - np.square(np.clip(u, -1, 1)))
+    return np.asarray(np.square(1 - np.square(np.clip(u, -1, 1))))
 
 
 def in_units_of(length: float, residuals: Floats) -> Floats:
@@ -57,7 +57,9 @@ def huber(problem: Problem, work: Work) -> Estimate:
     estimate = _from_least_squares(problem, huber_weights, HUBER_TUNING, work)
     residuals = problem.residuals(estimate.fit)
     u = in_units_of(HUBER_TUNING * estimate.scale, residuals)
-    return replace(estimate, spread=_spread(residuals * huber_weights(u), 1.0 * (np.abs(u) <= 1), problem.p))
+    return replace(
+        estimate, spread=_spread(residuals * huber_weights(u), np.where(np.abs(u) <= 1, 1.0, 0.0), problem.p)
+    )
 
 
 def bisquare(problem: Problem, work: Work) -> Estimate:

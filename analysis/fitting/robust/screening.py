@@ -30,7 +30,6 @@ class Screening:
     estimate: Estimate
     kept_share: float
     outliers: Mask
-    cutoff: float  # no row nearer than this to the fit is an outlier
 
 
 def screen(problem: Problem, fit: Floats, steps: Floats, work: Work) -> Screening:
@@ -50,7 +49,7 @@ def screen(problem: Problem, fit: Floats, steps: Floats, work: Work) -> Screenin
         fit = problem.refit(fit, weights, work)
         stages.append(Stage(f"Reweighting {number}", fit, functools.partial(kept.astype, float)))
         residuals = problem.residuals(fit)
-        df = np.count_nonzero(kept) - problem.p
+        df = int(np.count_nonzero(kept)) - problem.p
         scale = math.sqrt(float(np.sum(residuals[kept] ** 2)) / df / central_variance(KEPT_SHARE))
         leverages = problem.leverages(problem.inverse_root(weights, work))
         t = _deletion_residuals(residuals / max(scale, COLLAPSED), leverages, kept, df)
@@ -61,7 +60,7 @@ def screen(problem: Problem, fit: Floats, steps: Floats, work: Work) -> Screenin
     limit = _t_edge(df, FALSE_ALARMS / problem.n)
     spread = scale * math.sqrt(KEPT_SHARE / trimming_efficiency(KEPT_SHARE))
     estimate = Estimate(tuple(stages), scale, spread, weights)
-    return Screening(estimate, float(weights.mean()), ~before & (t > limit), limit * scale)
+    return Screening(estimate, float(weights.mean()), ~before & (t > limit))
 
 
 def _t_edge(df: int, tails: float) -> float:

@@ -19,6 +19,7 @@ from analysis.work import Work
 
 BATCH = 100  # starts that share a sample of the rows
 _BATCH_WINNERS = 5
+_POOLED_BATCHES = 6  # the size of the sample on which the batches' winners meet
 _UNTIL_SETTLED = 500
 _WORTH_SHARING = 300_000  # cells of data times fits
 _COVERING_SUBSETS = 15
@@ -35,11 +36,9 @@ class Criterion:
         if sample is whole:
             return float(self.level)
         share = (sample.n - whole.p) / (whole.n - whole.p)
-        return (
-            float(whole.p + math.ceil(share * (self.level - whole.p)))
-            if self.trimming
-            else share * self.level
-        )
+        if self.trimming:
+            return float(whole.p + math.ceil(share * (self.level - whole.p)))
+        return share * self.level
 
 
 @dataclass(frozen=True)
@@ -54,6 +53,12 @@ class Effort:
         """In a long table the lowest minima are all but equal, and each costs more to reach."""
         affordable = 200_000 // problem.data.size
         return Effort(subsets, min(max(5 * affordable, 2), 20), min(8 * affordable, 40), 3)
+
+    @staticmethod
+    def for_start(problem: Problem) -> "Effort":
+        """A start needs the right group of rows; only in a short table does that take the lowest minimum."""
+        affordable = 50_000 // problem.data.size
+        return Effort(500, min(max(affordable, 2), 10), min(affordable, 40), 3)
 
     @staticmethod
     def for_scale(subsets: int, problem: Problem) -> "Effort":
@@ -91,10 +96,6 @@ def batch_rows(p: int) -> int:
     return max(300, 6 * p)
 
 
-def pool_rows(p: int) -> int:
-    return 6 * batch_rows(p)
-
-
 class Search:
     def __init__(self, problem: Problem, criterion: Criterion, seed: int, work: Work) -> None:
         self._problem = problem
@@ -111,7 +112,7 @@ class Search:
     def finalists(self, effort: Effort) -> Candidates:
         """The most promising fits, best first, not yet settled."""
         problem = self._problem
-        pool = self._sample(problem, pool_rows(problem.p), _COVERING_SUBSETS, 0)
+        pool = self._sample(problem, _POOLED_BATCHES * batch_rows(problem.p), _COVERING_SUBSETS, 0)
         batches = range(0, effort.subsets, BATCH)
         apply = self._work.map if effort.subsets * pool.data.size > 10 * _WORTH_SHARING else map
         winners = [self._descend(pool, Candidates.starting_at(self._reasoned_starts(pool)), 2)]
@@ -121,9 +122,8 @@ class Search:
             self._work.report(first + BATCH, 1.5 * (effort.subsets + BATCH))
         finalists = self._descend(pool, Candidates.joined(winners), 2).best(max(effort.finalists, 10))
         if pool is not problem:
-            finalists = self._descend(
-                problem, self._descend(pool, finalists, 10).best(2 * effort.finalists), 1
-            )
+            finalists = self._descend(pool, finalists, 10).best(2 * effort.finalists)
+            finalists = self._descend(problem, finalists, 1)
         return finalists.best(effort.finalists)
 
     def _sample(self, whole: Problem, size: int, covering: int, stream: int) -> Problem:
@@ -160,6 +160,7 @@ class Search:
         return starts
 
     def _search_nearby(self, winner: Candidates, effort: Effort) -> Candidates:
+        """Restart a few standard errors away from the winner, for as long as that finds a better one."""
         problem, work = self._problem, self._work
         random = np.random.default_rng([self._seed, 0, 1])
         failures, moved = 0, True
