@@ -7,8 +7,8 @@ from analysis.commands.printing import text_table
 from analysis.fitting.equation import equation
 from analysis.forward.outlier_sheets import (
     CHOSEN_TERMS_CAVEAT,
+    comparison_line,
     comparison_sheet,
-    comparison_summary_sheet,
     runner_up_sheet,
 )
 from analysis.forward.recommendation import Recommendation, recommend
@@ -40,12 +40,13 @@ def _fields(recommendation: Recommendation) -> dict[str, Any]:
 
 def _text(recommendation: Recommendation) -> str:
     fit = recommendation.fit
-    sheets = (comparison_summary_sheet, comparison_sheet, runner_up_sheet)
     return "\n\n".join(
         [
             str(recommendation.verdict),
             equation(fit.design, fit.model, fit.coefficients),
-            *(text_table(sheet(recommendation)) for sheet in sheets),
+            text_table(comparison_sheet(recommendation)),
+            comparison_line(recommendation),
+            text_table(runner_up_sheet(recommendation)),
             CHOSEN_TERMS_CAVEAT,
         ]
     )

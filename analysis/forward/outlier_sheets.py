@@ -5,12 +5,12 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.fitting.equation import digits_needed
 from analysis.fitting.least_squares import LeastSquares
-from analysis.forward.outliers import Evidence, OutlierTest
+from analysis.forward.outliers import OutlierTest
 from analysis.forward.recommendation import AS_GOOD, Recommendation
 from analysis.sheet import Field, Sheet
+from analysis.wording import number
 
 CHOSEN_TERMS_CAVEAT = "The terms were chosen on the same rows, so standard errors and p-values are too small."
-_ENVELOPES = (0.01, 0.5, 0.99, 0.9999)
 
 
 def outlier_sheet(test: OutlierTest) -> Sheet:
@@ -25,23 +25,12 @@ def outlier_sheet(test: OutlierTest) -> Sheet:
         "Outliers",
         [
             Field("Row", test.outliers),
-            Field("Observed", design.y[positions], "The response."),
-            Field("Predicted", fitted, "By the fit to the rows that are kept."),
             Field("Residual", residuals, "Observed less predicted.", 4),
             Field("t", residuals / errors, "The residual over the standard error of the prediction.", 3),
+            Field("Observed", design.y[positions], "The response."),
+            Field("Predicted", fitted, "By the fit to the rows that are kept."),
         ],
     )
-
-
-def deletion_sheet(evidence: Evidence) -> Sheet:
-    m = evidence.m
-    meaning = "The smallest deletion residual among the rows outside the subset, allowing for rounding."
-    envelopes = [
-        Field(f"{100 * level:g}%", evidence.envelope(level, m), "Clean data stay below this so often.", 4)
-        for level in _ENVELOPES
-    ]
-    fields = [Field("m", m, "The size of the subset."), Field("Residual", evidence.curve, meaning, 4)]
-    return Sheet("Minimum deletion residual", fields + envelopes)
 
 
 def comparison_sheet(recommendation: Recommendation) -> Sheet:
@@ -54,24 +43,15 @@ def comparison_sheet(recommendation: Recommendation) -> Sheet:
         meaning = f"The coefficient in the best model on {fit.design.rows_used:,} rows."
         fields += [
             Field(name, _spread(fit, fit.coefficients, columns), meaning, digits),
-            Field("Std. error", _spread(fit, fit.standard_errors, columns), "The standard error.", 3),
+            Field("SE", _spread(fit, fit.standard_errors, columns), "The standard error.", 3),
         ]
     return Sheet("Both fits", fields)
 
 
-def comparison_summary_sheet(recommendation: Recommendation) -> Sheet:
-    named = _both_fits(recommendation)
-    fits = named.values()
-    r_squared = "R²" if all(fit.centred for fit in fits) else "Uncentred R²"
-    return Sheet(
-        "Both fits in brief",
-        [
-            Field("Fit", list(named)),
-            Field("Rows", [fit.design.rows_used for fit in fits]),
-            Field("Residual SD", [fit.residual_sd for fit in fits], "The typical size of an error.", 4),
-            Field(r_squared, [round(fit.r_squared, 12) for fit in fits], "The share explained.", 3),
-            Field("Terms", [fit.design.label(fit.model) for fit in fits]),
-        ],
+def comparison_line(recommendation: Recommendation) -> str:
+    return "  ".join(
+        f"{name}: n = {fit.design.rows_used:,}, residual SD {number(fit.residual_sd, 3) or 'undefined'}."
+        for name, fit in _both_fits(recommendation).items()
     )
 
 

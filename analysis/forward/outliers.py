@@ -1,7 +1,6 @@
 """The outlier test: a forward search from a converged LTS fit, read by the automatic rule."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from analysis.fitting.robust.normal import central_variance
 from analysis.fitting.robust.recording import recording_steps
 from analysis.forward.deletion_envelopes import deletion_envelope, overfit_allowance
 from analysis.forward.outlier_rule import LEAST_STEPS, DeletionCurve, clean_size, find_signal
-from analysis.forward.overlap import cut_before_overlap
+from analysis.forward.overlap import with_overlap
 from analysis.forward.remote_rows import remote_rows
 from analysis.forward.repeats import first_of_copies, with_twins
 from analysis.forward.search import Search, data_of, independent_columns, response_resolution, search
@@ -102,15 +101,19 @@ def find_outliers(design: Design, model: Model, seed: int, work: Work) -> Outlie
         distinct = find_outliers(design.keeping(firsts), model, seed, work)
         return _with_copies(distinct, design, data, firsts, work)
 
-    def reading(rows: Ints) -> _Reading:
+    def evidence_from(rows: Ints) -> Evidence:
         found = search(data, rows, h, response_resolution(design), work, coefficients=True, deletions=True)
         # A finer step than this moves r(m) by much less than the width of its envelopes.
-        evidence = Evidence(design, columns, found, step if step**2 * n > found.variance[0] else 0.0)
-        return _Reading(evidence, exact.outliers, None) if exact else _apply_rule(evidence, data)
+        return Evidence(design, columns, found, step if step**2 * n > found.variance[0] else 0.0)
 
-    read = reading(start.rows)
-    if not exact:
-        read = _second_opinion(read, reading, data, seed, work)
+    if exact:
+        read = _Reading(evidence_from(start.rows), exact.outliers, None)
+    else:
+        remote = remote_rows(data[:-1])
+        read = _apply_rule(evidence_from(start.rows), data, remote, work)
+        if (other := _start_without(remote, read, data, seed, work)) is not None:
+            second = _apply_rule(evidence_from(other), data, remote, work)
+            read = max(read, second, key=lambda each: np.count_nonzero(each.flagged[remote]))
     flagged = with_twins(data, read.flagged)
     fit = least_squares(_without(design, flagged), model, work)
     notes = (exact.note,) if exact else ()
@@ -126,27 +129,25 @@ def _without(design: Design, flagged: Mask) -> Design:
     return design.keeping(~flagged) if flagged.any() else design
 
 
-def _apply_rule(evidence: Evidence, data: Floats) -> _Reading:
-    n, found = evidence.design.n, evidence.search
+def _apply_rule(evidence: Evidence, data: Floats, remote: Mask, work: Work) -> _Reading:
+    n, path = evidence.design.n, evidence.search.path
     curve = DeletionCurve(evidence.curve / evidence.allowance(evidence.m), n, len(evidence.columns))
-    signal = find_signal(curve)
-    size = n if signal is None else cut_before_overlap(data, found, clean_size(curve, signal))
-    return _Reading(evidence, ~found.path.subset(size), signal)
+    if (signal := find_signal(curve)) is None:
+        return _Reading(evidence, np.zeros(n, dtype=bool), None)
+    size = clean_size(curve, signal)
+    flagged = with_overlap(data, ~path.subset(size), path.subset(min(signal, size)), remote, work)
+    return _Reading(evidence, flagged, signal)
 
 
-def _second_opinion(
-    first: _Reading, reading: Callable[[Ints], _Reading], data: Floats, seed: int, work: Work
-) -> _Reading:
-    """If remote rows helped to choose the start, test them from a start in which they had no say."""
-    remote, start = remote_rows(data[:-1]), first.evidence.search.path.start
-    others = np.flatnonzero(~remote)
+def _start_without(remote: Mask, first: _Reading, data: Floats, seed: int, work: Work) -> Ints | None:
+    """If remote rows helped to choose the start, another start in which they have no say."""
+    start, others = first.evidence.search.path.start, np.flatnonzero(~remote)
     if np.mean(remote[start] & ~first.flagged[start]) < _SWAYING_SHARE or len(others) <= len(start):
-        return first
+        return None
     near = data.take(others, axis=1)
     if not triangle_of(near, work.stop).diagonal()[:-1].all():
-        return first
-    second = reading(others[lts_subset(near[:-1].T, near[-1], len(start), seed, work).rows])
-    return second if second.flagged[remote].sum() > first.flagged[remote].sum() else first
+        return None
+    return others[lts_subset(near[:-1].T, near[-1], len(start), seed, work).rows]
 
 
 def _with_copies(test: OutlierTest, design: Design, data: Floats, firsts: Mask, work: Work) -> OutlierTest:

@@ -1,45 +1,59 @@
-"""Where to cut when the outliers begin right where the clean rows end.
+"""Completing a group of outliers that begins right where the clean rows end.
 
-The rule keeps every row that a clean sample could hold, so the mildest rows of a group of outliers stay in,
-and they all pull one way. Here the sizes of the residuals are fitted as a mixture of clean errors and a
-group of outliers, and the cut moves back to where a row more probably belongs to the group.
+The rule keeps every row that a clean sample could hold, so the mildest rows of such a group stay in, and they
+all pull one way. Here the deletion residuals are fitted, by EM, as a mixture of clean errors and a group of
+outliers on either side. If a gap parts the outliers from the other rows, nothing changes.
 """
 
 import numpy as np
 from scipy.special import expit
 
 from analysis.arrays import Floats, Mask
-from analysis.forward.search import Search
+from analysis.fitting.robust.problem import Problem
+from analysis.work import Work
 
+_CAUTION = 0.1  # to flag a good row is the worse mistake
 _MOST_ROUNDS = 30
-_SETTLED = 0.01  # rows
+_SETTLED = 0.02  # the largest change in any row's chance
 _FAR = 1e6  # standard deviations; keeps the squares finite
+_DECIDING = 1e-8  # a row whose leverage is this near 1 has no deletion residual
 
 
-def cut_before_overlap(data: Floats, found: Search, size: int) -> int:
-    """The number of clean rows, at most `size`; the same if a gap parts the outliers from the others."""
-    first = int(found.m[0])
+def with_overlap(data: Floats, flagged: Mask, trusted: Mask, remote: Mask, work: Work) -> Mask:
+    """The flagged rows, and those that more probably belong with them than with the clean rows.
+
+    The first fit is to the `trusted` rows. The `remote` rows have a share of outliers of their own.
+    """
+    p = len(data) - 1
+    problem = Problem(data, np.ones(p + 1), np.arange(p), p)
+    weights, chances = trusted.astype(float), flagged.astype(float)
+    fit = problem.least_squares(weights, work)
     for _ in range(_MOST_ROUNDS):
-        residuals = data[-1] - np.einsum("j,ji->i", found.coefficients[size - first], data[:-1])
-        sizes = np.minimum(np.abs(residuals) / np.sqrt(found.variance[size - first]), _FAR)
-        clean = max(len(sizes) - _outlier_count(sizes, ~found.path.subset(size)), first)
-        if clean >= size:
+        leverages = problem.leverages(problem.inverse_root(weights, work))
+        spreads = (1 - weights * leverages) * (1 + (1 - weights) * leverages)
+        residuals = problem.residuals(fit) / np.sqrt(np.where(spreads > _DECIDING, spreads, np.inf))
+        sd = np.sqrt(np.average((residuals * ~flagged) ** 2, weights=1 - chances))
+        if not sd:
             break
-        size = clean
-    return size
+        chances = np.maximum(_chances(np.clip(residuals / sd, -_FAR, _FAR), chances, remote), flagged)
+        if np.abs(1 - chances - weights).max() < _SETTLED:
+            break
+        weights = 1 - chances
+        fit = problem.refit(fit, weights, work)
+    widened: Mask = chances > 0.5
+    return widened if 2 * np.count_nonzero(widened) <= len(widened) - p else flagged
 
 
-def _outlier_count(sizes: Floats, flagged: Mask) -> int:
-    """By EM: a half-normal for the clean rows, and a normal that is at least as wide for the others."""
-    outlying = flagged.astype(float)
-    for _ in range(_MOST_ROUNDS):
-        outliers = outlying.sum()
-        variance = np.average(sizes**2, weights=1 - outlying)
-        squares = (sizes - np.average(sizes, weights=outlying)) ** 2
-        spread = max(np.average(squares, weights=outlying), variance)
-        odds = outliers / (2 * (len(sizes) - outliers)) * np.sqrt(variance / spread)
-        chances = expit(np.log(odds) + (sizes**2 / variance - squares / spread) / 2)
-        outlying = np.maximum(chances, flagged)
-        if abs(outlying.sum() - outliers) < _SETTLED:
-            break
-    return int(np.count_nonzero(outlying > 0.5))
+def _chances(z: Floats, before: Floats, remote: Mask) -> Floats:
+    """That each row is an outlier. A group is normal, and at least as wide as the clean errors."""
+    after = np.zeros(len(z))
+    clean = np.bincount(remote, 1 - before, 2) + 1
+    for side in (z < 0, z > 0):
+        members, values, strata = before[side], z[side], remote[side]
+        if members.sum() < 0.5:
+            continue
+        squares = (values - np.average(values, weights=members)) ** 2
+        variance = max(np.average(squares, weights=members), 1.0)
+        odds = _CAUTION * (np.bincount(strata, members, 2) + 0.5) / clean / np.sqrt(variance)
+        after[side] = expit(np.log(odds)[strata.astype(int)] + (values**2 - squares / variance) / 2)
+    return after

@@ -4,28 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.data.table import Table
 from analysis.forward.fan import fan
 from analysis.forward.outliers import OutlierTest, find_outliers
-from analysis.model.expression import operand, parse, quote
+from analysis.forward.powers import powered
 from analysis.work import Work
 
 _SAMPLE_ROWS = 500
 _ROWS_PER_COEFFICIENT = 10
-
-
-def powered(response: str, power: float, table: Table) -> str:
-    """The expression for a power of the response; the power 0 is the logarithm."""
-    node = parse(response, table)
-    whole, base = quote(node.text) if node.kind == "column" else response, operand(response, table)
-    familiar = {
-        1: response,
-        0.5: f"sqrt({whole})",
-        0: f"log({whole})",
-        -0.5: f"1/sqrt({whole})",
-        -1: f"1/{base}",
-    }
-    return familiar[power]
 
 
 def better_response(test: OutlierTest, seed: int, work: Work) -> str:
@@ -41,7 +26,7 @@ def better_response(test: OutlierTest, seed: int, work: Work) -> str:
     # Real outliers also ask for a transformation, but only once they have entered.
     before = scores.scores[scores.powers.index(1), scores.m <= np.count_nonzero(~flagged)]
     power = scores.best_power
-    if power in (None, 1) or not np.any(np.abs(before[-1:]) > scores.band):
+    if power is None or power == 1 or not np.any(np.abs(before[-1:]) > scores.band):
         return ""
     response = powered(design.response, power, design.table)
     y = design.y**power if power else np.log(design.y)

@@ -1,0 +1,98 @@
+"""The verdict, always in view. Each of its parts is a link to the evidence."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette, QResizeEvent, QTextDocument
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
+
+from analysis.forward.verdict import Part, Topic
+from analysis.wording import duration
+from gui.jobs import State
+from gui.outliers.evidence import show_evidence
+from gui.session import Session
+from gui.widgets.text import tooltip
+
+_LINES = 3
+_MARGINS = (8, 2, 8, 2)
+_PART_LENGTHS = (240, 120, 80, 60, 45, 30, 20, 12)  # characters; tried in turn until the verdict fits
+_RUN = "run"
+
+
+class Banner(QLabel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self._session = session
+        self.setAccessibleName("Verdict")
+        self.setFrameShape(QFrame.Shape.StyledPanel)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setContentsMargins(*_MARGINS)
+        flags = Qt.TextInteractionFlag
+        self.setTextInteractionFlags(flags.LinksAccessibleByMouse | flags.LinksAccessibleByKeyboard)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setFixedHeight(_LINES * (self.fontMetrics().lineSpacing() + 1) + _MARGINS[1] + _MARGINS[3])
+        self.linkActivated.connect(self._follow_link)
+        for signal in (session.inputs_changed, session.recommending.changed, session.theme.changed):
+            signal.connect(self._show)
+        self._show()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show()
+
+    def _show(self) -> None:
+        task = self._session.recommending
+        if task.complete:
+            plain = str(task.complete.verdict)
+            self.setText(self._fitted(task.complete.verdict.parts))
+        else:
+            plain = self._status()
+            run = self._link(_RUN, "Run") if task.state in (State.WAITING, State.STOPPED) else ""
+            self.setText(
+                f'<span style="color: {self._session.theme.colours.muted}">{html.escape(plain)}</span> {run}'
+            )
+        self.setToolTip(tooltip(plain))
+        self.setAccessibleDescription(plain)
+
+    def _status(self) -> str:
+        session, task = self._session, self._session.recommending
+        if not session.project:
+            return "Open a table, and the recommended model will appear here."
+        if error := session.preparing.error or session.building.error or task.error:
+            return f"There is no recommendation. {error}"
+        if task.state is State.WAITING:
+            return f"Finding the recommended model will take about {duration(task.estimated_seconds)}."
+        if task.state is State.STOPPED:
+            return "The search for the recommended model was stopped."
+        return "Working out which model to recommend…"
+
+    def _fitted(self, parts: tuple[Part, ...]) -> str:
+        """Long names are shortened, so that the sentences still end."""
+        trial, room = QTextDocument(defaultFont=self.font(), documentMargin=0), self.contentsRect()
+        trial.setTextWidth(room.width())
+        for longest in _PART_LENGTHS:
+            markup = "".join(self._markup(part, longest) for part in parts)
+            trial.setHtml(markup)
+            if trial.size().height() <= room.height() and trial.idealWidth() <= room.width():
+                break
+        return markup
+
+    def _markup(self, part: Part, longest: int) -> str:
+        if not part.topic:
+            return html.escape(part.text)
+        link = self._link(
+            part.topic.name, part.text if len(part.text) <= longest else f"{part.text[:longest]}…"
+        )
+        return f"<b>{link}</b>" if part.topic is Topic.MODEL else link
+
+    def _link(self, target: str, text: str) -> str:
+        return (
+            f'<a href="{target}" style="color: {self._session.theme.colours.accent}">{html.escape(text)}</a>'
+        )
+
+    def _follow_link(self, target: str) -> None:
+        if target == _RUN:
+            self._session.jobs.run_all()
+        else:
+            show_evidence(self._session, Topic[target])

@@ -1,0 +1,51 @@
+"""The recommended fit beside the one on all rows, with the runners-up and the outliers."""
+
+from PySide6.QtWidgets import QComboBox, QHBoxLayout
+
+from analysis.forward import outlier_sheets
+from gui.session import Session
+from gui.widgets.sheet_view import SheetView
+from gui.widgets.text import Label, described
+from gui.widgets.view import View
+
+_SCROLL_BAR = 20  # pixels
+
+
+class CompareView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, outlier_sheets.CHOSEN_TERMS_CAVEAT)
+        self.fits = SheetView(
+            "Both fits", "The recommended model without the outliers, and the best on all rows."
+        )
+        self.details = SheetView("Details", "Click a model or a row to select it.")
+        self.kind = described(QComboBox(), "Details shown", "What the table on the right lists.")
+        self.kind.addItems(["Best models", "Outliers"])
+        self.summary = Label(elided=True)
+        self.controls.addWidget(self.summary, 1)
+        self.controls.addWidget(self.kind)
+        tables = QHBoxLayout()
+        tables.addWidget(self.fits, 3)
+        tables.addWidget(self.details, 1)
+        self.body.addLayout(tables)
+        self.details.rows_picked.connect(self._select)
+        self.follow(session.recommending)
+        self.redraw_on(self.kind.currentIndexChanged)
+
+    def redraw(self) -> None:
+        found = self.session.recommending.complete
+        self.fits.show_sheet(found and outlier_sheets.comparison_sheet(found))
+        if found:
+            self.fits.setMaximumWidth(self.fits.horizontalHeader().length() + _SCROLL_BAR)
+        self.summary.setText(outlier_sheets.comparison_line(found) if found else "")
+        if found and self.kind.currentIndex():
+            self.details.show_sheet(outlier_sheets.outlier_sheet(found.test))
+        else:
+            self.details.show_sheet(found and outlier_sheets.runner_up_sheet(found))
+
+    def _select(self, picked: list[int]) -> None:
+        if not (found := self.session.recommending.complete):
+            return
+        if self.kind.currentIndex():
+            self.session.selection.set_rows(found.outliers[picked])
+        else:
+            self.session.selection.set_models(found.design.texts(found.ranking.model(i)) for i in picked)

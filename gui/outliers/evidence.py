@@ -1,0 +1,22 @@
+"""From a part of the verdict to what it rests on."""
+
+from analysis.forward.verdict import Topic
+from gui.session import Session
+
+OUTLIERS, TRANSFORM, COMPARE = "Outliers", "Transform", "Compare"
+
+
+def show_evidence(session: Session, topic: Topic) -> None:
+    if not (recommendation := session.recommending.complete):
+        return
+    models = {
+        Topic.MODEL: [recommendation.model],
+        Topic.ALL_ROWS: [recommendation.all_rows_model],
+        Topic.RUNNERS_UP: [*recommendation.runners_up, recommendation.model],
+    }
+    rows = {Topic.OUTLIERS: recommendation.outliers, Topic.ALL_ROWS: recommendation.responsible}
+    if topic in models:
+        session.selection.set_models(map(recommendation.design.texts, models[topic]))
+    if topic in rows:
+        session.selection.set_rows(rows[topic])
+    session.view_wanted.emit({Topic.OUTLIERS: OUTLIERS, Topic.TRANSFORMATION: TRANSFORM}.get(topic, COMPARE))

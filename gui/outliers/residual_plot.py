@@ -1,0 +1,75 @@
+"""Every row's residual along the search."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from analysis.arrays import Ints
+from gui.outliers.path_plot import STEP_LABEL
+from gui.plots.marks import Line, span_of
+from gui.plots.plot import Keys
+from gui.plots.step_plot import StepPlot
+from gui.session import Session
+
+if TYPE_CHECKING:
+    from analysis.forward.outlier_plots import Course
+
+_MOST_COLOURED = 50
+
+
+class ResidualPlot(StepPlot):
+    """A curve is a row, so clicking and brushing select the curves themselves."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Residuals along the search")
+        self._course: Course | None = None
+        self._rows: Ints = np.empty(0, dtype=np.int64)  # by key
+        self.set_labels(STEP_LABEL, "Residual, in SDs")
+        self.crowd_name = lambda key: session.row_name(int(self._rows[key]))
+        self.rows_entering = lambda key, *_: self._row(key)
+        self.picked.connect(lambda key, keys: session.selection.set_rows(self._row(key), keys))
+        self.brushed.disconnect()
+        self.brushed.connect(self._select_crossing)
+        session.selection.rows_changed.connect(self._colour_selected)
+
+    def show_course(self, course: Course, outliers: Ints) -> None:
+        self._course, self._rows = course, course.evidence.design.rows[course.drawn]
+        alarm = self.session.theme.colours.alarm
+        flagged = np.flatnonzero(np.isin(self._rows, outliers))[:_MOST_COLOURED].tolist()
+        curves = [
+            Line(course.m, course.residuals[key], alarm, 1.0, "solid", self.crowd_name(key), key)
+            for key in flagged
+        ]
+        x = span_of(course.m[[0, -1]], margin=0.01)
+        self.show_search(x, span_of(course.residuals), curves, crowd=(course.m, course.residuals))
+        self._colour_selected()
+
+    def show_nothing(self) -> None:
+        self._course = None
+        super().show_nothing()
+        self._colour_selected()
+
+    def entering_phrase(self, key: Hashable, m: int) -> str:
+        return ""
+
+    def _row(self, key: Hashable) -> Ints:
+        assert isinstance(key, int), "keys come only from the curves on show"
+        return self._rows[key : key + 1]
+
+    def _colour_selected(self) -> None:
+        lines, rows = [], self.session.selection.rows
+        if course := self._course:
+            chosen = np.flatnonzero(np.isin(course.evidence.design.rows, rows, kind="table"))
+            colour = self.session.theme.colours.selected
+            lines = [Line(course.m, y, colour, 2.0) for y in course.residuals_of(chosen[:_MOST_COLOURED])]
+        self.show_lines(lines, "selected rows", 25)
+
+    def _select_crossing(self, area: QRectF, keys: Keys) -> None:
+        if course := self._course:
+            values = course.residuals[:, (course.m > area.left() - 0.5) & (course.m < area.right() + 0.5)]
+            low, high = values.min(axis=1, initial=np.inf), values.max(axis=1, initial=-np.inf)
+            self.session.selection.set_rows(self._rows[(high >= area.top()) & (low <= area.bottom())], keys)
