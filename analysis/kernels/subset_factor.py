@@ -1,27 +1,31 @@
 """The triangular factor R of [X y], and the factors of its subsets of columns."""
 
 import math
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from analysis.arrays import Floats, Ints, StopFlag
 from analysis.kernels.compiler import kernel
+from analysis.kernels.vectors import WIDTH, load, only, store
 
 # The subset kernels allocate nothing, so they can do without reference counts, which cost more than
-# the arithmetic of a small node.
-LEAN: dict[str, Any] = {"_nrt": False, "fastmath": {"contract", "reassoc", "nsz"}}
+# the arithmetic of a small node. Those that only other kernels call compile faster without wrappers.
+OUTER: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
+INNER: dict[str, Any] = OUTER | {"no_cpython_wrapper": True}
+ANY_ORDER = {"contract", "reassoc"}  # lets a sum use the vector unit
 _NEGLIGIBLE = 1e-280  # a sum of squares about to underflow
 
 
-@kernel(inline="always")
-def span(first: int, end: int) -> Iterable[int]:
-    """Unsigned indices need no test for wrapping round, which lets a loop use the vector unit."""
-    return range(np.uint64(first), np.uint64(end))
+def padded_zeros(*shape: int) -> Floats:
+    """With room for a vector after each row, and every row aligned."""
+    padded = (*shape[:-1], (shape[-1] // WIDTH + 2) * WIDTH)
+    cells = np.zeros(math.prod(padded) + WIDTH)
+    first = -cells.ctypes.data // cells.itemsize % WIDTH
+    return cells[first : first + math.prod(padded)].reshape(padded)
 
 
-@kernel(**LEAN)
+@kernel(fastmath=ANY_ORDER, **OUTER)
 def fold_rows(R: Floats, block: Floats, stop: StopFlag) -> None:
     """Add rows to the factor by Householder reflections. `block` is (columns, rows), and is destroyed."""
     columns, rows = block.shape
@@ -31,49 +35,50 @@ def fold_rows(R: Floats, block: Floats, stop: StopFlag) -> None:
             squares += block[j, i] * block[j, i]
         if squares < _NEGLIGIBLE or stop[0]:
             continue
-        diagonal = -math.copysign(math.sqrt(R[j, j] ** 2 + squares), R[j, j])
+        diagonal = -math.copysign(math.sqrt(R[j, j] * R[j, j] + squares), R[j, j])
         head = R[j, j] - diagonal
         R[j, j] = diagonal
-        for k in span(j + 1, columns):
-            product = 0.0
+        for k in range(j + 1, columns):
+            reflector, column, product = block[j], block[k], 0.0
             for i in range(rows):
-                product += block[j, i] * block[k, i]
+                product += reflector[i] * column[i]
             multiple = (product + head * R[j, k]) / (diagonal * head)
             R[j, k] += multiple * head
-            _add_multiple(block[k], multiple, block[j])
+            for i in range(rows):
+                column[i] += multiple * reflector[i]
 
 
-@kernel(inline="always")
-def _add_multiple(target: Floats, multiple: float, source: Floats) -> None:
-    for i in range(len(target)):
-        target[i] += multiple * source[i]
-
-
-@kernel(**LEAN)
+@kernel(**INNER)
 def select_columns(source: Floats, first_row: int, columns: Ints, count: int, target: Floats) -> None:
     """The factor of `columns[:count]` in that order, with those before `first_row` projected out.
 
-    The last column must be the response. Entries below a diagonal are never read.
+    The last column must be the response. Both arrays are padded; what lies outside a triangle is junk.
     """
-    rows = columns[count - 1] + 1 - first_row
-    for r in range(rows):
-        for k in span(0, count):
-            target[r, k] = source[first_row + r, columns[k]] if columns[k] >= first_row + r else 0.0
+    rows, j = columns[count - 1] + 1 - first_row, 0
+    while j < count:
+        first, run = columns[j], 1
+        while run < WIDTH and j + run < count and columns[j + run] == first + run:
+            run += 1
+        for r in range(rows):
+            store(target, r, j, only(load(source, first_row + r, first), first, first_row + r, first + run))
+        j += run
     lowest = 0
     for j in range(count):
         lowest = max(lowest, columns[j] - first_row)
-        for r in range(lowest, j, -1):
-            above, below = target[r - 1, j], target[r, j]
-            squares = above * above + below * below
-            if below != 0 and squares > _NEGLIGIBLE:
-                length = math.sqrt(squares)
-                target[r - 1, j] = length
-                _rotate(target[r - 1], target[r], j + 1, count, above / length, below / length)
-
-
-@kernel(inline="always")
-def _rotate(upper: Floats, lower: Floats, first: int, end: int, cosine: float, sine: float) -> None:
-    for k in span(first, end):
-        above, below = upper[k], lower[k]
-        upper[k] = cosine * above + sine * below
-        lower[k] = cosine * below - sine * above
+        below = target[lowest, j]
+        squares = below * below
+        for r in range(lowest - 1, j - 1, -1):
+            above = target[r, j]
+            rotating = squares > _NEGLIGIBLE
+            squares += above * above
+            if not rotating:
+                below = above
+                continue
+            length = math.sqrt(squares)
+            cosine, sine, below = above / length, below / length, length
+            k = j - j % WIDTH
+            while k < count:
+                upper, lower = load(target, r, k), load(target, r + 1, k)
+                store(target, r, k, cosine * upper + sine * lower)
+                store(target, r + 1, k, cosine * lower - sine * upper)
+                k += WIDTH

@@ -1,28 +1,30 @@
 """The best models found so far, and the bar that they set for each size.
 
 Sizes compete in groups: each size alone, or all together. A model's key is offset + slope·SSE, which orders
-a group as its criterion does. Keys equal within rounding tie; then the smaller model wins, then library order.
+a group as its criterion does. Keys equal within rounding tie: the smaller model wins, then library order.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.kernels.compiler import kernel
-from analysis.kernels.subset_factor import LEAN
+from analysis.kernels.subset_factor import INNER, OUTER
 
-
-class Contest(NamedTuple):
-    """The arrays are indexed by size."""
-
-    group: Ints
-    slope: Floats
-    offset: Floats
-    places: int  # in each group
-    rounding: float  # of √SSE
-    exact: float  # an SSE up to this is zero
+SLOT = np.dtype([("sse", np.float64), ("size", np.int64), ("fresh", np.int64)])  # fresh: new in this copy
+SIZE = np.dtype(
+    [
+        ("group", np.int64),
+        ("slope", np.float64),
+        ("offset", np.float64),
+        ("exact", np.float64),  # an SSE up to this is zero
+        ("ties_from", np.float64),  # an SSE from here up to the bar can only tie with the group's worst
+        ("bar", np.float64),  # a larger SSE cannot enter
+    ]
+)
 
 
 class Pool(NamedTuple):
@@ -32,98 +34,84 @@ class Pool(NamedTuple):
     """
 
     members: Mask  # (slots, terms)
-    sse: Floats
-    size: Ints
-    fresh: Mask  # found since the pool was copied
+    slots: NDArray[Any]
+    sizes: NDArray[Any]
     filled: Ints  # by group
-    ties_from: Floats  # by size: an SSE from here up to the bar can only tie with the worst
-    bar: Floats  # by size: a larger SSE cannot enter
+    places: int  # in each group
+    rounding: float  # of √SSE
 
 
-@kernel(**LEAN)
-def offer(contest: Contest, pool: Pool, sse: float, size: int) -> None:
+@kernel(**INNER)
+def offer(pool: Pool, sse: float, size: int) -> None:
     """Enter the candidate, whose members are in the last slot, if it is good enough."""
-    candidate, group = len(pool.sse) - 1, contest.group[size]
-    pool.sse[candidate] = sse if sse > contest.exact else 0.0
-    pool.size[candidate], pool.fresh[candidate] = size, True
-    worst, filled = group * contest.places, pool.filled[group]
-    if filled < contest.places:
-        _swap(pool, worst + filled, candidate)
-        pool.filled[group] += 1
-        if filled + 1 < contest.places:
-            return
-        unsettled = contest.places // 2
-    elif _beats(contest, pool, candidate, worst):
-        _swap(pool, worst, candidate)
-        unsettled = 0
-    else:
+    members, slots, sizes, filled, places, rounding = pool
+    candidate, group = len(slots) - 1, sizes[size]["group"]
+    slots[candidate]["sse"] = sse if sse > sizes[size]["exact"] else 0.0
+    slots[candidate]["size"], slots[candidate]["fresh"] = size, True
+    worst, filling = group * places, filled[group] < places
+    if not filling and not _beats(members, slots, sizes, rounding, candidate, worst):
         return
-    for place in range(unsettled, -1, -1):
-        _sink(contest, pool, worst, place)
-    _set_bars(contest, pool, group)
+    _swap(members, slots, worst + filled[group] if filling else worst, candidate)
+    filled[group] += filling
+    if filled[group] < places:
+        return
+    for place in range(places // 2 if filling else 0, -1, -1):
+        while 2 * place + 1 < places:
+            child = worst + 2 * place + 1
+            if 2 * place + 2 < places and _beats(members, slots, sizes, rounding, child, child + 1):
+                child += 1
+            if not _beats(members, slots, sizes, rounding, worst + place, child):
+                break
+            _swap(members, slots, worst + place, child)
+            place = child - worst
+    key, margin = _key_and_margin(slots[worst], sizes, rounding)
+    for rival in sizes:
+        if rival["group"] == group:
+            level = key - rival["offset"]
+            rival["ties_from"] = (level - margin) / rival["slope"]
+            bar = (level + margin) / rival["slope"]
+            rival["bar"] = max(bar, rival["exact"]) if bar >= 0 else -np.inf
 
 
-@kernel(**LEAN)
-def merge(contest: Contest, pool: Pool, members: Mask, sse: Floats, size: Ints) -> None:
+@kernel(**OUTER)
+def merge(pool: Pool, members: Mask, sse: Floats, size: Ints) -> None:
     for model in range(len(sse)):
         for term in range(members.shape[1]):
             pool.members[-1, term] = members[model, term]
-        offer(contest, pool, sse[model], size[model])
+        offer(pool, sse[model], size[model])
 
 
-@kernel(**LEAN)
-def comes_first(pool: Pool, slot: int, other: int) -> bool:
+@kernel(**INNER)
+def comes_first(members: Mask, slots: NDArray[Any], slot: int, other: int) -> Any:
     """The order among ties."""
-    if pool.size[slot] != pool.size[other]:
-        return bool(pool.size[slot] < pool.size[other])
-    for term in range(pool.members.shape[1]):
-        if pool.members[slot, term] != pool.members[other, term]:
-            return bool(pool.members[slot, term])
+    if slots[slot]["size"] != slots[other]["size"]:
+        return slots[slot]["size"] < slots[other]["size"]
+    for term in range(members.shape[1]):
+        if members[slot, term] != members[other, term]:
+            return members[slot, term]
     return False
 
 
-@kernel(**LEAN)
-def _key_and_margin(contest: Contest, sse: float, size: int) -> tuple[float, float]:
-    slope = contest.slope[size]
-    return contest.offset[size] + slope * sse, 2 * slope * math.sqrt(sse) * contest.rounding
+@kernel(**INNER)
+def _key_and_margin(slot: Any, sizes: NDArray[Any], rounding: float) -> tuple[float, float]:
+    size = sizes[slot["size"]]
+    return size["offset"] + size["slope"] * slot["sse"], 2 * size["slope"] * math.sqrt(slot["sse"]) * rounding
 
 
-@kernel(**LEAN)
-def _beats(contest: Contest, pool: Pool, slot: int, other: int) -> bool:
-    key, margin = _key_and_margin(contest, pool.sse[slot], pool.size[slot])
-    other_key, other_margin = _key_and_margin(contest, pool.sse[other], pool.size[other])
+@kernel(**INNER)
+def _beats(members: Mask, slots: NDArray[Any], sizes: NDArray[Any], rounding: float, a: int, b: int) -> Any:
+    key, margin = _key_and_margin(slots[a], sizes, rounding)
+    other_key, other_margin = _key_and_margin(slots[b], sizes, rounding)
     if abs(key - other_key) <= min(margin, other_margin):
-        return comes_first(pool, slot, other)
+        return comes_first(members, slots, a, b)
     return key < other_key
 
 
-@kernel(**LEAN)
-def _swap(pool: Pool, a: int, b: int) -> None:
-    pool.sse[a], pool.sse[b] = pool.sse[b], pool.sse[a]
-    pool.size[a], pool.size[b] = pool.size[b], pool.size[a]
-    pool.fresh[a], pool.fresh[b] = pool.fresh[b], pool.fresh[a]
-    for term in range(pool.members.shape[1]):
-        pool.members[a, term], pool.members[b, term] = pool.members[b, term], pool.members[a, term]
-
-
-@kernel(**LEAN)
-def _sink(contest: Contest, pool: Pool, first: int, place: int) -> None:
-    while 2 * place + 1 < contest.places:
-        child = 2 * place + 1
-        if child + 1 < contest.places and _beats(contest, pool, first + child, first + child + 1):
-            child += 1
-        if not _beats(contest, pool, first + place, first + child):
-            return
-        _swap(pool, first + place, first + child)
-        place = child
-
-
-@kernel(**LEAN)
-def _set_bars(contest: Contest, pool: Pool, group: int) -> None:
-    worst = group * contest.places
-    key, margin = _key_and_margin(contest, pool.sse[worst], pool.size[worst])
-    for size in range(len(pool.bar)):
-        if contest.group[size] == group:
-            level, slope = key - contest.offset[size], contest.slope[size]
-            pool.ties_from[size] = (level - margin) / slope
-            pool.bar[size] = max((level + margin) / slope, contest.exact) if level + margin >= 0 else -np.inf
+@kernel(**INNER)
+def _swap(members: Mask, slots: NDArray[Any], a: int, b: int) -> None:
+    first, second = slots[a], slots[b]
+    first["sse"], second["sse"] = second["sse"], first["sse"]
+    first["size"], second["size"] = second["size"], first["size"]
+    first["fresh"], second["fresh"] = second["fresh"], first["fresh"]
+    for term in range(members.shape[1]):
+        members[a, term], members[b, term] = members[b, term], members[a, term]

@@ -4,12 +4,12 @@ import math
 
 from analysis.arrays import Floats, Ints, Mask, StopFlag
 from analysis.kernels.compiler import kernel
-from analysis.kernels.subset_factor import LEAN
+from analysis.kernels.subset_factor import ANY_ORDER, INNER, OUTER
 
 _FULL_LEVERAGE = 1 - 1e-9
 
 
-@kernel(**LEAN)
+@kernel(fastmath=ANY_ORDER, **OUTER)
 def add_press(
     vectors: Floats,
     inner: int,
@@ -49,7 +49,7 @@ def add_press(
         press[model] += math.nan if undefined else total
 
 
-@kernel(inline="always")
+@kernel(fastmath=ANY_ORDER, **INNER)
 def _extend(
     column: Floats, inner: int, size: int, basis: Floats, residuals: Floats, leverages: Floats
 ) -> None:
@@ -72,7 +72,7 @@ def _extend(
         after[i] = before[i] + new[i] * new[i]
 
 
-@kernel(inline="always")
+@kernel(fastmath=ANY_ORDER, **INNER)
 def _inner_product(first: Floats, second: Floats, length: int) -> float:
     total = 0.0
     for i in range(length):

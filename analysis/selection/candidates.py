@@ -6,13 +6,13 @@ import numpy as np
 
 from analysis import limits
 from analysis.arrays import Mask
-from analysis.kernels.subset_tree import Library
+from analysis.kernels.subset_factor import padded_zeros
+from analysis.kernels.subset_nodes import ENTRY, Library
 from analysis.model.design import Design
 from analysis.selection.factor import Factor, factor_of
 from analysis.selection.space import space_of
 from analysis.work import Work
 
-SORT_FROM = 4
 _STACK_CELLS = 125_000_000
 
 
@@ -32,7 +32,7 @@ class Candidates:
 
     @property
     def forced_sse(self) -> float:
-        return float(np.sum(self.library.R[:, -1] ** 2))
+        return float(np.sum(self.library.R[:, len(self.free_columns)] ** 2))
 
 
 def candidates_of(design: Design, work: Work) -> Candidates:
@@ -42,15 +42,14 @@ def candidates_of(design: Design, work: Work) -> Candidates:
     columns = {
         term: _independent(factor, constant, list(design.terms[term].columns), work) for term in space.free
     }
-    needs = np.zeros((terms, terms), dtype=bool)
-    width, first_column = np.zeros((2, terms), dtype=np.int64)
+    needs, width = np.zeros((terms, terms), dtype=bool), np.zeros(terms, dtype=np.int64)
     for term in space.free:
-        needs[term, list(space.lower[term])] = True
         width[term] = len(columns[term])
+        if space.lower[term]:
+            needs[term, list(space.lower[term])] = True
     # A wide category is dear to carry down the tree, so it is settled at the top, with its lower terms.
-    widest = np.maximum(width, (needs * width[:, None]).max(axis=0, initial=0))
-    order = np.array(sorted(space.free, key=lambda term: -widest[term]), dtype=np.int64)
-    first_column[order] = np.cumsum(width[order]) - width[order]
+    widest = np.maximum(width, (needs * width[:, None]).max(axis=0, initial=0)).tolist()
+    order = sorted(space.free, key=lambda term: -widest[term])
     free_columns = [column for term in order for column in columns[term]]
     limits.refuse_above(
         _STACK_CELLS,
@@ -58,19 +57,14 @@ def candidates_of(design: Design, work: Work) -> Candidates:
         "numbers to hold during the search",
         "Use fewer terms, or force the categories that have many levels.",
     )
-    size = len(forced_columns)
-    library = Library(
-        R=np.ascontiguousarray(factor.of_columns(forced_columns + free_columns, work)[size:, size:]),
-        zero=factor.zero[free_columns],
-        order=order,
-        first_column=first_column,
-        width=width,
-        needs=needs,
-        hierarchy=bool(needs.any()),
-        forced_size=size,
-        full_sse=factor.full_sse,
-        sort_from=SORT_FROM,
-    )
+    entries = np.zeros(len(order) + 1, dtype=ENTRY)
+    entries["term"][:-1] = order
+    entries["start"][1:] = entries["origin"][1:] = np.cumsum(width[order])
+    size, side = len(forced_columns), len(free_columns) + 1
+    R = padded_zeros(side, side)
+    R[:, :side] = factor.of_columns(forced_columns + free_columns, work)[size:, size:]
+    zero = factor.zero[free_columns]
+    library = Library(R, entries, zero, needs, bool(needs.any()), size, factor.full_sse, factor.exact)
     forced = np.zeros(terms, dtype=bool)
     forced[list(space.forced)] = True
     return Candidates(design, factor, library, forced, forced_columns, free_columns)

@@ -101,7 +101,7 @@ def _examined(design: Design, R: Floats) -> Factor:
 
 
 def _solve(R: Floats, z: Floats) -> tuple[Floats, float, int, Floats]:
-    """For columns of length 1: coefficients, what they leave of |z|², the rank, and each column's tolerance."""
+    """For columns of length 1: coefficients, what they leave of |z|², the rank, and their tolerances."""
     tolerances = np.full(len(R), RANK_TOLERANCE)
     if np.abs(R.diagonal()).min() > RANK_TOLERANCE:
         inverse = np.linalg.inv(R)

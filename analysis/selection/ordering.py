@@ -1,15 +1,26 @@
 """From a criterion to an order of models. Every criterion but PRESS orders as offset + slope·SSE does."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.fitting import criteria
-from analysis.kernels.subset_pool import Contest
 from analysis.selection.candidates import Candidates
 
 LIKELIHOOD_CRITERIA = {"aic": criteria.aic, "aicc": criteria.aicc, "bic": criteria.bic}
 _UNDEFINED_SLOPE = 1e200  # after all models with a value, unless exact
 LAST = 1e300
+
+
+class Contest(NamedTuple):
+    """Sizes compete in groups: each size alone, or all together. The arrays are indexed by size."""
+
+    group: Ints
+    slope: Floats
+    offset: Floats
+    places: int  # in each group
+    rounding: float  # of √SSE
 
 
 def default_criterion(n: int, rank: int) -> str:
@@ -31,13 +42,13 @@ def overall_contest(candidates: Candidates, criterion: str, places: int) -> Cont
     if criterion != "sse":
         offset[n:] = LAST  # as many coefficients as rows fit anything
     slope = np.nan_to_num(slope, nan=_UNDEFINED_SLOPE)
-    return Contest(np.zeros_like(sizes), slope, offset, places, factor.rounding, factor.exact)
+    return Contest(np.zeros_like(sizes), slope, offset, places, factor.rounding)
 
 
 def contest_by_size(candidates: Candidates, sizes: range, places: int) -> Contest:
     factor = candidates.factor
     group = np.arange(sizes.stop) - sizes.start
-    return Contest(group, np.ones(len(group)), np.zeros(len(group)), places, factor.rounding, factor.exact)
+    return Contest(group, np.ones(len(group)), np.zeros(len(group)), places, factor.rounding)
 
 
 def best_first(contest: Contest, squares: Floats, size: Ints, members: Mask) -> Ints:

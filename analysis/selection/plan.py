@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from analysis.errors import InputError
-from analysis.kernels.subset_pool import Contest
 from analysis.selection.candidates import Candidates
 from analysis.selection.options import BEST_OF_EACH_SIZE, CRITERIA, MOST_LISTED, RankOptions
-from analysis.selection.ordering import contest_by_size, default_criterion, overall_contest
+from analysis.selection.ordering import Contest, contest_by_size, default_criterion, overall_contest
 from analysis.selection.press import press_effort
 from analysis.selection.search import Search
 from analysis.selection.space import count_by_size, space_of
@@ -45,8 +44,8 @@ def plan_for(candidates: Candidates, options: RankOptions) -> Plan:
     models = models_within(candidates, sizes) if options.all or criterion == "press" else MOST_LISTED + 1
     if options.all and models > MOST_LISTED:
         raise InputError(
-            f"There are too many models to list them all: the limit is {MOST_LISTED:,}, which is 20 candidate "
-            "terms. Keep the best of each size (--best) or overall (--top), or cap the size (--max-size)."
+            f"There are too many models to list them all: the limit is {MOST_LISTED:,}, which is 20 "
+            "candidate terms. Keep the best of each size (--best) or overall (--top), or cap the size."
         )
     affordable = models <= MOST_LISTED and models * press_effort(candidates, sizes.stop // 2) <= PRESS_EFFORT
     listing = options.all or affordable
@@ -56,8 +55,8 @@ def plan_for(candidates: Candidates, options: RankOptions) -> Plan:
         rivals = max(best or top or 0, _PRESS_RIVALS)
         contest = contest_by_size(candidates, sizes, rivals)
         notes.append(
-            f"PRESS has no bound to search by, so it was compared over the {rivals:,} models of each size with "
-            "the smallest SSE. A model outside them could have a smaller PRESS."
+            f"PRESS has no bound to search by, so it was compared over the {rivals:,} models of each size "
+            "with the smallest SSE. A model outside them could have a smaller PRESS."
         )
     elif top:
         contest = overall_contest(candidates, criterion, top)

@@ -20,9 +20,9 @@ def press_effort(candidates: Candidates, sizes: Ints | int) -> Floats:
 
 def press_of(candidates: Candidates, members: Mask, work: Work) -> Floats:
     """In the units of `design.scaled`. NaN for a model in which a row has leverage 1."""
-    design, order = candidates.design, candidates.library.order
+    design, entries = candidates.design, candidates.library.entries
     forced = len(candidates.forced_columns)
-    has_column = members[:, np.repeat(order, candidates.library.width[order])]
+    has_column = members[:, np.repeat(entries["term"][:-1], np.diff(entries["start"]))]
     # With the commonest columns first and the models sorted, neighbours share most of their work.
     commonest = np.argsort(-has_column.sum(axis=0), kind="stable")
     has_column = np.hstack([np.ones((len(members), forced), dtype=bool), has_column[:, commonest]])

@@ -47,7 +47,7 @@ def rank(design: Design, options: RankOptions, work: Work) -> Iterator[Ranking]:
 
 
 def estimate_seconds(design: Design, options: RankOptions, work: Work | None = None) -> float:
-    """Good to a factor of a few. A large search is begun and then sampled, so call this off the GUI thread."""
+    """Good to a factor of a few. A large search is begun and sampled, so call this off the GUI thread."""
     work = work or Work()
     plan = plan_for(candidates_of(design, work), options)
     slots = plan.contest.places * (int(plan.contest.group.max()) + 1)
@@ -79,7 +79,7 @@ def best_of_size(design: Design, size: int, count: int, work: Work) -> list[Mode
 def _ranking(plan: Plan, found: Found, work: Work, complete: bool) -> Ranking:
     candidates, design = plan.candidates, plan.candidates.design
     contest = overall_contest(candidates, plan.criterion, 0)
-    sse = np.where(found.size < design.n, found.sse, 0.0)
+    sse = found.sse
     if plan.criterion == "press":
         press = _press(plan, found, np.arange(len(sse)), work if complete else work.part())
         kept = _kept(plan, best_first(contest, press, found.size, found.members), found.size)

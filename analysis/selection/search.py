@@ -10,12 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
-from analysis.kernels.subset_pool import Contest, Pool, merge
-from analysis.kernels.subset_tree import FIXED, FREE, LARGEST, SMALLEST, Branches, explore, new_stack
+from analysis.kernels.subset_nodes import FIXED, FREE, LARGEST, SMALLEST, Branches, new_stack
+from analysis.kernels.subset_pool import SIZE, SLOT, Pool, merge
+from analysis.kernels.subset_tree import explore
 from analysis.selection.candidates import Candidates
+from analysis.selection.ordering import Contest
 from analysis.work import Work
 
-EFFORT_PER_SECOND = 2e9  # on one core
+EFFORT_PER_SECOND = 1.8e9  # on one core
 _FIRST_BUDGET = 1e6
 _LARGEST_BUDGET = 3e7
 _FEWEST_LANES, _MOST_LANES = 4, 32
@@ -35,15 +37,13 @@ class Found:
 class Search:
     def __init__(self, candidates: Candidates, contest: Contest, sizes: range, listing: bool = False) -> None:
         """With `listing`, the contest has a place for every model."""
-        library = candidates.library
-        self._library = library._replace(sort_from=len(library.width) + 1) if listing else library
-        self._contest = contest
-        self._pool = _empty_pool(contest, len(library.width))
+        library = self._library = candidates.library
+        self._pool = _empty_pool(candidates, contest)
         self._listing = listing
         self.effort = 0.0
         if library.forced_size in sizes:
             alone = np.array([candidates.forced_sse]), np.array([library.forced_size])
-            merge(contest, self._pool, candidates.forced[None], *alone)
+            merge(self._pool, candidates.forced[None], *alone)
         roles = np.where(candidates.forced, FIXED, FREE)
         root = [*roles, max(sizes.start, library.forced_size + 1), sizes.stop - 1]
         self._open: Branches = np.array([root], dtype=np.int16)
@@ -53,7 +53,7 @@ class Search:
         return not len(self._open)
 
     def found(self) -> Found:
-        places = np.arange(self._contest.places)
+        places = np.arange(self._pool.places)
         return _found(self._pool, np.flatnonzero(places < self._pool.filled[:, None]))
 
     def advance(self, work: Work) -> None:
@@ -67,23 +67,23 @@ class Search:
         budget = min(max(self.effort, 4 * _FIRST_BUDGET), _LARGEST_BUDGET) + 10 * self._pool.members.size
         dealt = self._open[::-1][: lanes * _BRANCHES_PER_LANE]
         hands = [dealt[lane::lanes] for lane in range(min(lanes, len(dealt)))]
-        self._pool.fresh[:] = False
+        self._pool.slots["fresh"] = False
 
         def search_lane(hand: Branches) -> tuple[Found, Branches, float]:
-            pool = Pool(*(array.copy() for array in self._pool))
+            pool = _copy(self._pool)
             left, effort = self._explore(pool, hand, budget, work)
-            return _found(pool, np.flatnonzero(pool.fresh[:-1])), left, effort
+            return _found(pool, np.flatnonzero(pool.slots["fresh"][:-1])), left, effort
 
         results = list(work.map(search_lane, hands))
         for found, _, effort in results:
-            merge(self._contest, self._pool, found.members, found.sse, found.size)
+            merge(self._pool, found.members, found.sse, found.size)
             self.effort += effort
         self._open = np.concatenate([self._open[: -len(dealt)], *(left for _, left, _ in results)])
 
     def effort_left(self, work: Work, enough: float = 1e22) -> float:
         """Knuth's estimate of a tree's size, from a few weighted branches followed down together."""
         random = np.random.default_rng(0)
-        pool = Pool(*(array.copy() for array in self._pool))
+        pool = _copy(self._pool)
         branches, weights, total = self._open, np.ones(len(self._open)), 0.0
         while len(branches) and total < enough:
             work.check()
@@ -97,30 +97,32 @@ class Search:
     def _explore(self, pool: Pool, hand: Branches, budget: float, work: Work) -> tuple[Branches, float]:
         """Also returns what is left of the hand, the next branch last."""
         library = self._library
-        left = np.empty((len(library.order) + 1, hand.shape[1]), dtype=np.int16)
-        hand = np.ascontiguousarray(hand)
+        left = np.empty((len(library.entries), hand.shape[1]), dtype=np.int16)
+        hand = hand.copy()
         taken, split, effort = explore(
-            library, self._contest, pool, new_stack(library), hand, budget, left, work.stop
+            library, pool, new_stack(library), hand, budget, not self._listing, left, work.stop
         )
         return np.concatenate([hand[taken:][::-1], left[:split]]), effort
 
 
-def _empty_pool(contest: Contest, terms: int) -> Pool:
-    groups = int(contest.group.max()) + 1
-    slots = groups * contest.places + 1
-    return Pool(
-        members=np.zeros((slots, terms), dtype=bool),
-        sse=np.zeros(slots),
-        size=np.zeros(slots, dtype=np.int64),
-        fresh=np.zeros(slots, dtype=bool),
-        filled=np.zeros(groups, dtype=np.int64),
-        ties_from=np.full(len(contest.group), np.inf),
-        bar=np.full(len(contest.group), np.inf),
-    )
+def _empty_pool(candidates: Candidates, contest: Contest) -> Pool:
+    sizes = np.empty(len(contest.group), dtype=SIZE)
+    sizes["group"], sizes["slope"], sizes["offset"] = contest.group, contest.slope, contest.offset
+    sizes["ties_from"] = sizes["bar"] = np.inf
+    sizes["exact"] = candidates.factor.exact
+    sizes["exact"][candidates.design.n :] = np.inf  # as many coefficients as rows fit anything
+    filled = np.zeros(contest.group.max() + 1, dtype=np.int64)
+    slots = np.zeros(len(filled) * contest.places + 1, dtype=SLOT)
+    members = np.zeros((len(slots), len(candidates.forced)), dtype=bool)
+    return Pool(members, slots, sizes, filled, contest.places, contest.rounding)
+
+
+def _copy(pool: Pool) -> Pool:
+    return Pool(*(part.copy() if isinstance(part, np.ndarray) else part for part in pool))  # type: ignore[arg-type]
 
 
 def _found(pool: Pool, slots: Ints) -> Found:
-    return Found(pool.members[slots], pool.sse[slots], pool.size[slots])
+    return Found(pool.members[slots], pool.slots["sse"][slots], pool.slots["size"][slots])
 
 
 def _sample(branches: Branches, weights: Floats, random: np.random.Generator) -> tuple[Branches, Floats]:
