@@ -49,7 +49,7 @@ def matrix_on_rows(covariance: Covariance, design: Design) -> Floats:
     if len(bad := np.flatnonzero(~(np.isfinite(matrix).all(axis=1) & (variances > 0)))):
         raise InputError(f"{name} needs finite numbers and a positive variance in row {design.rows[bad[0]]}.")
     deviations = np.sqrt(variances)
-    if len(bad := np.argwhere(np.abs(matrix - matrix.T) > _ASYMMETRY * np.outer(deviations, deviations))):
-        i, j = design.rows[bad[0]]
+    if len(unequal := np.argwhere(np.abs(matrix - matrix.T) > _ASYMMETRY * np.outer(deviations, deviations))):
+        i, j = design.rows[unequal[0]]
         raise InputError(f"{name} is not symmetric: row {i}, column {j} differs from row {j}, column {i}.")
-    return (matrix + matrix.T) / 2
+    return np.asarray((matrix + matrix.T) / 2)

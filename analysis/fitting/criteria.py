@@ -20,7 +20,7 @@ def deviance(sse: ArrayLike, n: int, log_weights: float = 0.0) -> Floats:
 
 
 def aic(sse: ArrayLike, n: int, p: ArrayLike, log_weights: float = 0.0) -> Floats:
-    return deviance(sse, n, log_weights) + 2 * np.add(p, 1.0)
+    return np.asarray(deviance(sse, n, log_weights) + 2 * np.add(p, 1.0))
 
 
 def aicc(sse: ArrayLike, n: int, p: ArrayLike, log_weights: float = 0.0) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints, Mask
 from analysis.data.table import Column
 from analysis.fitting.fit import Fit
-from analysis.fitting.new_rows import matrix_at, typical_row, variables_of
+from analysis.fitting.new_rows import matrix_at, typical_row, typical_text, variables_of
 from analysis.fitting.prediction import estimates_at
 
 _GRID = 160
@@ -99,7 +99,7 @@ def section_along(along: Column, fits: Sequence[Fit]) -> Section:
         tuple(_curves(fit, matrix(fit, on_grid), breaks) for fit in fits),
         groups,
         tuple(f"{group.name} = {group.levels[code]}" for code in codes) if group else (),
-        tuple(f"{each.name} = {each.cell_text(row)}" for each, row in held.items()),
+        tuple(f"{each.name} = {typical_text(each)}" for each in held),
         matrix(first, on_rows) - first.ordinary.X if held else None,
     )
 

@@ -96,6 +96,10 @@ class Fit:
         return float(criteria.r_squared(self.sse, self.ordinary.total))
 
     @property
+    def r_squared_name(self) -> str:
+        return "R²" if self.ordinary.centred else "uncentred R²"
+
+    @property
     def adjusted_r_squared(self) -> float:
         total, centred = self.ordinary.total, self.ordinary.centred
         return float(criteria.adjusted_r_squared(self.sse, total, self.design.n, self.rank, centred))
@@ -182,7 +186,7 @@ def _by_solver(fit: Fit, work: Work) -> Fit:
     if answer.digits < _TRUSTED_DIGITS:
         notes.append(f"{name}: only {count(int(answer.digits), 'digit')} agree with the accurate default.")
     same_choice = not np.isnan(answer.digits)
-    identified = fit.identified if same_choice else ~involved(fit.ordinary).any(axis=0)
+    identified = fit.identified if same_choice else ~np.any(involved(fit.ordinary), axis=0)
     fit = replace(fit, coefficients=answer.coefficients, residuals=answer.residuals, sse=answer.sse)
     return _noted(replace(fit, identified=identified), *notes)
 

@@ -1,6 +1,6 @@
 """Generalised least squares: errors whose covariance is known up to a factor."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.linalg import cho_solve, lapack, solve_triangular
@@ -49,8 +49,8 @@ def generalised_least_squares(
     if design.weights is not None or design.n != design.rows_used:
         raise InputError("A covariance matrix already weights the rows. Use either it or the weights.")
     cholesky = _cholesky(covariance, design)
-    all_rows_at_once = vars(problem_of(design, model, work)) | {"block_rows": design.n}
-    solution = solve_accurately(_WhitenedProblem(**all_rows_at_once, cholesky=cholesky), work)
+    in_one_block = replace(problem_of(design, model, work), block_rows=design.n)
+    solution = solve_accurately(_WhitenedProblem(**vars(in_one_block), cholesky=cholesky), work)
     residuals = cholesky @ solution.weighted_residuals
     total = _total(design.y, cholesky, has_constant(design, model))
     log_weights = -2 * float(np.log(np.diagonal(cholesky)).sum())

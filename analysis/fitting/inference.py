@@ -1,6 +1,6 @@
 """Tests and intervals for the coefficients, and the analysis of variance by term."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import fdtrc, stdtr, stdtrit
@@ -11,8 +11,7 @@ from analysis.fitting.least_squares import LeastSquares
 from analysis.model.building import is_constant
 
 SELECTION_CAVEAT = (
-    "If these terms were chosen by comparing models on the same rows, "
-    "the p-values are too small and the intervals too narrow."
+    "If the terms were chosen on these same rows, p-values are too small and intervals too narrow."
 )
 
 
@@ -60,7 +59,7 @@ def term_tests(fit: Fit) -> list[TermTest]:
         tests.append(_test(fit, term.text, positions[ordinary.solution.independent[positions]]))
     if len(predictors := _predictors(ordinary)):
         together = _test(fit, "All terms", predictors)
-        tests.append(TermTest(**vars(together) | {"sequential": together.adjusted}))
+        tests.append(replace(together, sequential=together.adjusted))
     return tests
 
 
@@ -80,7 +79,7 @@ def _quadratic_form(coefficients: Floats, root: Floats) -> float:
     lengths = np.hypot.reduce(root, axis=0, initial=0.0)
     if not (lengths > 0).all() or len(root) < len(lengths):
         return np.nan
-    R = np.linalg.qr(root / lengths, mode="r")
+    R = np.asarray(np.linalg.qr(root / lengths, mode="r"))
     if not np.diagonal(R).all():
         return np.nan
     return float(np.sum(np.linalg.solve(R.T, coefficients / lengths) ** 2))

@@ -8,7 +8,7 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.fitting import criteria
 from analysis.fitting.accurate import Problem, Solution, solve_accurately
-from analysis.fitting.low_parts import low_part
+from analysis.fitting.low_parts import low_parts_of
 from analysis.model.building import is_constant
 from analysis.model.design import Design, Model
 from analysis.model.expression import parse
@@ -79,20 +79,6 @@ class LeastSquares:
         return float(criteria.r_squared(self.sse, self.total))
 
     @property
-    def adjusted_r_squared(self) -> float:
-        return float(
-            criteria.adjusted_r_squared(self.sse, self.total, self.design.n, self.rank, self.centred)
-        )
-
-    @property
-    def aic(self) -> float:
-        return float(criteria.aic(self.sse, self.design.n, self.rank, self.log_weights))
-
-    @property
-    def bic(self) -> float:
-        return float(criteria.bic(self.sse, self.design.n, self.rank, self.log_weights))
-
-    @property
     def X(self) -> Floats:
         return self.design.X[:, self.design.columns_of(self.model)]
 
@@ -134,13 +120,11 @@ def sum_of_squares(values: Floats, weights: Floats | None, centred: bool) -> flo
 def problem_of(design: Design, model: Model, work: Work) -> Problem:
     indices = design.columns_of(model)
     columns = [*(design.X[:, j] for j in indices), design.y]
-    nodes = [design.terms[index].node for index in model for _ in design.terms[index].columns]
-    nodes.append(parse(design.response, design.table))
-    low_parts = {}
-    for position, node in enumerate(nodes, design.intercept):
+    low_parts = low_parts_of(design, parse(design.response, design.table), {len(indices): design.y})
+    for term in (design.terms[index] for index in model):
         work.check()
-        if (low := low_part(design, node, columns[position])) is not None:
-            low_parts[position] = low
+        positions = np.searchsorted(indices, term.columns).tolist()
+        low_parts |= low_parts_of(design, term.node, {position: columns[position] for position in positions})
     scaled = design.scaled
     varies = [*(scaled.X[:, j].any() for j in indices), scaled.y.any()]
     centres = np.append(scaled.x_centre[indices], scaled.y_centre)

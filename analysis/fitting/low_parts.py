@@ -19,19 +19,24 @@ _HIGHEST_POWER = 64
 _ROUNDING = 1e-9  # a larger difference is not a low part
 
 
-def low_part(design: Design, node: Node, values: Floats) -> Floats | None:
-    """The true value of the expression less `values`, on the design's rows. None if nothing is known.
+def low_parts_of(design: Design, node: Node, columns: dict[int, Floats]) -> dict[int, Floats]:
+    """The expression's true value less each of its columns, where that is known and not zero.
 
-    It is zero where `values` is, as outside the level that a column indicates.
+    A column that indicates a level is exactly zero outside that level.
     """
     if not node.arguments:
-        return _decimal_remainders(values)
+        found = {position: _decimal_remainders(values) for position, values in columns.items()}
+        return {position: low for position, low in found.items() if low is not None}
+    parts = {}
     with np.errstate(all="ignore"):
-        pairs = _evaluate_pairs(design, node)
-        if pairs is None:
-            return None
-        low = (pairs[0] - values) + pairs[1]
-        return np.where(np.abs(low) <= _ROUNDING * np.abs(values), low, 0.0)
+        if (pairs := _evaluate_pairs(design, node)) is None:
+            return {}
+        for position, values in columns.items():
+            low = (pairs[0] - values) + pairs[1]
+            low[~(np.abs(low) <= _ROUNDING * np.abs(values))] = 0.0
+            if low.any():
+                parts[position] = low
+    return parts
 
 
 def _decimal_remainders(values: Floats) -> Floats | None:
@@ -41,7 +46,7 @@ def _decimal_remainders(values: Floats) -> Floats | None:
         return None
     places = min(_DECIMAL_DIGITS - 1 - math.floor(math.log10(largest)), _EXACT_POWERS_OF_TEN)
     remainders = np.empty(len(values))
-    found = decimal_remainders(np.require(values, requirements="CW"), float(10**places), remainders)
+    found = decimal_remainders(np.require(values, requirements=["C", "W"]), float(10**places), remainders)
     return remainders if found and remainders.any() else None
 
 

@@ -1,6 +1,7 @@
 """The model's columns at values that are not in the table: typed, read from a file, or along a curve."""
 
 import contextlib
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,8 @@ from analysis.model.expression import Node, fold, parse, walk
 from analysis.model.preparation import ComputedColumn, Edit, Rename, per_row, prepare
 from analysis.wording import listing
 from analysis.work import Work
+
+_RANGE_DIGITS = 4
 
 
 def variables_of(design: Design, *models: Model) -> list[Column]:
@@ -41,6 +44,16 @@ def typical_row(column: Column) -> int:
         return int(np.argmax(column.values == np.bincount(column.values.astype(np.int64)).argmax()))
     middle = (len(column.values) - 1) // 2
     return int(np.argpartition(column.values, middle)[middle])
+
+
+def typical_text(column: Column) -> str:
+    """The typical value, without the digits that mean nothing beside the column's range."""
+    row, values = typical_row(column), column.values
+    if column.kind == "number" and (spread := np.ptp(values)):
+        rounded = round(float(values[row]), _RANGE_DIGITS - math.floor(math.log10(spread)))
+        if values.min() <= rounded <= values.max():
+            return f"{rounded:.15g}"
+    return column.cell_text(row)
 
 
 def matrix_at(design: Design, model: Model, values: Sequence[Column], rows: int) -> Floats:

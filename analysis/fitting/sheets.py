@@ -34,7 +34,7 @@ def summary(fit: Fit) -> str:
     else:
         figures = {
             "residual SD": number(fit.residual_sd),
-            "R²" if fit.ordinary.centred else "uncentred R²": number(fit.r_squared),
+            fit.r_squared_name: number(fit.r_squared),
             "adjusted R²": number(fit.adjusted_r_squared),
             "AIC": number(fit.aic, 5),
             "BIC": number(fit.bic, 5),

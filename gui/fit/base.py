@@ -98,7 +98,9 @@ class FitView(View):
 
 def yielding_combo() -> QComboBox:
     """As wide as its entries where there is room. It never widens the view."""
-    combo = QComboBox(minimumWidth=60, maximumWidth=240)
+    combo = QComboBox()
+    combo.setMinimumWidth(60)
+    combo.setMaximumWidth(240)
     combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     return combo
 

@@ -143,9 +143,9 @@ def covariance_from(path: Path, work: Work) -> Covariance:
 
 
 def typical_values(design: Design, model: Model, _: Work) -> dict[Column, str]:
-    from analysis.fitting.new_rows import typical_row, variables_of
+    from analysis.fitting.new_rows import typical_text, variables_of
 
-    return {each: each.cell_text(typical_row(each)) for each in variables_of(design, model)}
+    return {each: typical_text(each) for each in variables_of(design, model)}
 
 
 def new_rows(path: Path, reading: ReadOptions, edits: tuple[Edit, ...], work: Work) -> Table:

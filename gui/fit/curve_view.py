@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QSlider
 
 from analysis.fitting.equation import equation
 from analysis.fitting.robust.options import ROBUST_METHODS
-from analysis.wording import listing
+from analysis.wording import listing, number
 from gui.fit import computing
 from gui.fit.actions import ROBUST_TIP, FitActions
 from gui.fit.base import FitView, button, fill, yielding_combo
@@ -17,7 +17,7 @@ from gui.fit.computing import OBSERVED, Picture
 from gui.fit.drawing import FitPlot, Shown
 from gui.jobs import State, Task
 from gui.session import Session
-from gui.widgets.text import Label, described
+from gui.widgets.text import Label, described, tooltip
 
 if TYPE_CHECKING:
     from analysis.fitting.fit import Fit
@@ -44,16 +44,19 @@ class CurveView(FitView):
         self.robust = described(QCheckBox("Robust"), "Robust", ROBUST_TIP)
         self.method = described(yielding_combo(), "Robust method", "How the rows are weighted.")
         self.iteration = described(
-            QSlider(Qt.Orientation.Horizontal, pageStep=1),
+            QSlider(Qt.Orientation.Horizontal),
             "Iteration",
             "Step through the robust fit's rounds.",
         )
+        self.iteration.setPageStep(1)
         self.iteration.setMaximumWidth(140)
         self.equation = described(Label(elided=True), "Equation", "")
+        self.figure = Label(muted=True)
         self.plot = FitPlot(session, "Fit")
         for control in (self.axis, self.bands, self.robust, self.method, self.iteration):
             self.controls.addWidget(control)
         self.controls.addStretch()
+        self.controls.addWidget(self.figure)
         self.controls.addWidget(button("Options…", actions.options.toolTip(), actions.options.trigger))
         self.body.setSpacing(1)
         self.body.addWidget(self.equation)
@@ -92,6 +95,7 @@ class CurveView(FitView):
         self._drawn = picture
         if not picture:
             self.equation.setText("")
+            self.figure.setText("")
             self.plot.show_nothing()
             return
         fit, shown = picture.fit, self._shown(picture.fit)
@@ -101,7 +105,10 @@ class CurveView(FitView):
         self.plot.show_fit(picture, shown, self.flagged(fit))
         text = equation(fit.design, fit.model, shown.coefficients)
         self.equation.setText(f"{shown.name}: {text}" if shown.name else text)
-        self.hint.setText(" ".join([*fit.notes, *self._reading(picture, shown), picture.summary]))
+        self.hint.setText(" ".join([*self._reading(picture, shown), *fit.notes]))
+        r_squared = "" if shown.name else number(fit.r_squared, 4)
+        self.figure.setText(r_squared and f"{fit.r_squared_name} {r_squared}")
+        self.figure.setToolTip(tooltip(picture.summary))
 
     @property
     def _is_earlier_iteration(self) -> bool:
@@ -128,7 +135,9 @@ class CurveView(FitView):
             sentences.append("Hollow rows are outside the subset.")
         elif shown.shade is not None:
             sentences.append("Paler rows count less.")
-        if not picture.section:
+        if not picture.section and shown.compared is not None:
+            sentences.append("Choose a variable to compare the two fits' curves.")
+        elif not picture.section:
             sentences.append("Points near the line are fitted well.")
         elif picture.section.held:
             sentences.append(f"Partial residuals, as if {listing(picture.section.held)}.")

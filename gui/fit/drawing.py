@@ -18,7 +18,6 @@ from gui.theme import faded
 if TYPE_CHECKING:
     from analysis.fitting.curves import Section
 
-_MOST_IN_LEGEND = 8
 _MOST_BANDED = 4
 _BAND_ROOM = 0.25  # of the points' range: how far beyond them the frame follows a band
 
@@ -38,77 +37,59 @@ class Shown:
 
 class FitPlot(RowScatter):
     def show_fit(self, picture: Picture, shown: Shown, flagged: Mask) -> None:
-        if picture.section:
-            self._show_section(picture.section, shown, flagged)
+        design, section = picture.fit.design, picture.section
+        groups, bands = None, []
+        if section:
+            x, y = section.axis.positions, section.points(shown.coefficients)
+            label = section.axis.label + " (other variables held fixed)" * bool(section.held)
+            lines, legend = self._lines(section, shown)
+            groups = section.groups if len(section.curves) == 1 else None
+            bands = self._bands(section) if shown.with_bands else []
         else:
-            self._show_observed(picture, shown, flagged)
+            x, y, label = picture.X @ shown.coefficients, design.y, f"Fitted {design.response}"
+            ends = np.array(span_of(x, margin=0.03))
+            lines, legend = [Line(ends, ends, self.session.theme.colours.accent, 2.0)], []
+        self.set_labels(label, design.response)
+        name_levels(self, section.axis.levels if section else ())
+        # Names stand in the margin: a legend would hide the corners, where the outliers are.
+        self.lettering.labelled = [line for line in lines if line.label]
+        reach = span_of(y, margin=_BAND_ROOM) if bands else (0, 0)
+        edges = tuple(np.clip(edge, *reach) for band in bands for edge in (band.low, band.high))
+        hollow, shade = shown.hollow, shown.shade
+        self.show_rows(
+            design.rows, x, y, hollow=hollow, flagged=flagged, shade=shade, groups=groups, also_frame=edges
+        )
+        if section and section.axis.levels:
+            self.set_frame((-0.6, len(section.axis.levels) - 0.4), span_of(y, *edges))
+        self._show_curves(lines, legend, bands)
 
     def show_nothing(self) -> None:
+        self.lettering.labelled = []
         super().show_nothing()
         self._show_curves([], [], [])
 
-    def _show_observed(self, picture: Picture, shown: Shown, flagged: Mask) -> None:
-        design = picture.fit.design
-        self.set_labels(f"Fitted {design.response}", design.response)
-        name_levels(self, ())
-        fitted = picture.X @ shown.coefficients
-        self.show_rows(design.rows, fitted, design.y, hollow=shown.hollow, flagged=flagged, shade=shown.shade)
-        ends = np.array(span_of(fitted, margin=0.03))
-        diagonal = Line(ends, ends, self.session.theme.colours.accent, 2.0)
-        self._show_curves([diagonal], [], [])
-
-    def _show_section(self, section: Section, shown: Shown, flagged: Mask) -> None:
-        own = section.curves[0]
-        design = own.fit.design
-        self.set_labels(section.axis.label, design.response + ", adjusted" * bool(section.held))
-        name_levels(self, section.axis.levels)
-        y = section.points(shown.coefficients)
-        bands = self._bands(section) if shown.with_bands else []
-        low, high = span_of(y, margin=_BAND_ROOM)
-        edges = [np.clip(edge, low, high) for band in bands for edge in (band.low, band.high)]
-        self.show_rows(
-            design.rows,
-            section.axis.positions,
-            y,
-            hollow=shown.hollow,
-            flagged=flagged,
-            shade=shown.shade,
-            groups=section.groups if len(section.curves) == 1 else None,
-            also_frame=tuple(edges),
-        )
-        if section.axis.levels:
-            self.set_frame((-0.6, len(section.axis.levels) - 0.4), span_of(y, *edges))
-        self._show_curves(*self._lines(section, shown), bands)
-
     def _lines(self, section: Section, shown: Shown) -> tuple[list[Line], list[Line]]:
-        """And the entries of the legend."""
+        """The most important first; and, for several models, a legend of their equations."""
         colours, several = self.session.theme.colours, len(section.curves) > 1
         lines: list[Line] = []
         legend: list[Line] = []
         for index, curves in enumerate(section.curves):
-            coefficients = curves.fit.coefficients if index else shown.coefficients
+            fit = curves.fit
+            coefficients = fit.coefficients if index else shown.coefficients
+            names = [""] * len(curves.X) if index else section.group_names or [shown.name]
             drawn = [
-                Line(section.grid, y, colours.line(index if several else level), 1.5 if index else 2.0)
-                for level, y in enumerate(curves.X @ coefficients)
+                Line(section.grid, y, colours.line(index if several else level), 2.0, label=name)
+                for level, (y, name) in enumerate(zip(curves.X @ coefficients, names, strict=True))
             ]
-            lines[:0] = drawn  # the first model lies on top
+            lines += drawn
             if several:
-                legend.append(
-                    replace(drawn[0], label=equation(curves.fit.design, curves.fit.model, coefficients))
-                )
-            elif not section.group_names:
-                legend.append(replace(drawn[0], label=shown.name))
-            elif len(drawn) <= _MOST_IN_LEGEND:
-                legend += [
-                    replace(line, label=name) for line, name in zip(drawn, section.group_names, strict=True)
-                ]
+                legend.append(replace(drawn[0], label=equation(fit.design, fit.model, coefficients)))
         if shown.compared is not None:
-            dashed = [
+            first, *rest = (
                 Line(section.grid, y, colours.muted, 1.5, "dash")
                 for y in section.curves[0].X @ shown.compared
-            ]
-            lines[:0] = dashed
-            legend.append(replace(dashed[0], label=shown.compared_name))
+            )
+            lines += [replace(first, label=shown.compared_name), *rest]
         return lines, legend
 
     def _bands(self, section: Section) -> list[Band]:
@@ -127,6 +108,6 @@ class FitPlot(RowScatter):
         ]
 
     def _show_curves(self, lines: list[Line], legend: list[Line], bands: list[Band]) -> None:
-        self.show_lines(lines)
+        self.show_lines(lines[::-1])
         self.show_legend(legend)
         self.show_bands(bands)

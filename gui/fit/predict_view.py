@@ -50,7 +50,8 @@ class PredictView(FitView):
 
         self.source = Label(elided=True)
         self.back = button("Type Values", "Predict at typed values again.", self._forget_file)
-        self.form = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.form = QScrollArea(widgetResizable=True)
+        self.form.setFrameShape(QFrame.Shape.NoFrame)
         described(self.form, "Values to predict at", "One value for each variable of the model.")
         self.form.setFixedWidth(_FORM_WIDTH)
         self.form.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -104,6 +105,7 @@ class PredictView(FitView):
         else:
             self.message.setEnabled(True)
             self.message.setText(predicted.message)
+            self.message.setVisible(bool(predicted.message))
             self.warning.setText(predicted.warning)
         if predicted.sheet is not self.table.cells.sheet:
             self.table.show_sheet(predicted.sheet)

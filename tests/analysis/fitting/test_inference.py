@@ -1,15 +1,18 @@
 import numpy as np
 import pytest
 
+from analysis.data.options import ReadOptions
 from analysis.errors import InputError
 from analysis.fitting.fit import fit_model
 from analysis.fitting.inference import coefficient_tests, term_tests
+from analysis.fitting.new_rows import read_new_rows
 from analysis.fitting.options import Covariance, FitOptions
 from analysis.fitting.prediction import predict
 from analysis.fitting.sheets import anova_sheet, row_sheet
+from analysis.model.preparation import ComputedColumn, Rename
 from analysis.model.spec import ModelSpec
 from analysis.work import Work
-from tests.building import design_of, table_of
+from tests.building import design_of, table_of, write_csv
 from tests.reference.least_squares import exact, plain_fit
 
 N = 24
@@ -216,6 +219,12 @@ def test_terms_in_the_row_number_and_in_one_level_predict_from_the_given_values(
     fit = fit_of(terms=["row", 'g == "p"'])
     values = predict(fit, table_of({"row": [30], "g": ["q"]}), ModelSpec()).estimates.values
     assert values[0] == pytest.approx(fit.coefficients @ [1, 30, 0])
+
+
+def test_new_rows_get_the_projects_names_and_computed_columns(tmp_path):
+    edits = (ComputedColumn("b", "a^2"), Rename("a", "dose"), ComputedColumn("t", "row"))
+    table = read_new_rows(write_csv(tmp_path / "new.csv", {"dose": [1, 3]}), ReadOptions(), edits, Work())
+    assert {each.name: each.values.tolist() for each in table.columns} == {"a": [1, 3], "b": [1, 9]}
 
 
 def test_words_in_place_of_numbers_are_refused():

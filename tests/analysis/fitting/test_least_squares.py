@@ -126,7 +126,6 @@ def test_exact_fits_are_exact_and_tiny_noise_is_not():
     fit = fit_of({"x": x, "y": y}, ["x^0", "x^(1/2)", "x^1"])
     assert (fit.sse, fit.r_squared, fit.centred) == (0, 1, True)
     np.testing.assert_allclose(fit.coefficients, [1, -2, 2], rtol=1e-14)
-    assert np.isnan(fit.aic)
     assert not fit_of({"x": x, "y": y + 1e-13 * np.cos(40 * x)}, ["x^0", "x^(1/2)", "x^1"]).exact
 
 
@@ -147,8 +146,8 @@ def test_criteria_equal_the_normal_likelihood():
     fit = fit_of({"x": x, "w": w, "y": y}, weights="w")
     variances = fit.sse / 15 / w
     deviance = np.sum(np.log(2 * np.pi * variances) + fit.residuals**2 / variances)
-    assert (fit.aic, fit.bic) == pytest.approx((deviance + 6, deviance + 3 * np.log(15)))
-    assert criteria.aicc(fit.sse, 15, 2, fit.log_weights) == pytest.approx(fit.aic + 24 / 11)
+    values = [each(fit.sse, 15, 2, fit.log_weights) for each in (criteria.aic, criteria.aicc, criteria.bic)]
+    np.testing.assert_allclose(values, deviance + np.array([6, 6 + 24 / 11, 3 * np.log(15)]))
     assert np.isnan(criteria.aicc([1.0, 0.0], 15, [13, 2])).all()
 
 
