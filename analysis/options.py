@@ -26,8 +26,9 @@ SWITCH = Kind("on or off", bool)  # its flag turns the default over
 TEXT = Kind("text", str)
 
 
-def whole(least: int, most: int = 2**31 - 1) -> Kind:
-    return Kind(f"a whole number from {least} to {most:,}", int, lambda value: least <= value <= most)
+def whole(least: int, most: int | None = None) -> Kind:
+    bounds = f"from {least} to {most:,}" if most else f"from {least} to a billion"
+    return Kind(f"a whole number {bounds}", int, lambda value: least <= value <= (most or 10**9))
 
 
 def real(above: float = -math.inf, below: float = math.inf) -> Kind:

@@ -1,6 +1,7 @@
 """Numbers, counts and lists as people read them."""
 
 import math
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -50,6 +51,11 @@ def rows_phrase(rows: ArrayLike, most: int = 8) -> str:
     if named < len(ordered):
         parts.append(f"{len(ordered) - named:,} more")
     return f"{'row' if len(ordered) == 1 else 'rows'} {listing(parts, len(parts))}"
+
+
+def without_flags(message: str) -> str:
+    """For the window: a message names an option's command-line flag in brackets, as in "Size (--size)"."""
+    return re.sub(r" \(--[a-z-]{3,}\)", "", message)
 
 
 def duration(seconds: float) -> str:

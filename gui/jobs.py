@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from analysis.errors import InputError
+from analysis.wording import without_flags
 from analysis.work import Work
 
 Result = TypeVar("Result")
@@ -137,7 +138,7 @@ class Task(QObject, Generic[Result]):
 
     def _fail(self, error: BaseException) -> None:
         if isinstance(error, InputError):
-            self._become(State.FAILED, None, str(error))
+            self._become(State.FAILED, None, without_flags(str(error)))
         elif isinstance(error, MemoryError):
             self._become(State.FAILED, None, "There is not enough memory. Use fewer rows or terms.")
         else:

@@ -26,5 +26,5 @@ class Project(Settings):
     fit: FitOptions = field(default_factory=FitOptions)
     style: PlotStyle = field(default_factory=PlotStyle)
     seed: int = option(
-        1, "Seed", "Fixes the random subsets from which robust fits start.", whole(0), "--seed"
+        1, "Seed", "Fixes the random subsets from which robust fits start.", whole(0, 2**32 - 1), "--seed"
     )

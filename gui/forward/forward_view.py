@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QToolButton
 
 from analysis.arrays import Floats
 from analysis.selection.space import possible_sizes
-from analysis.wording import count
+from analysis.wording import count, without_flags
 from analysis.work import Work
 from gui.forward.forward_plot import MOST_NAMED, ForwardPlot
 from gui.forward.searching import Searcher
@@ -90,7 +90,7 @@ class ForwardView(View):
 
     def _remark(self, found: SizeSearch | None) -> None:
         monitoring = self.session.monitoring.value
-        notes = list(monitoring.notes) if monitoring else []
+        notes = list(map(without_flags, monitoring.notes)) if monitoring else []
         if found and len(found.shortlist) > MOST_NAMED:
             notes.insert(
                 0, f"The best {MOST_NAMED} of {count(len(found.shortlist), 'shortlisted model')} are named."

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from analysis.errors import InputError
 from analysis.options import SWITCH, Option
 from analysis.project.project import Project
+from analysis.wording import without_flags
 from gui.document import Document
 from gui.widgets.text import ErrorLabel, described
 
@@ -66,7 +67,7 @@ class OptionEditor(QWidget):
             else:
                 self._commit(self.option.parse(text))
         except InputError as error:
-            self.error.setText(str(error))
+            self.error.setText(without_flags(str(error)))
 
     def _items(self, text: str) -> list[str]:
         """Numbers may be set apart by spaces or commas; text needs a bar, as it may hold either."""
@@ -82,7 +83,7 @@ class OptionEditor(QWidget):
             else:
                 self._document.edit(name, **change)
         except InputError as error:
-            self.error.setText(str(error))
+            self.error.setText(without_flags(str(error)))
         else:
             self._show_value()
 
