@@ -20,9 +20,11 @@ _ASYMMETRY = 1e-6  # in the correlations; a matrix written with few digits may r
 
 def read_covariance(path: Path, work: Work) -> Covariance:
     """Headings and a first column of row labels are both optional."""
-    table = read_table(path, ReadOptions(), work)
+    table = read_table(path, ReadOptions(keep_rows=True), work)
     if table.row_count == len(table.columns) + 1 or np.isnan(table.columns[0].values[0]):
-        table = read_table(path, ReadOptions(header=1), work)  # headings that are numbers look like data
+        table = read_table(
+            path, ReadOptions(header=1, keep_rows=True), work
+        )  # headings that are numbers look like data
     columns = table.columns[1:] if len(table.columns) == table.row_count + 1 else table.columns
     if len(columns) != table.row_count:
         shape = f"{count(table.row_count, 'row')} and {count(len(table.columns), 'column')}"

@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from analysis.arrays import Floats
 
+_ROUNDING = 1e-14  # between two sums of the same squares, as for the constant alone
+
 
 def log_weight_sum(weights: Floats | None) -> float:
     return 0.0 if weights is None else float(np.log(weights).sum())
@@ -47,7 +49,8 @@ def r_squared(sse: ArrayLike, total: ArrayLike) -> Floats:
 
     With PRESS in place of SSE this is the predicted R².
     """
-    return np.asarray(1 - np.divide(sse, _positive(total)))
+    share = 1 - np.divide(sse, _positive(total))
+    return np.where(np.abs(share) < _ROUNDING, 0.0, share)
 
 
 def adjusted_r_squared(sse: ArrayLike, total: ArrayLike, n: int, p: ArrayLike, centred: ArrayLike) -> Floats:

@@ -102,8 +102,8 @@ def anova_sheet(fit: Fit) -> Sheet:
     return Sheet("Analysis of variance", fields)
 
 
-def row_sheet(fit: Fit, outliers: ArrayLike = ()) -> Sheet:
-    """Each row used, once. `outliers` are flagged unless the fit is robust and so has its own."""
+def row_sheet(fit: Fit, outliers: ArrayLike | None = None) -> Sheet:
+    """Each row used, once. A robust fit flags its own outliers; least squares needs to be told of any."""
     design, influence = fit.design, fit.influence
     rows, once, repeats = np.unique(design.rows, return_index=True, return_counts=True)
     fields = [
@@ -118,7 +118,9 @@ def row_sheet(fit: Fit, outliers: ArrayLike = ()) -> Sheet:
     ]
     if fit.robust:
         fields.append(Field("Robust weight", fit.robust.weights[once], "How much the row counts, 0 to 1.", 3))
-    fields.append(Field("Outlier", np.isin(rows, fit.robust.outliers if fit.robust else outliers)))
+        outliers = fit.robust.outliers
+    if outliers is not None:
+        fields.append(Field("Outlier", np.isin(rows, outliers)))
     return Sheet("Rows", fields)
 
 

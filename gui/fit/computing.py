@@ -75,8 +75,12 @@ def picture(fit: Fit, others: tuple[Model, ...], wanted: str | None, seed: int, 
 
     design = fit.design
     variables = {each.name: each for each in variables_of(design, fit.model, *others)}
-    if not variables:  # a constant is a level line through the rows
-        variables = {"row": Column("row", "number", design.rows.astype(float))}
+    if not variables:  # a constant is a level line along anything
+        offered = variables_of(design, design.full_model) or [
+            Column("row", "number", design.rows.astype(float))
+        ]
+        variables = {each.name: each for each in offered}
+        wanted = wanted if wanted in variables or wanted == OBSERVED else offered[0].name
     if wanted is None or (wanted != OBSERVED and wanted not in variables):
         natural = natural_variable(list(variables.values()))
         wanted = natural.name if natural else next(iter(variables)) if others else OBSERVED
@@ -125,11 +129,12 @@ def solver_table(
     design: Design, model: Model, covariance: Covariance | None, work: Work
 ) -> tuple[Sheet, str]:
     """From a fit of its own, so that the comparison stands even when the chosen solver fails."""
+    from analysis.fitting.aliasing import aliasing_notes
     from analysis.fitting.sheets import solver_sheet
     from analysis.fitting.solvers import compare_solvers
 
     fit = fitted(design, model, FitOptions(covariance=covariance), 0, work.part())
-    return solver_sheet(fit, compare_solvers(fit.ordinary, work)), " ".join(fit.notes)
+    return solver_sheet(fit, compare_solvers(fit.ordinary, work)), " ".join(aliasing_notes(fit.ordinary))
 
 
 def solver_seconds(design: Design, model: Model, _: Covariance | None) -> float:

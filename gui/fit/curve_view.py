@@ -143,7 +143,11 @@ class CurveView(FitView):
             sentences.append(f"Partial residuals, as if {listing(picture.section.held)}.")
         elif shown.with_bands:
             sentences.append("New rows should fall in the light band.")
-        return sentences + ["Diamonds are outliers."] * bool(len(self.outliers_of(picture.fit)))
+        if len(self.outliers_of(picture.fit)):
+            sentences.append(
+                "Diamonds are outliers" + ("." if shown.name else ", still counted in this fit.")
+            )
+        return sentences
 
     def _show_method(self) -> None:
         method = self.session.project.fit.method if self.session.project else "ols"

@@ -96,7 +96,7 @@ class PredictView(FitView):
             f"The rows of {self._path.name}" if self._path else "Type a value for each variable."
         )
         self.back.setVisible(bool(self._path))
-        self.form.setVisible(not self._path)
+        self.form.setVisible(not self._path and self.suggesting.complete != {})
         if self.suggesting.complete is not self._offered:
             self._offer(self.suggesting.complete)
         predicted: Predicted = self.predicting.complete or Predicted(None, "")

@@ -135,6 +135,11 @@ def test_a_constant_response_has_no_r_squared():
     assert np.isnan(fit.r_squared)
 
 
+def test_the_constant_alone_explains_exactly_nothing():
+    for y in np.random.default_rng(7).normal(size=(10, 75)):
+        assert fit_of({"y": y}).r_squared == 0
+
+
 def test_r_squared_without_a_constant_is_uncentred():
     fit = fit_of({"x": [1, 1], "y": [1, 3]}, intercept=False)
     assert (fit.centred, fit.r_squared) == (False, pytest.approx(0.8))

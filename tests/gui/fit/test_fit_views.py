@@ -135,9 +135,12 @@ def test_selected_models_each_get_a_curve_and_an_equation(window):
     for degree, line in zip((2, 1, 0), curves(view), strict=True):
         np.testing.assert_allclose(line.y, np.polyval(np.polyfit(X, Y, degree), line.x))
     assert view.plot.lettering.legend[2].label == f"y = {Y.mean():.4g}"
+    window.session.selection.set_models([()])
+    settle(window)
+    assert view.plot.xs.tolist() == X.tolist()
     action(window, "Fit All Terms").trigger()
     settle(window)
-    assert len(curves(view)) == 1
+    assert (len(curves(view)), window.session.model) == (1, (0, 1))
 
 
 def test_the_fit_and_the_coefficients_follow_the_step(window):
