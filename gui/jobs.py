@@ -4,7 +4,7 @@ import enum
 import time
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -36,7 +36,7 @@ class _Job:
     function: Callable[..., Any]
     inputs: tuple[Any, ...]
     estimate: Callable[..., float] | None
-    work: Work = field(default_factory=Work)
+    work: Work
     latest: Any = None
     too_long: float = 0.0
 
@@ -92,15 +92,15 @@ class Task(QObject, Generic[Result]):
         finished = self._jobs.lender.tasks(State.DONE) if self._jobs.lender else []
         if twin := next((task for task in finished if task._holds(function, inputs)), None):
             self.clear()
-            self._job = _Job(function, inputs, None)
+            self._job = _Job(function, inputs, None, Work())
             self._become(State.DONE, twin.value)
         else:
-            self._start(_Job(function, inputs, estimate))
+            self._start(function, inputs, estimate)
 
     def run(self) -> None:
         """Start work that is waiting or was stopped, however long it takes."""
         if self._job and self.state in (State.WAITING, State.STOPPED):
-            self._start(_Job(self._job.function, self._job.inputs, None))
+            self._start(self._job.function, self._job.inputs, None)
 
     def stop(self) -> None:
         if self._job and self.state is State.RUNNING:
@@ -130,7 +130,10 @@ class Task(QObject, Generic[Result]):
     def _holds(self, function: Callable[..., Any], inputs: tuple[Any, ...]) -> bool:
         return self._job is not None and (self._job.function, self._job.inputs) == (function, inputs)
 
-    def _start(self, job: _Job) -> None:
+    def _start(
+        self, function: Callable[..., Any], inputs: tuple[Any, ...], estimate: Callable[..., float] | None
+    ) -> None:
+        job = _Job(function, inputs, estimate, Work(self._jobs.threads))
         if self._job:
             self._job.work.cancel()
         self._job, self._future = job, self._jobs.submit(job.run)
@@ -156,6 +159,7 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.threads: int | None = None  # for each job; None is all cores
         self.lender: Jobs | None = None  # whose finished results these tasks may take instead of working
         self._executor: ThreadPoolExecutor | None = ThreadPoolExecutor(32, "job")
         self._timer = QTimer(self, interval=_POLL_MS)

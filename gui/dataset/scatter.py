@@ -1,5 +1,6 @@
 """The scatter-plot matrix. Each pair is shown once, and the response has the top row."""
 
+import functools
 import itertools
 
 import numpy as np
@@ -13,6 +14,7 @@ from analysis.model.evaluation import evaluate
 from analysis.model.exclusion import marked
 from analysis.model.expression import parse
 from analysis.model.roles import roles_of
+from analysis.wording import number
 from analysis.work import Work
 from gui.jobs import Task
 from gui.plots.row_scatter import RowScatter
@@ -111,6 +113,15 @@ class ScatterView(View):
                 plot.showAxis(axis, len(texts) == 2)  # only a lone plot has room for numbers
             if j < len(texts):
                 plot.setAccessibleName(f"{texts[i]} against {texts[j]}")
+                plot.coordinates = functools.partial(self._cells, plot, texts[j], texts[i])
+
+    def _cells(self, plot: RowScatter, x: str, y: str, index: int) -> str:
+        """Levels and dates as the table shows them, not by their codes."""
+        table, lines = self.session.table, []
+        for text, value in ((y, plot.ys[index]), (x, plot.xs[index])):
+            column = table.find(text) if table else None
+            lines.append(f"{text}: {column.cell_text(plot.rows[index] - 1) if column else number(value)}")
+        return "\n".join(lines)
 
     def _add_variable(self, j: int) -> None:
         top, side = Label(elided=True), Label(elided=True)

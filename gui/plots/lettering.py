@@ -104,7 +104,7 @@ class Lettering(QGraphicsItem):
 
     def _point_at(self, line: Line, x: float) -> QPointF | None:
         """The line's last defined point up to x, in pixels."""
-        end = int(np.searchsorted(line.x, np.floor(x + 0.5), side="right"))
+        end = int(np.searchsorted(line.x, x + self._box.viewPixelSize()[0], side="right"))
         start = max(end - 50, 0)
         defined = start + np.flatnonzero(np.isfinite(line.y[start:end]))
         if not len(defined):

@@ -16,6 +16,7 @@ class RowScatter(Plot):
         self.rows: Ints = np.empty(0, dtype=np.int64)
         self.xs: Numbers = np.empty(0)
         self.ys: Numbers = np.empty(0)
+        self.coordinates = lambda index: f"{number(self.xs[index])}, {number(self.ys[index])}"  # for hovering
         self._groups = 0
         self.brushable = True
         self.describe = self._name_row
@@ -101,7 +102,7 @@ class RowScatter(Plot):
     def _name_row(self, point: QPointF) -> str:
         for index in self._nearest(point):
             name = self.session.row_name(int(self.rows[index]))
-            return f"{name}\n{number(self.xs[index])}, {number(self.ys[index])}"
+            return f"{name}\n{self.coordinates(index)}"
         return ""
 
     def _pick(self, point: QPointF, keys: Keys) -> None:
