@@ -5,11 +5,9 @@ from typing import Any
 
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
+from analysis.data.sheets import columns_sheet, values_sheet
 from analysis.data.table import Column, Table
-from analysis.sheet import Field, Sheet
-from analysis.wording import count, listing
-
-_FIRST_VALUES = 3
+from analysis.wording import count
 
 
 def _run(request: Request) -> Output:
@@ -36,27 +34,9 @@ def _fields(column: Column, with_values: bool) -> dict[str, Any]:
 
 
 def _text(table: Table, with_values: bool) -> str:
-    columns = table.columns
-    summary = [
-        Field("column", table.names),
-        Field("kind", [column.kind + ", identifier" * column.identifier for column in columns]),
-        Field("missing", [column.missing for column in columns]),
-        Field("values", list(map(_glimpse, columns))),
-    ]
-    blocks = [f"{count(table.row_count, 'row')}, {count(len(columns), 'column')}"]
-    blocks.append(text_table(Sheet("Columns", summary)))
-    if with_values:
-        rows = range(table.row_count)
-        cells = [Field(column.name, list(map(column.cell_text, rows))) for column in columns]
-        blocks.append(text_table(Sheet("Values", [Field("row", range(1, len(rows) + 1)), *cells])))
-    return "\n\n".join(blocks)
-
-
-def _glimpse(column: Column) -> str:
-    if column.kind == "category":
-        return f"{count(len(column.levels), 'level')}: {listing(column.levels, 5)}"
-    first = [column.cell_text(index) or "–" for index in range(min(len(column.values), _FIRST_VALUES))]
-    return ", ".join(first + ["…"] * (len(column.values) > _FIRST_VALUES))
+    sheets = [columns_sheet(table), *([values_sheet(table, table.row_count)] if with_values else [])]
+    size = f"{count(table.row_count, 'row')}, {count(len(table.columns), 'column')}"
+    return "\n\n".join([size, *map(text_table, sheets)])
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -20,6 +20,7 @@ from analysis.wording import count, rows_phrase
 from analysis.work import Work
 
 COLLECTED = 0.7  # the share of the work that is done when all cells have been collected
+_SEARCHED_LEVELS = 20_000
 
 
 def assemble(
@@ -74,7 +75,7 @@ def _without_margins(surveys: list[Survey], rows: int, notes: Notes) -> list[Sur
 
 
 def _point_out_totals(column: Column, notes: Notes) -> None:
-    if codes := [code for code, level in enumerate(column.levels) if len(level) < 20 and is_total(level)]:
+    if codes := [code for code, level in enumerate(column.levels[:_SEARCHED_LEVELS]) if is_total(level)]:
         rows = rows_phrase(np.flatnonzero(np.isin(column.values, codes)) + 1)
         label = quoted(column.levels[codes[0]])
         notes.add(f"{quoted(column.name)} says {label} in {rows}. Exclude such rows if they sum up others.")

@@ -19,7 +19,6 @@ from analysis.data.survey import DATE, Survey
 from analysis.data.table import Column
 
 _FEW_LEVELS = 12
-_ROWS_PER_STRAY = 20
 _EXACT_DIGITS = 15
 _USUAL_MARKERS = ("", "NA", "NaN", "nan")
 _PADDED = re.compile(r"\s*0[0-9]")
@@ -117,12 +116,11 @@ def _holds_codes(survey: Survey, heading: str) -> bool:
     if any(len(form.digits) > _EXACT_DIGITS and form.is_whole for form in survey.number_forms.values()):
         return True
     pieces = survey.raw.each_piece()
-    return any(any(map(_PADDED.match, piece.words.distinct())) for piece in pieces if piece.words)
+    return any(any(map(_PADDED.match, piece.words.texts())) for piece in pieces if piece.words)
 
 
 def _has_word_among_few_levels(survey: Survey, values: Floats) -> bool:
     """In doses 1, 2, 3 and "control", the word is a level like the others."""
-    strays, rows = survey.stray_count, survey.value_count
-    if strays < 2 or strays * _ROWS_PER_STRAY < rows:
+    if survey.is_surely_values:
         return False
-    return len(np.unique(values[~np.isnan(values)])) <= min(_FEW_LEVELS, rows / 2)
+    return len(np.unique(values[~np.isnan(values)])) <= min(_FEW_LEVELS, survey.value_count / 2)

@@ -41,7 +41,7 @@ _MONTH, _DAY, _NAME = r"(?P<m>\d\d?)", r"(?P<d>\d\d?)(?:st|nd|rd|th)?", r"(?P<na
 _TIME = rf"(?:(?:T|,? +|[_:]){CLOCK} ?(?:Z|UTC|GMT)?(?:(?P<east>[-+])(?P<zh>\d\d):?(?P<zm>\d\d)?)?)?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _PATTERNS = [
-    re.compile(rf"\s*{_WEEKDAY}{date}{_TIME}\s*", re.IGNORECASE)
+    rf"(?i)\s*{_WEEKDAY}{date}{_TIME}\s*"
     for date in (
         rf"{_YEAR}(?P<gap>[-/.]|\. ){_MONTH}(?P=gap){_DAY}\.?",
         r"(?P<a>\d\d?)(?P<gap>[-/.]|\. )(?P<b>\d\d?)(?P=gap)(?P<c>\d{4}|\d\d)",
@@ -114,5 +114,5 @@ def days_since_1970(year: Floats, month: Floats, day: Floats) -> Floats:
 def date_form(shape: str) -> DateForm | None:
     if len(shape) > LONGEST_VALUE or "99" not in shape:
         return None
-    forms = (DateForm(match) for pattern in _PATTERNS if (match := pattern.fullmatch(shape)))
+    forms = (DateForm(match) for pattern in _PATTERNS if (match := re.fullmatch(pattern, shape)))
     return next((form for form in forms if not form.part("name") or month_named(form.part("name"))), None)

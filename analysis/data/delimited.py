@@ -5,11 +5,13 @@ from itertools import islice
 from typing import TextIO
 
 from analysis import limits
+from analysis.data.ambiguity import Ambiguity
 from analysis.data.assembly import COLLECTED, assemble
 from analysis.data.grid import LONGEST_FOOTER, Grid, refuse_size
 from analysis.data.lines import Line
 from analysis.data.options import ReadOptions
 from analysis.data.plain_blocks import NotPlain, PlainBlocks
+from analysis.data.raw import Piece
 from analysis.data.separator import choose_separator, declared_separator, split_lines
 from analysis.data.table import Table
 from analysis.errors import InputError
@@ -21,6 +23,7 @@ _HEAD = 200_000  # characters, unless they make too few lines
 _FEWEST_HEAD_LINES = LONGEST_FOOTER + 10
 _FEWEST_BLOCK_LINES = 500
 _LONGEST_LINE = 1_000_000
+_MOST_THREADS = 3  # each holds a few blocks in memory
 
 
 def read_delimited(stream: TextIO, size: int, options: ReadOptions, work: Work) -> Table:
@@ -48,11 +51,17 @@ def _read(stream: TextIO, size: int, options: ReadOptions, work: Work, try_plain
     plain = None
     if try_plain and size > BLOCK:
         plain = PlainBlocks.suggested_by(grid, separator, options)
+
+    def hurried(block: tuple[str, bool]) -> tuple[str, list[Piece] | None]:
+        text, is_end = block
+        return text, plain.read(text) if plain and not is_end else None
+
+    blocks = _blocks(stream, max(BLOCK, int(_FEWEST_BLOCK_LINES * line_length)))
     done, text = len(head), head
-    for text, is_end in _blocks(stream, max(BLOCK, int(_FEWEST_BLOCK_LINES * line_length))):
+    for text, pieces in work.part(min(work.threads, _MOST_THREADS) if plain else 1).map(hurried, blocks):
         if grid.is_closed:
             break
-        if plain and not unclosed and not is_end and (pieces := plain.read(text)):
+        if pieces and not unclosed:
             grid.add_pieces(pieces)
             number += len(pieces[0])
         else:
@@ -63,7 +72,14 @@ def _read(stream: TextIO, size: int, options: ReadOptions, work: Work, try_plain
     if unclosed and not grid.is_closed:
         raise _never_closed(number)
     grid.finish(ends_mid_line=not text.endswith(("\n", "\r")))
-    return assemble(grid, options, work, plain.verify) if plain else assemble(grid, options, work)
+    if not plain:
+        return assemble(grid, options, work)
+    try:
+        return assemble(grid, options, work, plain.verify)
+    except Ambiguity as error:
+        if error.option == "decimal":  # the cells that pandas read might have settled it
+            raise NotPlain from None
+        raise
 
 
 def _never_closed(number: int) -> InputError:

@@ -72,7 +72,7 @@ class Grid:
     def finish(self, ends_mid_line: bool = False) -> None:
         """Afterwards the last row is a piece of its own, since it may yet prove to be a total."""
         if ends_mid_line and self._held and not self._blanks and not self.is_closed:
-            self._refuse_if_cut_off(self._held[-1])
+            self._refuse_if_cut_off()
         if not self._options.keep_rows:
             start = max(footer_start(self._held, self._pattern, self._known), not self.row_count)
             if footer := self._held[start:]:
@@ -158,14 +158,14 @@ class Grid:
             self._short_rows.append(row)
         return cells[:width] + [""] * (width - len(cells))
 
-    def _refuse_if_cut_off(self, last: Line) -> None:
-        others_are_whole = not self._short_rows and all(
-            len(line.cells) >= self._needed for line in self._held[:-1]
-        )
-        values, words = self._pattern.tally(last)
-        if len(last.cells) < self._needed and others_are_whole and values > words:
-            if footer_start(self._held, self._pattern, self._known) == len(self._held):
-                raise InputError(
-                    f"It seems to be cut off: it ends in the middle of line {last.number}, after "
-                    f"{len(last.cells)} of {self._needed} cells. Save it again, or delete that line."
-                )
+    def _refuse_if_cut_off(self) -> None:
+        """Its last number may have lost digits, so a short last line is no ordinary short line."""
+        *others, last = self._held
+        if len(last.cells) >= self._needed or self._short_rows or self._pattern.is_wordy(last):
+            return
+        is_row = footer_start(self._held, self._pattern, self._known) == len(self._held)
+        if is_row and all(len(line.cells) >= self._needed for line in others):
+            raise InputError(
+                f"It seems to be cut off: it ends in the middle of line {last.number}, after "
+                f"{len(last.cells)} of {self._needed} cells. Save it again, or delete that line."
+            )

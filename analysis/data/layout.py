@@ -21,6 +21,7 @@ _UNIT = re.compile(
     r"(g|m|[lL]|s|Pa|W|Wh|J|V|A|Hz|N|M|mol|bar|K)[23]?|deg ?[CF]?|[CFht]|min|sec|hrs?|ppm|ppb|psi|rpm|mph|mpg"
     r"|lbs?|ft|in|oz|ha|hp|dB|hPa|mmHg|bpm|USD|EUR|GBP|(second|minute|hour|day|week|month|year|yr)s?"
 )
+_CONVINCING_ROWS = 60
 _YEARS = range(1800, 2101)
 
 
@@ -77,10 +78,18 @@ def _first_stretch(lines: Sequence[Line]) -> Sequence[Line]:
 
 def _likeliest_header(lines: Sequence[Line], pattern: Pattern) -> Line | None:
     """The line that leaves the fewest others out of place: rows above it, or rows of words below it."""
-    is_row = [pattern.fits(line) and not line.cells[0].strip().endswith(":") for line in lines]
-    is_wordy = [pattern.is_wordy(line) for line in lines]
+    is_row: list[bool] = []
+    for line in lines:
+        is_row.append(pattern.fits(line) and not line.cell(0).endswith(":"))
+        if is_row.count(True) == _CONVINCING_ROWS:
+            break
+    is_wordy = [pattern.is_wordy(line) for line in lines[: len(is_row)]]
     first_row = is_row.index(True) if True in is_row else len(lines)
-    ranks = {i: _rank(line, pattern) for i, line in enumerate(lines) if is_wordy[i] or i <= first_row}
+    ranks = {
+        i: _rank(line, pattern)
+        for i, line in enumerate(lines[: len(is_row)])
+        if is_wordy[i] or i <= first_row
+    }
     candidates = [index for index in ranks if _could_name(lines, index, pattern)]
 
     def misplaced(index: int) -> float:

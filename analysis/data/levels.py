@@ -10,16 +10,15 @@ import numpy as np
 from analysis import limits
 from analysis.arrays import Floats
 from analysis.data.notes import Notes, quoted
-from analysis.data.raw import RawColumn
+from analysis.data.raw import Codes, RawColumn
 from analysis.data.shapes import is_missing, shape_of
 from analysis.data.table import Column
 from analysis.wording import listing
 
 _NEARLY_ALL = 0.8
-_LONGEST_MARKER = 16
 _MOST_POINTED_OUT = 3
 # Missing among numbers, but among words they may be the level "no treatment", sodium or a name.
-_WORDS = re.compile(r"[Nn]one|NONE|[Mm]issing|MISSING|Na|Na[nt]|nat|NAT|Null|na|:")
+_WORDS = re.compile(r"[Nn]one|NONE|Na|Na[nt]|nat|NAT|Null|na|:")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _INVISIBLE = re.compile(r"[\s\u200b\u200e\u200f\ufeff]")
 
@@ -32,7 +31,7 @@ def level_key(text: str) -> str:
 
 
 def is_missing_level(key: str, keep_na: bool = False) -> bool:
-    if len(key) > _LONGEST_MARKER or (len(key) > 4 and key.isalnum()) or (keep_na and key == "NA"):
+    if (len(key) > 4 and key[0].isalnum()) or (keep_na and key == "NA"):
         return False
     return is_missing(shape_of(key)) and not _WORDS.fullmatch(key)
 
@@ -42,14 +41,16 @@ def tidy(text: str) -> str:
 
 
 def read_levels(raw: RawColumn, keep_na: bool, notes: Notes) -> Column:
-    places, spellings, codes = _merged(raw)
-    missing = [key for key in places if is_missing_level(key, keep_na) and not (key == "-" and "+" in places)]
+    keys, spellings, codes = _merged(raw)
+    missing = {key: place for place, key in enumerate(keys) if is_missing_level(key, keep_na)}
+    if "-" in missing and "+" in keys:
+        del missing["-"]
     if "NA" in missing:
         notes.about_column(raw.name, "Read NA in {} as missing. If it is a level, keep it (--keep-na).")
     if markers := [quoted(key) for key in missing if key not in ("", "NA")]:
         notes.about_column(raw.name, f"In {{}}, read {listing(markers, _MOST_POINTED_OUT)} as missing.")
-    is_level = np.ones(len(spellings), dtype=bool)
-    is_level[[places[key] for key in missing]] = False
+    is_level = np.ones(len(keys), dtype=bool)
+    is_level[list(missing.values())] = False
     kept = np.flatnonzero(is_level).tolist()
     present = np.count_nonzero(is_level[codes])
     is_text = len(kept) > min(limits.LEVELS, _NEARLY_ALL * present)
@@ -65,22 +66,34 @@ def read_levels(raw: RawColumn, keep_na: bool, notes: Notes) -> Column:
     return Column(raw.name, "text" if is_text else "category", renumbered[codes], levels, identifier=is_text)
 
 
-def _merged(raw: RawColumn) -> tuple[dict[str, int], list[str], np.ndarray]:
-    """Each level's place by its key, its plainest spelling, and each cell's level."""
+def _spellings(raw: RawColumn) -> tuple[list[str], Codes, bool]:
+    """The distinct texts, each cell's place among them, and whether every text is its own key."""
+    places: dict[str, int] = {}
+    parts, are_keys = [], True
+    for piece in raw.each_piece():
+        words = piece.as_words()
+        found = [places.setdefault(text, len(places)) for text in words.texts()]
+        parts.append(np.array(found, dtype=np.int32)[words.codes])
+        are_keys = are_keys and words.joined.isascii() and not re.search(r"[\s\x1b]", words.joined)
+    return list(places), np.concatenate(parts), are_keys
+
+
+def _merged(raw: RawColumn) -> tuple[list[str], list[str], Codes]:
+    """Each level's key, its plainest spelling, and each cell's level."""
+    texts, codes, are_keys = _spellings(raw)
+    if are_keys:
+        return texts, texts, codes
     places: dict[str, int] = {}
     spellings: list[str] = []
-    parts = []
-    for piece in raw.each_piece():
-        words, found = piece.as_words(), []
-        for text in map(tidy, words.distinct()):
-            place = places.setdefault(level_key(text), len(spellings))
-            if place == len(spellings):
-                spellings.append(text)
-            elif text != spellings[place]:
-                spellings[place] = min(spellings[place], text, key=_oddness)
-            found.append(place)
-        parts.append(np.array(found, dtype=np.int32)[words.codes])
-    return places, spellings, np.concatenate(parts)
+    found = []
+    for text in map(tidy, texts):
+        found.append(place := places.setdefault(level_key(text), len(places)))
+        if place == len(spellings):
+            spellings.append(text)
+        else:
+            spellings[place] = min(spellings[place], text, key=_oddness)
+    raw.work.check()
+    return list(places), spellings, np.array(found, dtype=np.int32)[codes]
 
 
 def _oddness(text: str) -> tuple[int, bool]:

@@ -9,7 +9,7 @@ from analysis.data.shapes import is_missing, shape_of
 from analysis.data.survey import WORD, sort_of
 
 _JUDGED_CELLS = 20_000
-_JUDGED_LINES = 100
+_JUDGED_LINES = 60
 
 
 class Line(NamedTuple):

@@ -2,7 +2,7 @@
 
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -63,29 +63,26 @@ class PlainBlocks:
         frame = None if "\0" in text else self._parsed(text)
         if frame is None or frame.shape[1] != self.width or ('"' in text and text.count("\n") != len(frame)):
             return None
-        pieces = []
-        for position, cells in frame.items():
-            if position not in self.plain:
-                codes, distinct = cells.factorize()
-                pieces.append(Piece(words=Words(distinct.tolist(), codes.astype(np.int32))))
-            elif cells.dtype.kind == "i" or (cells.dtype.kind == "f" and (self.mark or "." not in text)):
-                pieces.append(Piece(cells.to_numpy(np.float64)))
-            else:
-                return None
+        spoilt = {position for position in self.plain if not self._is_exact(frame[position].dtype.kind, text)}
+        if spoilt:  # by a stray word, most likely: take those columns as text
+            is_hopeless = spoilt == self.plain or self.separator == "space"
+            return None if is_hopeless else replace(self, plain=self.plain - spoilt).read(text)
+        pieces = [
+            Piece(cells.to_numpy(np.float64)) if position in self.plain else _text_piece(cells)
+            for position, cells in frame.items()
+        ]
         numbers = [piece.numbers for piece in pieces if piece.numbers is not None]
         if any(np.isinf(each).any() for each in numbers) or self._hides_odd_lines(text, pieces):
             return None
         return pieces
 
     def verify(self, survey: Survey) -> None:
-        other_marks = set(survey.marks_shown) - {self.mark} if self.mark and survey.holds_values else set()
-        is_doubtful = (
-            survey.stored and not self.mark and any(f.is_ambiguous for f in survey.number_forms.values())
-        )
-        if other_marks or is_doubtful or (survey.stored and 20 * survey.stray_count >= survey.value_count):
+        has_other_mark = self.mark and survey.holds_values and set(survey.marks_shown) - {self.mark}
+        if has_other_mark or (survey.stored and (survey.unit or not survey.is_surely_values)):
             raise NotPlain
-        if survey.stored and survey.unit:
-            raise NotPlain
+
+    def _is_exact(self, dtype_kind: str, text: str) -> bool:
+        return dtype_kind == "i" or (dtype_kind == "f" and (self.mark is not None or "." not in text))
 
     def _parsed(self, text: str) -> Any:
         import pandas as pd
@@ -112,17 +109,13 @@ class PlainBlocks:
         last = pieces[-1]
         if self._lacks_numbers(pieces):
             return True
-        if not (
-            np.isnan(last.numbers).any() if last.numbers is not None else "" in last.as_words().distinct()
-        ):
+        if not (np.isnan(last.numbers).any() if last.numbers is not None else "" in last.as_words().texts()):
             return False
         if self.separator == "space":
             return True
         character = CHARACTERS[self.separator]
         texts = [piece.words for piece in pieces if piece.words] if '"' in text else []
-        in_cells = sum(
-            int(np.array([t.count(character) for t in w.distinct()])[w.codes].sum()) for w in texts
-        )
+        in_cells = sum(int(np.array([t.count(character) for t in w.texts()])[w.codes].sum()) for w in texts)
         return text.count(character) - in_cells != len(last) * (self.width - 1)
 
     @staticmethod
@@ -133,3 +126,10 @@ class PlainBlocks:
             if piece.numbers is not None and not (lacking := lacking & np.isnan(piece.numbers)).any():
                 return False
         return True
+
+
+def _text_piece(cells: Any) -> Piece:
+    import pandas as pd
+
+    codes, texts = pd.factorize(cells.to_numpy())
+    return Piece(words=Words(texts.tolist(), codes.astype(np.int32)))

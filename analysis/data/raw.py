@@ -13,6 +13,7 @@ from analysis.data.shapes import Reader, characters_of, shape_of
 from analysis.work import Work
 
 Codes = NDArray[np.int32]
+_PROBED = 300
 
 
 class Stored(str):
@@ -26,8 +27,6 @@ def stored_text(number: float) -> str:
 def factorised(texts: Sequence[str]) -> tuple[list[str], Codes]:
     """The distinct texts, and each text's place among them."""
     distinct = list(dict.fromkeys(texts))
-    if len(distinct) == len(texts):
-        return distinct, np.arange(len(texts), dtype=np.int32)
     places = dict(zip(distinct, range(len(distinct)), strict=True))
     return distinct, np.fromiter(map(places.__getitem__, texts), np.int32, len(texts))
 
@@ -35,18 +34,18 @@ def factorised(texts: Sequence[str]) -> tuple[list[str], Codes]:
 class Words:
     """Some consecutive cells as text. One joined string takes a fraction of the memory of many."""
 
-    def __init__(self, distinct: Sequence[str], codes: Codes) -> None:
-        self._joined = "\0".join(distinct)
-        if self._joined.count("\0") >= len(distinct):
-            self._joined = "\0".join(text.replace("\0", "") for text in distinct)
-        self.codes = codes
+    def __init__(self, texts: Sequence[str], codes: Codes) -> None:
+        self.joined = "\0".join(texts)
+        if self.joined.count("\0") >= len(texts):
+            self.joined = "\0".join(text.replace("\0", "") for text in texts)
+        self.codes = codes  # each cell's place among the texts
 
-    def distinct(self) -> list[str]:
-        return self._joined.split("\0")
+    def texts(self) -> list[str]:
+        return self.joined.split("\0")
 
     @cached_property
     def _shapes(self) -> tuple[list[str], Codes]:
-        return factorised(shape_of(self._joined).split("\0"))
+        return factorised(shape_of(self.joined).split("\0"))
 
     def shape_counts(self) -> dict[str, int]:
         shapes, of_text = self._shapes
@@ -58,7 +57,7 @@ class Words:
 
     def read(self, reader_of: Callable[[str], Reader | None]) -> Floats:
         shapes, of_text = self._shapes
-        characters = characters_of(self._joined)
+        characters = characters_of(self.joined)
         starts = np.append(0, np.flatnonzero(characters == 0) + 1)
         values = np.full(len(starts), np.nan)
         order, ends = np.argsort(of_text), np.cumsum(np.bincount(of_text)).tolist()
@@ -78,6 +77,8 @@ class Piece:
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "Piece":
+        if len(set(cells[:_PROBED])) > 0.9 * _PROBED:  # too few repeats to be worth looking for
+            return cls(words=Words(cells, np.arange(len(cells), dtype=np.int32)))
         return cls(words=Words(*factorised(cells)))
 
     @classmethod
@@ -93,10 +94,10 @@ class Piece:
     def as_words(self) -> Words:
         if self.numbers is None:
             return self.words  # type: ignore[return-value]
-        distinct = self.words.distinct() if self.words else [""]
+        texts = self.words.texts() if self.words else [""]
         codes = self.words.codes.tolist() if self.words else [0] * len(self)
         cells = zip(self.numbers.tolist(), codes, strict=True)
-        return Words(*factorised([distinct[code] if x != x else stored_text(x) for x, code in cells]))
+        return Words(*factorised([texts[code] if x != x else stored_text(x) for x, code in cells]))
 
 
 @dataclass(eq=False)
@@ -147,6 +148,6 @@ class RawColumn:
         for piece in self.pieces:
             if index < len(piece):
                 words = piece.as_words()
-                return str(words.distinct()[words.codes[index]].strip())
+                return str(words.texts()[words.codes[index]].strip())
             index -= len(piece)
         raise IndexError(index)

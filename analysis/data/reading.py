@@ -1,4 +1,4 @@
-"""Reading a data file, or pasted cells. Imports are late, because the window's first screen needs this module."""
+"""Reading a data file, or pasted cells. Imports are late, because the first screen needs this module."""
 
 import contextlib
 import io

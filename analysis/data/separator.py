@@ -19,7 +19,7 @@ _JUDGED_CELLS = 30
 
 
 def split_lines(text: str, separator: str, first_number: int = 1) -> tuple[list[Line], str, int]:
-    """Also the text of a last line whose quotes are still open, and the number of the line that comes next."""
+    """Also the text of a last line whose quotes are still open, and the number of the next line."""
     texts = io.StringIO(text, newline="").readlines()
     source: Iterable[str] = texts
     if separator == "space":

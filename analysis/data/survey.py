@@ -10,6 +10,7 @@ from analysis.data.shapes import is_missing, shape_of
 
 WORD, DATE, NUMBER = "word", "date", "number"
 _VALUES_PER_STRAY = 3
+_VALUES_PER_RARE_STRAY = 20
 _FEW_SPELLINGS = 3
 
 
@@ -22,6 +23,7 @@ def _sort_of_shape(shape: str) -> str:
     return DATE if date_form(shape) else WORD
 
 
+@lru_cache(4096)
 def sort_of(cell: str) -> str:
     """WORD, DATE, or NUMBER followed by its unit; empty if the cell could stand in any column."""
     return _sort_of_shape(shape_of(cell))
@@ -59,6 +61,10 @@ class Survey:
             return not strays and all(map(is_missing, self.shapes)) and len(self.shapes) <= 1
         one_sort_of_stray = strays == self._sorts[WORD] and len(self._by_sort.get(WORD, ())) <= _FEW_SPELLINGS
         return values >= _VALUES_PER_STRAY * strays or (values > max(strays, 2) and one_sort_of_stray)
+
+    @property
+    def is_surely_values(self) -> bool:
+        return self.stray_count < 2 or self.stray_count * _VALUES_PER_RARE_STRAY < self.value_count
 
     @property
     def unit(self) -> str:

@@ -38,9 +38,7 @@ def refuse_huge_workbook(path: Path, work: Work) -> None:
         if "content.xml" in names:
             _measure_ods(_chunks(archive, "content.xml", work))
         elif "xl/workbook.xml" not in names:
-            raise InputError(
-                "It is a zip archive, but no xlsx or ods workbook. Unpack it, or save it as one."
-            )
+            raise InputError("It is a zip archive, not an xlsx or ods workbook. Unpack or convert it.")
 
 
 def refuse_huge_sheet(path: Path, name: str, work: Work) -> None:

@@ -1,0 +1,1 @@
+"""Saying how a file is to be read."""
