@@ -15,8 +15,9 @@ from analysis.data.reading import read_table
 from analysis.data.table import Column, Table
 from analysis.errors import InputError
 from analysis.model.design import Design, Model
+from analysis.model.evaluation import ALL_ROWS, level_positions
 from analysis.model.expression import Node, fold, parse, walk
-from analysis.model.preparation import ComputedColumn, Edit, Rename, per_row, prepare
+from analysis.model.preparation import ComputedColumn, Edit, Rename, prepare
 from analysis.wording import listing
 from analysis.work import Work
 
@@ -107,11 +108,7 @@ def _counts_rows(expression: str, table: Table) -> bool:
 
 def _coded_as(known: Column, new: Column) -> Floats:
     if known.has_levels:
-        codes = {level: float(code) for code, level in enumerate(known.levels)}
-        if new.has_levels:
-            return per_row(new, [codes.get(level, np.nan) for level in new.levels])
-        _, firsts, which = np.unique(new.values, return_index=True, return_inverse=True)
-        return np.array([codes.get(new.cell_text(first), np.nan) for first in firsts])[which]
+        return level_positions(new, known.levels, ALL_ROWS)
     if new.kind != known.kind and new.missing < len(new.values):
         raise InputError(f"“{known.name}” holds {known.kind}s in the data, but not in the rows to predict.")
     return new.values

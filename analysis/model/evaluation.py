@@ -92,13 +92,13 @@ def evaluate_columns(values: Floats, codings: Mapping[str, Coding], table: Table
     """Spread the `values` from `evaluate` over one column per combination of levels: (rows, columns)."""
     block = values[:, None]
     for name, coding in codings.items():
-        position = _positions(table.column(name), coding.levels, rows)[:, None]
+        position = level_positions(table.column(name), coding.levels, rows)[:, None]
         indicators = (position == np.arange(coding.has_reference, len(coding.levels))) + 0 * position
         block = (block[:, :, None] * indicators[:, None, :]).reshape(len(values), -1)
     return block
 
 
-def _positions(column: Column, levels: tuple[str, ...], rows: Rows) -> Floats:
+def level_positions(column: Column, levels: tuple[str, ...], rows: Rows) -> Floats:
     """Each row's index in `levels`, matched by name: a second table may order its levels otherwise."""
     index = {level: float(position) for position, level in enumerate(levels)}
     codes: Floats | Ints = column.values[rows]
