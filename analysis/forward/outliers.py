@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -12,49 +11,21 @@ from analysis.fitting.least_squares import LeastSquares, least_squares
 from analysis.fitting.robust.exact import ExactFit, exact_fit
 from analysis.fitting.robust.lts import lts_subset
 from analysis.fitting.robust.normal import central_variance
-from analysis.fitting.robust.recording import recording_steps
-from analysis.forward.deletion_envelopes import deletion_envelope, overfit_allowance
-from analysis.forward.outlier_rule import LEAST_STEPS, DeletionCurve, clean_size, find_signal
-from analysis.forward.overlap import with_overlap
-from analysis.forward.remote_rows import remote_rows
+from analysis.fitting.robust.recording import lattice_step, recording_steps
+from analysis.forward.options import ForwardOptions
+from analysis.forward.outlier_evidence import Evidence, gather_evidence
+from analysis.forward.outlier_reading import Reading, read
+from analysis.forward.outlier_rule import LEAST_STEPS
 from analysis.forward.repeats import first_of_copies, with_twins
-from analysis.forward.search import Search, data_of, independent_columns, response_resolution, search
+from analysis.forward.schedule import schedule_for
+from analysis.forward.search import data_of, independent_columns
 from analysis.kernels.starts import default_coverage
-from analysis.kernels.updating import triangle_of
 from analysis.model.design import Design, Model
 from analysis.wording import count
 from analysis.work import Work
 
-_SWAYING_SHARE = 0.02  # of the start
-
-
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    """The search on which a test rests."""
-
-    design: Design  # the rows that were searched
-    columns: Ints  # the model's independent columns
-    search: Search  # from m = h
-    step: float  # the recording step that is allowed for, or 0; in the units of `design.scaled.y`
-
-    @property
-    def m(self) -> Ints:
-        return self.search.m[:-1]
-
-    @cached_property
-    def curve(self) -> Floats:
-        """r(m). Rounding may have added half a step to a residual, and hides a variance of step²/12."""
-        if not self.step:
-            return np.abs(self.search.deletion_residuals)
-        variance = np.maximum(self.search.variance[:-1], self.step**2 / 12)
-        return np.maximum(np.abs(self.search.deletions) - self.step / 2, 0) / np.sqrt(variance)
-
-    def allowance(self, m: Ints) -> Floats:
-        return overfit_allowance(m, self.design.n, len(self.columns))
-
-    def envelope(self, level: float, m: Ints) -> Floats:
-        """As the rule applies it."""
-        return deletion_envelope(level, m, self.design.n, len(self.columns)) * self.allowance(m)
+_SCORE_STEPS = 4  # as from 1 to 5
+_START_SECONDS = 3e-7  # for each row sampled, times p²
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +43,6 @@ class OutlierTest:
     def outliers(self) -> Ints:
         """The table's row numbers."""
         return np.unique(self.design.rows[self.flagged])
-
-
-class _Reading(NamedTuple):
-    evidence: Evidence
-    flagged: Mask
-    signal: int | None
 
 
 def find_outliers(design: Design, model: Model, seed: int, work: Work) -> OutlierTest:
@@ -101,53 +66,37 @@ def find_outliers(design: Design, model: Model, seed: int, work: Work) -> Outlie
         distinct = find_outliers(design.keeping(firsts), model, seed, work)
         return _with_copies(distinct, design, data, firsts, work)
 
-    def evidence_from(rows: Ints) -> Evidence:
-        found = search(data, rows, h, response_resolution(design), work, coefficients=True, deletions=True)
-        # A finer step than this moves r(m) by much less than the width of its envelopes.
-        return Evidence(design, columns, found, step if step**2 * n > found.variance[0] else 0.0)
-
+    evidence = gather_evidence(design, columns, data, step, start.rows, work)
     if exact:
-        read = _Reading(evidence_from(start.rows), exact.outliers, None)
+        reading = Reading(evidence, exact.outliers, None, (exact.note,))
     else:
-        remote = remote_rows(data[:-1])
-        read = _apply_rule(evidence_from(start.rows), data, remote, work)
-        if (other := _start_without(remote, read, data, seed, work)) is not None:
-            second = _apply_rule(evidence_from(other), data, remote, work)
-            read = max(read, second, key=lambda each: np.count_nonzero(each.flagged[remote]))
-    flagged = with_twins(data, read.flagged)
+        reading = _sparing_scores(read(evidence, data, seed, work), design.y)
+    flagged = with_twins(data, reading.flagged)
     fit = least_squares(_without(design, flagged), model, work)
-    notes = (exact.note,) if exact else ()
-    return OutlierTest(design, model, flagged, fit, read.evidence, read.signal, exact, notes)
+    return OutlierTest(design, model, flagged, fit, reading.evidence, reading.signal, exact, reading.notes)
 
 
 def estimate_seconds(design: Design, model: Model) -> float:
-    p = len(design.columns_of(model))
-    return 5e-9 * design.n**1.5 * p + 2e-8 * min(design.n, max(600, 12 * p)) * p**2 * 50
+    """Within a factor of a few, with the check for a transformation."""
+    p = min(len(design.columns_of(model)), design.n)
+    searching = schedule_for(design.n, p, ForwardOptions()).seconds(p)
+    return 3 * searching + _START_SECONDS * min(design.n, max(600, 12 * p)) * p**2
 
 
 def _without(design: Design, flagged: Mask) -> Design:
     return design.keeping(~flagged) if flagged.any() else design
 
 
-def _apply_rule(evidence: Evidence, data: Floats, remote: Mask, work: Work) -> _Reading:
-    n, path = evidence.design.n, evidence.search.path
-    curve = DeletionCurve(evidence.curve / evidence.allowance(evidence.m), n, len(evidence.columns))
-    if (signal := find_signal(curve)) is None:
-        return _Reading(evidence, np.zeros(n, dtype=bool), None)
-    size = clean_size(curve, signal)
-    flagged = with_overlap(data, ~path.subset(size), path.subset(min(signal, size)), remote, work)
-    return _Reading(evidence, flagged, signal)
-
-
-def _start_without(remote: Mask, first: _Reading, data: Floats, seed: int, work: Work) -> Ints | None:
-    """If remote rows helped to choose the start, another start in which they have no say."""
-    start, others = first.evidence.search.path.start, np.flatnonzero(~remote)
-    if np.mean(remote[start] & ~first.flagged[start]) < _SWAYING_SHARE or len(others) <= len(start):
-        return None
-    near = data.take(others, axis=1)
-    if not triangle_of(near, work.stop).diagonal()[:-1].all():
-        return None
-    return others[lts_subset(near[:-1].T, near[-1], len(start), seed, work).rows]
+def _sparing_scores(reading: Reading, y: Floats) -> Reading:
+    """A lopsided score is far from normal, but none of its few values is an error."""
+    if not reading.flagged.any() or not (step := lattice_step(y)):
+        return reading
+    middle = np.quantile(y, 0.5, method="lower")
+    near = np.abs(y - middle) < (_SCORE_STEPS + 1.5) * step
+    if np.ptp(y[near]) > (_SCORE_STEPS + 0.5) * step or not reading.flagged[near].any():
+        return reading
+    note = "The response is a score with few values, so rows with a rare score are not counted as outliers."
+    return replace(reading, flagged=reading.flagged & ~near, notes=(*reading.notes, note))
 
 
 def _with_copies(test: OutlierTest, design: Design, data: Floats, firsts: Mask, work: Work) -> OutlierTest:

@@ -12,9 +12,10 @@ from analysis.arrays import Floats, Mask
 from analysis.fitting.robust.problem import Problem
 from analysis.work import Work
 
-_CAUTION = 0.1  # to flag a good row is the worse mistake
+_CAUTION = 0.2  # to flag a good row is the worse mistake
+_DOUBT = 0.05
 _MOST_ROUNDS = 30
-_SETTLED = 0.02  # the largest change in any row's chance
+_SETTLED = 0.02  # the largest change in any row's weight
 _FAR = 1e6  # standard deviations; keeps the squares finite
 _DECIDING = 1e-8  # a row whose leverage is this near 1 has no deletion residual
 
@@ -24,24 +25,29 @@ def with_overlap(data: Floats, flagged: Mask, trusted: Mask, remote: Mask, work:
 
     The first fit is to the `trusted` rows. The `remote` rows have a share of outliers of their own.
     """
-    p = len(data) - 1
-    problem = Problem(data, np.ones(p + 1), np.arange(p), p)
-    weights, chances = trusted.astype(float), flagged.astype(float)
-    fit = problem.least_squares(weights, work)
+    weights, chances = (trusted & ~flagged).astype(float), flagged.astype(float)
     for _ in range(_MOST_ROUNDS):
-        leverages = problem.leverages(problem.inverse_root(weights, work))
-        spreads = (1 - weights * leverages) * (1 + (1 - weights) * leverages)
-        residuals = problem.residuals(fit) / np.sqrt(np.where(spreads > _DECIDING, spreads, np.inf))
-        sd = np.sqrt(np.average((residuals * ~flagged) ** 2, weights=1 - chances))
+        residuals = deletion_residuals(data, weights, work)
+        sd = np.sqrt(np.average((residuals * ~flagged) ** 2, weights=weights))
         if not sd:
             break
         chances = np.maximum(_chances(np.clip(residuals / sd, -_FAR, _FAR), chances, remote), flagged)
-        if np.abs(1 - chances - weights).max() < _SETTLED:
+        # Even at a small weight, a few doubtful remote rows would draw the fit to their group.
+        before, weights = weights, np.where(remote & (chances > _DOUBT), 0.0, 1 - chances)
+        if np.abs(weights - before).max() < _SETTLED:
             break
-        weights = 1 - chances
-        fit = problem.refit(fit, weights, work)
     widened: Mask = chances > 0.5
-    return widened if 2 * np.count_nonzero(widened) <= len(widened) - p else flagged
+    return widened if 2 * np.count_nonzero(widened) < len(widened) - len(data) else flagged
+
+
+def deletion_residuals(data: Floats, weights: Floats, work: Work) -> Floats:
+    """Each row's error of prediction from the fit to the others, with the variance of one clean error."""
+    p = len(data) - 1
+    problem = Problem(data, np.ones(p + 1), np.arange(p), p)
+    leverages = problem.leverages(problem.inverse_root(weights, work))
+    spreads = (1 - weights * leverages) * (1 + (1 - weights) * leverages)
+    residuals = problem.residuals(problem.least_squares(weights, work))
+    return residuals / np.sqrt(np.where(spreads > _DECIDING, spreads, np.inf))
 
 
 def _chances(z: Floats, before: Floats, remote: Mask) -> Floats:

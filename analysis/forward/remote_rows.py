@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtri
 
-from analysis.arrays import Floats, Mask
+from analysis.arrays import Floats
 
 _SAMPLE = 1_000
 _ROWS_PER_COLUMN = 5  # with fewer, a covariance from part of the rows makes all the others remote
@@ -13,15 +13,18 @@ _TAIL = 5e-3
 _RIDGE = 1e-9
 
 
-def remote_rows(X: Floats) -> Mask:
-    """By distance from the most compact rows. X is (columns, n); indicators and constants play no part."""
+def remoteness(X: Floats) -> Floats:
+    """Squared distance from the most compact rows, scaled so that few normal rows are beyond 1.
+
+    X is (columns, n). Indicators and constants play no part.
+    """
     n = X.shape[1]
     sample = X[:, :: n // _SAMPLE + 1]
     low, middle, high = np.quantile(sample, [0.25, 0.5, 0.75], axis=1)
     measured = (low < middle) & (middle < high)
     count = int(measured.sum())
     if not count or sample.shape[1] < _ROWS_PER_COLUMN * len(X):
-        return np.zeros(n, dtype=bool)
+        return np.zeros(n)
     # The nearer quartile, since a group on one side drags the other one out.
     centre, unit = middle[measured, None], np.minimum(high - middle, middle - low)[measured, None]
     sample = (sample[measured] - centre) / unit
@@ -30,7 +33,7 @@ def remote_rows(X: Floats) -> Mask:
         core = sample[:, distances <= np.quantile(distances, _CORE_SHARE)]
         distances = _distances(sample, core)
     limit = np.median(distances) * chdtri(count, _TAIL) / chdtri(count, 0.5)
-    return np.asarray(_distances((X[measured] - centre) / unit, core) > limit)
+    return np.asarray(_distances((X[measured] - centre) / unit, core) / (limit or np.inf))
 
 
 def _distances(points: Floats, core: Floats) -> Floats:

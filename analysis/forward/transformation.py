@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from analysis.errors import InputError
 from analysis.forward.fan import fan
 from analysis.forward.outliers import OutlierTest, find_outliers
 from analysis.forward.powers import powered
@@ -15,14 +16,17 @@ _ROWS_PER_COEFFICIENT = 10
 
 def better_response(test: OutlierTest, seed: int, work: Work) -> str:
     """A power of the response under which most of the outliers are ordinary rows, or empty."""
-    if test.evidence is None or test.signal is None or test.design.y.min() <= 0:
+    if test.evidence is None or test.exact or not len(test.outliers) or test.design.y.min() <= 0:
         return ""
     design, flagged = test.evidence.design, np.isin(test.evidence.design.rows, test.outliers)
     # A wrong scale that makes outliers is plain in a few hundred rows.
     if design.n > (size := max(_SAMPLE_ROWS, _ROWS_PER_COEFFICIENT * len(test.evidence.columns))):
         sampled = np.random.default_rng(seed).permutation(design.n) < size
         design, flagged = design.keeping(sampled), flagged[sampled]
-    scores = fan(design, test.model, seed, work)
+    try:
+        scores = fan(design, test.model, seed, work)
+    except InputError:  # the powers overflow, or the sample has too few rows
+        return ""
     # Real outliers also ask for a transformation, but only once they have entered.
     before = scores.scores[scores.powers.index(1), scores.m <= np.count_nonzero(~flagged)]
     power = scores.best_power

@@ -11,7 +11,7 @@ from gui.widgets.view import View
 
 
 class SearchView(View):
-    """`analyse(design, model, seed, work)` runs in `task`, and `seconds(design, model, seed)` estimates it."""
+    """`task` runs `analyse(design, model, seed, work)`, which takes `seconds(design, model, seed)`."""
 
     def __init__(
         self,
