@@ -1,0 +1,100 @@
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QTextDocument
+from PySide6.QtTest import QTest
+
+from gui import jobs
+from tests.building import project_of
+from tests.driving import LEFT, NO_KEYS, action, control, load, settle
+
+
+def shown(banner):
+    document = QTextDocument(defaultFont=banner.font(), documentMargin=0)
+    document.setHtml(banner.text())
+    document.setTextWidth(banner.contentsRect().width())
+    return document
+
+
+def click_link(window, target):
+    """Move the pointer over the banner until it is on the link."""
+    banner, hovered = control(window, "Verdict"), [""]
+    banner.linkHovered.connect(hovered.append)
+    for point in (QPoint(x, y) for y in range(6, banner.height(), 8) for x in range(6, banner.width(), 12)):
+        QTest.mouseMove(banner, point)
+        if hovered[-1] == target:
+            QTest.mouseClick(banner, LEFT, NO_KEYS, point)
+            return settle(window)
+    raise AssertionError(f"there is no link to {target}")
+
+
+def in_front(tabs):
+    return tabs.titles[tabs.currentIndex()]
+
+
+def test_each_part_leads_to_its_evidence(window, cli):
+    load(window, "false_term")
+    selection = window.session.selection
+    assert (
+        shown(control(window, "Verdict")).toPlainText() == cli("recommend", "example:false_term")["verdict"]
+    )
+    click_link(window, "OUTLIERS")
+    assert (selection.rows.tolist(), in_front(window.search_views)) == ([17, 18, 41, 52], "Outliers")
+    click_link(window, "ALL_ROWS")
+    assert selection.models == (("temperature", "minutes", "humidity"),)
+    assert in_front(window.model_views) == "Compare"
+    click_link(window, "MODEL")
+    assert selection.models == (("temperature", "minutes"),)
+    action(window, "Copy the Verdict").trigger()
+    assert QGuiApplication.clipboard().text().startswith("Use temperature and minutes")
+
+
+def test_an_edit_takes_the_old_verdict_away_at_once_and_the_height_stays(window):
+    load(window, "stars")
+    banner = control(window, "Verdict")
+    height = banner.height()
+    window.session.document.edit_section("Exclude", "model", excluded_rows=(11, 20, 30, 34))
+    assert shown(banner).toPlainText().startswith("Working out")
+    settle(window)
+    assert "no row is an outlier" in shown(banner).toPlainText()
+    window.session.document.edit_section("Break", "model", response="nothing")
+    settle(window)
+    assert "no column “nothing”" in shown(banner).toPlainText()
+    assert banner.height() == height
+
+
+def test_long_work_waits_for_the_run_link(window, monkeypatch):
+    load(window, "stars")
+    monkeypatch.setattr(jobs, "AUTOMATIC_SECONDS", 0.0)
+    window.session.document.edit("Seed", seed=2)
+    settle(window)
+    assert "will take about" in shown(control(window, "Verdict")).toPlainText()
+    click_link(window, "run")
+    assert window.session.recommending.complete.outliers.tolist() == [11, 20, 30, 34]
+
+
+def test_names_stay_text_and_long_ones_leave_room_for_the_rest(window):
+    x, noise = np.random.default_rng(1).normal(size=(2, 40))
+    load(window, project_of({"<i>a</i> & " + "very long " * 60 + "name": x, "y": 5 * x + noise}))
+    banner = control(window, "Verdict")
+    assert shown(banner).toPlainText().startswith("Use <i>a</i> & very")
+    assert shown(banner).toPlainText().endswith("no row is an outlier.")
+    assert shown(banner).size().height() <= banner.contentsRect().height()
+
+
+def test_compare_shows_both_fits_and_selects_from_its_lists(window):
+    load(window, "false_term")
+    view = window.reveal("Compare")
+    settle(window)
+    term, ours, _, on_all_rows, _ = view.fits.cells.sheet.fields
+    assert (term.text(3), ours.text(3), on_all_rows.text(3)) == ("humidity", "", "-0.22561")
+
+    def click_second_line():
+        cell = view.details.visualRect(view.details.cells.index(1, 0))
+        QTest.mouseClick(view.details.viewport(), LEFT, NO_KEYS, cell.center())
+
+    click_second_line()
+    assert window.session.selection.models == (("temperature", "minutes", "humidity"),)
+    QTest.keyClick(view.kind, Qt.Key.Key_Down)
+    settle(window)
+    click_second_line()
+    assert window.session.selection.rows.tolist() == [18]
