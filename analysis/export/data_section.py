@@ -66,7 +66,8 @@ def _changes(edits: tuple[Edit, ...]) -> Iterator[str]:
             case TimeTrend():
                 yield f"“{edit.column}” counts the rows, with zero in the middle."
             case TreatAsCategory() | TreatAsNumber():
-                yield f"“{edit.column}” was made a {'number' if isinstance(edit, TreatAsNumber) else 'category'}."
+                kind = "number" if isinstance(edit, TreatAsNumber) else "category"
+                yield f"“{edit.column}” was made a {kind}."
             case ReferenceLevel():
                 yield f"The reference level of “{edit.column}” is “{edit.level}”."
     for column, rows in corrected.items():

@@ -30,7 +30,8 @@ _WORKS = {
     "Journal of the American Statistical Association 79, 871–880.",
     "Rousseeuw and Yohai, 1984": "Rousseeuw, P. J. and Yohai, V. J. (1984). Robust regression by means of "
     "S-estimators. In Robust and Nonlinear Time Series Analysis, 256–272. Springer, New York.",
-    "Schwarz, 1978": "Schwarz, G. (1978). Estimating the dimension of a model. Annals of Statistics 6, 461–464.",
+    "Schwarz, 1978": "Schwarz, G. (1978). Estimating the dimension of a model. "
+    "Annals of Statistics 6, 461–464.",
     "Yohai, 1987": "Yohai, V. J. (1987). High breakdown-point and high efficiency robust estimates for "
     "regression. Annals of Statistics 15, 642–656.",
 }
@@ -89,7 +90,8 @@ def _on_ranking(ranking: Ranking) -> str:
     design = ranking.design
     terms = count(len(design.terms) - len(design.forced), "candidate term")
     hierarchy = ", allowing no interaction or power without its lower terms" * design.hierarchy
-    return f"Subsets of the {terms} were ranked by {_cited(ranking.criterion_name, ranking.criterion)}{hierarchy}."
+    criterion = _cited(ranking.criterion_name, ranking.criterion)
+    return f"Subsets of the {terms} were ranked by {criterion}{hierarchy}."
 
 
 def _on_search(monitoring: Monitoring, options: ForwardOptions) -> str:
@@ -116,15 +118,15 @@ def _on_outliers(recommendation: Recommendation) -> Iterator[str]:
         yield "Most observations lie exactly on one fit, which took the place of a test for outliers."
     else:
         yield (
-            "Outliers from the full model were identified by monitoring the minimum deletion residual along a "
-            "forward search from a least trimmed squares fit, with an automatic rule (Riani, Atkinson and "
+            "Outliers from the full model were identified by monitoring the minimum deletion residual along "
+            "a forward search from a least trimmed squares fit, with an automatic rule (Riani, Atkinson and "
             "Cerioli, 2009) adjusted to limit false alarms in small samples; "
             f"it flagged {count(len(test.outliers), 'observation') if len(test.outliers) else 'none'}."
         )
     rows = "the remaining observations" if len(test.outliers) else "all observations"
     yield (
-        f"The recommended model is the best by {_cited(ranking.criterion_name, ranking.criterion)} on {rows}; "
-        f"models within {AS_GOOD:g} of it were considered about as good."
+        f"The recommended model is the best by {_cited(ranking.criterion_name, ranking.criterion)} on "
+        f"{rows}; models within {AS_GOOD:g} of it were considered about as good."
     )
 
 

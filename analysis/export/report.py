@@ -77,8 +77,8 @@ def _ranking(findings: Findings) -> Iterator[Part]:
     name, sheet = ranking.criterion_name, ranking_sheet(ranking, slice(_TOP_MODELS))
     kept = {"Rank", "Size", "Cp", "Adj. R²", "Pred. R²", name, f"Δ {name}", "Terms"}
     caption = (
-        f"The best models by {name} on all the rows used, among {ranking.scope}. Size counts the coefficients, "
-        "and Δ is the distance from the best."
+        f"The best models by {name} on all the rows used, among {ranking.scope}. Size counts the "
+        "coefficients, and Δ is the distance from the best."
     )
     yield Table(caption, _with_fields(sheet, kept))
     yield from _notes(ranking.notes)
@@ -89,14 +89,14 @@ def _search(findings: Findings) -> Iterator[Part]:
         yield Paragraph(monitoring)
         return
     yield Paragraph(
-        "Each model starts from a few rows that it fits well, and takes in the others one at a time, the most "
-        "outlying last. A model that lacks nothing keeps its Cp between the envelopes. Where curves cross or "
-        "jump near the end, the choice hangs on the rows that enter there."
+        "Each model starts from a few rows that it fits well, and takes in the others one at a time, the "
+        "most outlying last. A model that lacks nothing keeps its Cp between the envelopes. Where curves "
+        "cross or jump near the end, the choice hangs on the rows that enter there."
     )
     for search in monitoring.searches:
         caption = (
-            f"The forward search of {count(len(search.models), 'model')} of size {search.size}. Lower is better; "
-            "the shortlist is in colour."
+            f"The forward search of {count(len(search.models), 'model')} of size {search.size}. "
+            "Lower is better; the shortlist is in colour."
         )
         yield from _figure(findings, f"forward {search.size}", caption)
         if len(search.shortlist):
@@ -108,8 +108,8 @@ def _search(findings: Findings) -> Iterator[Part]:
             yield _shortened(caption, sheet, _TOP_MODELS)
     yield from _notes(monitoring.notes)
     caption = (
-        "The shortlist of each size. A candle spans one model's Cp over the final steps, and its circle is Cp "
-        "on all rows. Prefer the smallest size with a short candle in the band."
+        "The shortlist of each size. A candle spans one model's Cp over the final steps, and its circle is "
+        "Cp on all rows. Prefer the smallest size with a short candle in the band."
     )
     yield from _figure(findings, "sizes", caption)
 

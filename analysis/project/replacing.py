@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from analysis.arrays import Ints, Mask
 from analysis.data.table import Column, Table
 from analysis.errors import InputError
+from analysis.forward.skipping import models_named
+from analysis.model.building import build_design
 from analysis.model.evaluation import categories_in, evaluate, evaluate_numbers
 from analysis.model.expression import parse
 from analysis.model.preparation import CorrectCell, Edit, Rename, prepare
@@ -29,7 +32,9 @@ def with_data_of(project: Project, source: Project, work: Work) -> Replacement:
     edits, excluded = _on_unchanged_rows(project, source.table, losses)
     edits = _fitting_edits(edits, source.table, losses, work)
     spec = replace(project.model, excluded_rows=excluded)
-    spec = _fitting_spec(spec, prepare(source.table, edits, work), losses)
+    table = prepare(source.table, edits, work)
+    spec = _fitting_spec(spec, table, losses)
+    forward = replace(project.forward, skip=_fitting_skips(project.forward.skip, spec, table, losses, work))
     fit = project.fit
     if fit.covariance and not _same_rows(project.table, source.table):
         losses.append(f"The covariance matrix “{fit.covariance.name}”: it belongs to the old rows.")
@@ -37,7 +42,7 @@ def with_data_of(project: Project, source: Project, work: Work) -> Replacement:
     project = replace(
         project, name=source.name, about=source.about, table=source.table, reading=source.reading
     )
-    return Replacement(replace(project, edits=edits, model=spec, fit=fit), tuple(losses))
+    return Replacement(replace(project, edits=edits, model=spec, forward=forward, fit=fit), tuple(losses))
 
 
 def read_again(project: Project, source: Project, work: Work) -> Replacement:
@@ -105,15 +110,32 @@ def _fitting_edits(edits: tuple[Edit, ...], table: Table, losses: list[str], wor
     return tuple(edits[position] for position in sorted(kept))
 
 
+def _fits(losses: list[str], what: str, text: str | None, check: Callable[[str], object]) -> bool:
+    try:
+        if text:
+            check(text)
+    except InputError as error:
+        losses.append(f"{what} “{text}”: {error}")
+        return False
+    return True
+
+
+def _fitting_skips(
+    texts: tuple[str, ...], spec: ModelSpec, table: Table, losses: list[str], work: Work
+) -> tuple[str, ...]:
+    if not texts:
+        return texts
+    try:
+        design = build_design(table, spec, work)
+    except InputError:  # the window will show this fault, which comes first
+        return texts
+    return tuple(
+        t for t in texts if _fits(losses, "The skipped model", t, lambda t: models_named(design, [t]))
+    )
+
+
 def _fitting_spec(spec: ModelSpec, table: Table, losses: list[str]) -> ModelSpec:
-    def fits(what: str, text: str | None, check: Callable[[str], object]) -> bool:
-        try:
-            if text:
-                check(text)
-        except InputError as error:
-            losses.append(f"{what} “{text}”: {error}")
-            return False
-        return True
+    fits = partial(_fits, losses)
 
     def as_numbers(text: str) -> None:
         evaluate_numbers(parse(text, table), table, "It")

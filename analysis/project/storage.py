@@ -23,6 +23,7 @@ FORMAT = 1
 _DOCUMENT = "project.json"
 _VALUES = "values.f64"
 _SETTINGS = [field.name for field in fields(Project) if field.name != "table"]
+_ENCODER = msgspec.json.Encoder(enc_hook=lambda numpy_scalar: numpy_scalar.item())
 _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, RuntimeError)
 
 
@@ -61,7 +62,7 @@ def save_project(project: Project, path: Path, compressed: bool = True) -> None:
     method = zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED
     with replacing(path) as file, zipfile.ZipFile(file, "w", method, compresslevel=1) as archive:
         with archive.open(_DOCUMENT, "w") as member:
-            member.write(msgspec.json.format(msgspec.json.encode(document)))
+            member.write(msgspec.json.format(_ENCODER.encode(document)))
         with archive.open(_VALUES, "w") as member:
             write_values(project.table, member)
 

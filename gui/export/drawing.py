@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLine, QLineF, QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -134,7 +134,7 @@ class _Engine(QPaintEngine):
     def drawPath(self, path: QPainterPath) -> None:
         self._add_shape(path, self.painter().brush())
 
-    def drawLines(self, lines: Iterable[QLine | QLineF]) -> None:
+    def drawLines(self, lines: Iterable[QLineF]) -> None:
         path = QPainterPath()
         for line in map(QLineF, lines):
             if path.isEmpty() or path.currentPosition() != line.p1():
@@ -143,7 +143,7 @@ class _Engine(QPaintEngine):
             path.lineTo(line.p2())
         self._add_shape(path, QBrush())
 
-    def drawPolygon(self, points: Iterable[QPoint | QPointF], mode: QPaintEngine.PolygonDrawMode) -> None:
+    def drawPolygon(self, points: Iterable[QPointF], mode: QPaintEngine.PolygonDrawMode) -> None:
         path = QPainterPath()
         path.addPolygon(QPolygonF(list(map(QPointF, points))))
         if mode == QPaintEngine.PolygonDrawMode.PolylineMode:
@@ -152,7 +152,7 @@ class _Engine(QPaintEngine):
             path.closeSubpath()
             self.drawPath(path)
 
-    def drawTextItem(self, start: QPointF, item: QTextItem) -> None:
+    def drawTextItem(self, start: QPointF, item: QTextItem) -> None:  # type: ignore[override]
         painter, font = self.painter(), QFont(item.font())
         actual = QFontInfo(font)
         font.setFamily(actual.family())
@@ -161,7 +161,7 @@ class _Engine(QPaintEngine):
         place = painter.combinedTransform().translate(start.x(), start.y())
         self._marks.append(Words(self._clip(), place, item.text(), font, painter.pen().color()))
 
-    def drawPixmap(self, area: QRectF, pixmap: QPixmap, part: QRectF) -> None:
+    def drawPixmap(self, area: QRectF, pixmap: QPixmap, part: QRectF) -> None:  # type: ignore[override]
         image = pixmap.toImage().copy(part.toRect())
         place = self.painter().combinedTransform().translate(area.x(), area.y())
         place.scale(area.width() / image.width(), area.height() / image.height())

@@ -24,6 +24,7 @@ def record(plot: Plot, width_mm: float, height_mm: float) -> Drawing:
     per_inch = plot.logicalDpiX()
     inches = (width_mm / MM_PER_INCH, height_mm / MM_PER_INCH)
     size = (QSizeF(*inches) * per_inch).toSize()
+    QCoreApplication.sendEvent(plot, QEvent(QEvent.Type.Leave))  # ends the pointer's highlight
     with plot.session.theme.on_paper():
         shown, bounds = plot.geometry(), (plot.minimumSize(), plot.maximumSize())
         plot.setFixedSize(size)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def result_tables(session: Session) -> dict[str, Wanted | None]:
     recommendation, ranking = session.recommending.complete, session.ranking.complete
     following, monitoring = session.following.complete, session.monitoring.complete
     outliers = recommendation.outliers if recommendation else None
-    makers = {
+    makers: dict[str, tuple[Callable[..., Sheet], Any]] = {
         "Ranking": (_ranking, ranking and (ranking,)),
         "Coefficients": (_coefficients, fitting),
         "Data with Results": (_data, fitting and (*fitting, outliers)),

@@ -6,7 +6,7 @@ import re
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from PySide6.QtCore import QBuffer, QRectF, Qt
+from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainterPath, QPen, QTransform
 
 from gui.export.drawing import Drawing, Mark, Shading, Shape, Words
@@ -27,9 +27,10 @@ def svg_bytes(drawing: Drawing) -> bytes:
     root.attrib |= {"xmlns:xlink": "http://www.w3.org/1999/xlink", "xml:space": "preserve"}
     root.attrib |= {"stroke-linejoin": "round"}
     SubElement(root, "title").text = _NOT_XML.sub(" ", drawing.title)
-    SubElement(root, "rect", width="100%", height="100%", fill="#ffffff")
+    clips = SubElement(root, "defs")
+    SubElement(root, "rect", _box(QRectF(QPointF(), drawing.size)), fill="#ffffff")
     for number, (clip, marks) in enumerate(itertools.groupby(drawing.marks, lambda mark: _box(mark.clip))):
-        SubElement(SubElement(root, "clipPath", id=f"clip{number}"), "rect", clip)
+        SubElement(SubElement(clips, "clipPath", id=f"clip{number}"), "rect", clip)
         SubElement(root, "g", {"clip-path": f"url(#clip{number})"}).extend(map(_element, marks))
     return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog
 
 from analysis.project.examples import PREFIX
+from gui.files.questions import Answer, Role, ask
 from gui.frame import Frame
 
 Chosen = Callable[[Path], object]
@@ -27,17 +28,22 @@ def choose_to_save(frame: Frame, title: str, stem: str, kinds: Mapping[str, str]
         if path.suffix.lower() in kinds:
             then(path)
             return
-        # The dialog took ".2" in "trial 1.2" for a suffix, so it has not asked about the completed name.
+        # Not left to the dialog: it takes the ".2" of "trial 1.2" for a suffix, and some systems' dialogs
+        # complete the name only after they have asked about replacing a file.
         completed = path.with_name(path.name + suffixes[dialog.selectedNameFilter()])
-        if completed.exists():
-            choose_to_save(frame, title, path.name, kinds, then)
-        else:
+        if not completed.exists():
             then(completed)
+            return
+        ask(
+            frame,
+            title,
+            f"“{completed.name}” is there already. Replace it?",
+            Answer("Replace", "The old file is lost.", Role.DestructiveRole, lambda: then(completed)),
+            Answer("Cancel", "Write nothing.", Role.RejectRole),
+        )
 
     dialog = _dialog(frame, title, list(suffixes), complete)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(next(iter(kinds)))
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
     dialog.selectFile(re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", stem) + next(iter(kinds)))
     dialog.open()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QLocale, QRectF, QSizeF, Qt
+from PySide6.QtCore import QLocale, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -63,9 +63,9 @@ class _Figures(QPyTextObject):
         return QSizeF(*self._drawing(image).inches) * self._dots_per_inch
 
     def drawObject(
-        self, painter: QPainter, area: QRectF, _: QTextDocument, __: int, image: QTextFormat
+        self, painter: QPainter, area: QRectF | QRect, _: QTextDocument, __: int, image: QTextFormat
     ) -> None:
-        self._drawing(image).paint(painter, area)
+        self._drawing(image).paint(painter, QRectF(area))
 
     def _drawing(self, image: QTextFormat) -> Drawing:
         return self._drawings[int(image.toImageFormat().name())]

@@ -5,7 +5,7 @@ tabs, zoom and selection are left alone.
 """
 
 from collections.abc import Iterator
-from typing import Any, cast
+from typing import cast
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QWidget
@@ -20,7 +20,7 @@ from gui.fit.residual_view import ResidualView
 from gui.forward import feature as forward
 from gui.forward.searching import Searcher
 from gui.frame import Frame
-from gui.jobs import Jobs, State, Task
+from gui.jobs import Jobs, Result, State, Task
 from gui.outliers import feature as outliers
 from gui.plots.plot import Plot
 from gui.ranking import feature as ranking
@@ -107,14 +107,19 @@ class Studio:
 
         session = self._session
         assert session.design and session.model is not None
-        results = map(_outcome, (session.ranking, session.monitoring, session.recommending))
-        pictures: dict[str, list[int] | str] = {**self._excuses, **self._pictures}
-        return Material(
-            Findings(self._project, session.design, session.model, *results, pictures), self._drawings
+        findings = Findings(
+            self._project,
+            session.design,
+            session.model,
+            _outcome(session.ranking),
+            _outcome(session.monitoring),
+            _outcome(session.recommending),
+            {**self._excuses, **self._pictures},
         )
+        return Material(findings, self._drawings)
 
 
-def _outcome(task: Task[Any]) -> Any:
+def _outcome(task: Task[Result]) -> Result | str:
     if task.state is State.WAITING:
         return f"Left out: {task.title.lower()} would take about {duration(task.estimated_seconds)}."
-    return task.value if task.state is State.DONE else task.error
+    return task.error if task.complete is None else task.complete

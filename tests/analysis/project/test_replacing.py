@@ -1,5 +1,8 @@
 from dataclasses import replace
 
+import numpy as np
+
+from analysis.fitting.options import Covariance
 from analysis.model.preparation import ComputedColumn, CorrectCell, Rename
 from analysis.model.spec import Term
 from analysis.project.replacing import read_again, with_data_of
@@ -60,3 +63,13 @@ def test_reading_again_guesses_untouched_roles_anew():
     assert misread.model.response == "b"
     replacement = read_again(misread, project_of(OLD), Work())
     assert (replacement.project.model.response, replacement.losses) == ("y", ())
+
+
+def test_options_that_name_lost_terms_or_old_rows_are_dropped():
+    project = project_of(OLD)
+    forward = replace(project.forward, skip=("a", "a;b"))
+    fit = replace(project.fit, covariance=Covariance("v.csv", np.eye(5).tobytes()))
+    other = project_of({"a": OLD["a"], "y": OLD["y"][::-1]})
+    replacement = with_data_of(replace(project, forward=forward, fit=fit), other, Work())
+    assert (replacement.project.forward.skip, replacement.project.fit.covariance) == (("a",), None)
+    assert "“a;b”" in replacement.losses[1] and "v.csv" in replacement.losses[2]

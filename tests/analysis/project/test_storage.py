@@ -70,6 +70,11 @@ def test_the_file_is_json_and_numbers_with_no_path(tmp_path):
     assert tmp_path.name not in text
 
 
+def test_numpy_scalars_are_saved_as_plain_values(saved):
+    save_project(replace(awkward_project(), seed=np.int64(7), name=np.str_("a.csv")), saved)
+    assert load_project(saved, Work()).seed == 7
+
+
 def test_saving_twice_gives_the_same_bytes(saved):
     before = saved.read_bytes()
     save_project(load_project(saved, Work()), saved)

@@ -2,7 +2,7 @@ import csv
 import io
 
 import numpy as np
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtGui import QContextMenuEvent, QImage
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -84,8 +84,13 @@ def test_a_table_in_a_view_is_copied_as_it_is_sorted_and_selected(window):
 
 def test_a_plot_is_copied_by_right_click_and_saved_from_the_menu(window, tmp_path):
     load(window, "ozone")
-    right_click(window, window.reveal("Forward plot").plot, "Copy Figure")
-    assert QApplication.clipboard().image().width() == round(170 / 25.4 * 300)
+    plot = window.reveal("Forward plot").plot
+    right_click(window, plot, "Copy Figure")
+    picture = QApplication.clipboard().image()
+    assert picture.width() == round(170 / 25.4 * 300)
+    assert plot.describe(QPointF(plot.curves[0].x[-9], plot.curves[0].y[-9]))  # as hovering does
+    right_click(window, plot, "Copy Figure")
+    assert QApplication.clipboard().image() == picture
     entries(window, "Export Figure")["Fit…"].trigger()
     dialog = dialog_of(window, FigureDialog)
     control(dialog, "Width").setValue(127)

@@ -60,6 +60,7 @@ def test_an_svg_is_vector_with_names_as_text_and_looks_like_the_png(plot):
     root = ElementTree.fromstring(content := svg_bytes(drawing))
     assert root.get("width") == "127.00mm"
     assert {each.tag.removeprefix(SVG) for each in root.iter()} == {
+        "defs",
         "svg",
         "title",
         "rect",

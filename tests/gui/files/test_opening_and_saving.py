@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -85,7 +85,7 @@ def test_a_dropped_file_is_opened_and_never_moved(window, data):
     contents.setUrls([QUrl.fromLocalFile(str(data))])
     for kind in (QDragEnterEvent, QDropEvent):
         event = kind(
-            QPoint(9, 9), Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, contents, LEFT, NO_KEYS
+            QPointF(9, 9), Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, contents, LEFT, NO_KEYS
         )
         QApplication.sendEvent(window, event)
         assert event.isAccepted() and event.dropAction() == Qt.DropAction.CopyAction
@@ -137,6 +137,15 @@ def test_save_asks_for_a_name_once(window, data, typed, name):
     settle(window)
     assert load_project(data.with_name(name), Work()).seed == 6
     assert data.read_bytes() == before
+
+
+def test_a_completed_name_replaces_nothing_unasked(window, data):
+    (other := data.with_name("other.ffit")).write_text("a colleague's")
+    open_file(window, data)
+    action(window, "Save As…").trigger()
+    pick_file(window, data.with_name("other"))
+    assert "other.ffit" in answer(window, "Cancel")
+    assert other.read_text() == "a colleague's"
 
 
 def test_undoing_back_to_the_saved_state_leaves_nothing_to_ask(window, data):
