@@ -11,7 +11,7 @@ from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.forward.path import SearchPath
 from analysis.kernels.forward_search import OUT_OF_ROOM, SINGULAR, Record, forward_search
-from analysis.kernels.replay import LAST_SLOPE, LAST_SQUARES, RANK, REPLAY_LINES, RSS, replay
+from analysis.kernels.replay import LAST_SLOPE, LAST_SQUARES, RANK, RSS, replay
 from analysis.kernels.residuals import resolution_of
 from analysis.kernels.updating import triangle_of
 from analysis.model.design import Design
@@ -73,7 +73,7 @@ def search(
     """Search from `start`, p or more distinct rows of full rank, and record the steps from m = `first`."""
     p, n = len(data) - 1, data.shape[1]
     steps, skipped = n + 1 - len(start), max(first - len(start), 0)
-    room, outcome = _ROOM * n, OUT_OF_ROOM
+    room, outcome = int(_ROOM * n), OUT_OF_ROOM
     while outcome == OUT_OF_ROOM:
         record = Record(
             np.empty(n + room, dtype=np.int32),
@@ -96,8 +96,8 @@ def search(
 
 def refit(data: Floats, found: Search, resolution: float, work: Work) -> Refit:
     """Columns that are dependent on a subset are passed over there."""
-    path, out = found.path, np.empty((REPLAY_LINES, len(found.m)))
-    replay(data, path.entering, path.leaving, path.gone[-len(found.m) :], resolution, out, work.stop)
+    path = found.path
+    out = replay(data, path.entering, path.leaving, path.gone[-len(found.m) :], resolution, work.stop)
     work.check()
     return Refit(out[RSS], out[RANK], out[LAST_SQUARES], out[LAST_SLOPE])
 

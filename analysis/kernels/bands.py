@@ -29,9 +29,10 @@ _CUT = -1
 _WIDTH = -2
 
 MOST_BANDS = 24  # each is at most half the one before
-NARROW_ENOUGH = 192
+NARROW_ENOUGH = 300
 LEVERAGE_GROWTH = 2.0  # bands for deletion residuals allow a leverage of this times the squared reach
 _SAMPLE = 32
+_GOLDEN = 40_503  # 2¹⁶ over the golden ratio: spreads the sample without falling in step with the data
 _SHRINKAGE = 5
 
 
@@ -117,18 +118,18 @@ def narrow(
 
     sample, found = pool[_SLACK, size : size + _SAMPLE], 0
     for i in range(_SAMPLE):
-        sample[found] = slack[int(i * 0.6180339887 % 1 * size)]
+        sample[found] = slack[(i * _GOLDEN & 0xFFFF) * size >> 16]
         found += sample[found] > 4 * tie
     if not found:
         return False
     width = kth_smallest(sample[:found], found // _SHRINKAGE)
 
-    chosen, count = ids[high : high + size // 2 + 1], 0
+    chosen, count = ids[high : high + size], 0
     for i in range(size):
-        chosen[count] = low + i
+        chosen[np.uint64(count)] = low + i
         count += not slack[i] >= width
-        if count > size // 2:
-            return False
+    if count > size // 2:
+        return False
     for line in range(len(pool)):
         source, target = pool[line], pool[line, high : high + count]
         for i in range(count if line != len(pool) + _SLACK else 0):

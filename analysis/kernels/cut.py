@@ -32,9 +32,14 @@ def find_cut(
     tie = resolution if farthest <= resolution else min(resolution, _FINEST_TIE * farthest)
     places, order, count = contest[PLACE], contest[_ORDER], 0
     low, high = nearest - tie, farthest + tie
-    for i in range(len(errors)):
-        places[np.uint64(count)] = i
-        count += (errors[i] >= low) & (errors[i] <= high)
+    first, last = len(errors), 0
+    for i in range(len(errors)):  # a vector pass, which usually leaves few rows to look at one by one
+        contested = (errors[i] >= low) & (errors[i] <= high)
+        first, last = min(first, i if contested else _LARGEST), max(last, i if contested else 0)
+    for place in range(np.uint64(first), np.uint64(last + 1)):
+        if max(low - errors[place], errors[place] - high) <= 0:  # one test, which is easy to predict
+            places[count] = place
+            count += 1
     wanted = 1
     for i in range(count):
         order[i], contest[KIND, i] = places[i], ids[places[i]]

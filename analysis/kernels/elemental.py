@@ -10,7 +10,7 @@ from analysis.kernels.compiler import kernel
 from analysis.model.scaling import RANK_TOLERANCE
 
 _PATIENCE = 8  # random rows that add no rank, before looking through all rows for those that do
-_LANES = 128  # subsets solved side by side, so that elimination uses vector instructions
+_LANES = 256  # subsets solved side by side, so that elimination uses vector instructions
 
 
 @kernel(_nrt=False)

@@ -1,6 +1,6 @@
 """The forward search. One factor follows the subset, and each step looks only at the narrowest band."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,16 +43,29 @@ class Record(NamedTuple):
     deletions: Floats  # (steps − 1,) of the rows outside, the e/√(1 + leverage) nearest to zero
 
 
-@kernel
 def forward_search(data: Floats, start: Ints, resolution: float, record: Record, stop: StopFlag) -> int:
     """`data` and `resolution` are as in `residuals`. Gives one of the four outcomes above."""
     p, n = len(data) - 1, data.shape[1]
-    pool, ids = np.empty((p + 1 + POOL_LINES, 2 * n)), np.empty(2 * n, np.int64)
+    pool = np.empty((p + 1 + POOL_LINES, 2 * n + 8))
+    ids, measured = np.empty(2 * n, np.int64), np.empty(n, np.int64)
     kinds, contest = np.empty((KIND_LINES, n), np.int64), np.empty((CONTEST_LINES, n), np.int64)
-    edges, measured = np.empty(MOST_BANDS, np.int64), np.empty(n, np.int64)
-    bands, metric = np.empty((MOST_BANDS, p + BAND_COLUMNS)), np.empty((p, p))
-    factor, b, whitened = np.empty((p + 1 + SPARE_LINES, p + 1)), np.empty(p), np.empty(p)
+    bands, edges = np.empty((MOST_BANDS, p + BAND_COLUMNS)), np.empty(MOST_BANDS, np.int64)
+    factor, metric, b, whitened = (
+        np.empty((p + 1 + SPARE_LINES, p + 1)),
+        np.empty((p, p)),
+        np.empty(p),
+        np.empty(p),
+    )
+    room = pool, ids, measured, kinds, contest, bands, edges, factor, metric, b, whitened
+    return _search(data, start, resolution, record, room, stop)
 
+
+@kernel(_nrt=False)
+def _search(
+    data: Floats, start: Ints, resolution: float, record: Record, room: tuple[Any, ...], stop: StopFlag
+) -> int:
+    pool, ids, measured, kinds, contest, bands, edges, factor, metric, b, whitened = room
+    p, n = len(b), len(measured)
     distinct = find_kinds(data, pool, measured, ids)
     list_members(measured, start, kinds)
     if not _rebuild(factor, pool, kinds, distinct, stop):
@@ -112,7 +125,7 @@ def forward_search(data: Floats, start: Ints, resolution: float, record: Record,
         if depth == 0 and (growth or distinct > NARROW_ENOUGH):
             measure_reach(pool, distinct, factor, metric, whitened)
             whiten(metric, b, whitened)
-            typical_reach, lost = np.sqrt((p + 1) / (m + 1)), 0.0
+            typical_reach, lost = 0.5 * np.sqrt((p + 1) / (m + 1)), 0.0
             for kind in range(distinct):
                 measured[kind] = kinds[TAKEN, kind]
         if growth:

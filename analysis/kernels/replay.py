@@ -5,33 +5,40 @@ import numpy as np
 from analysis.arrays import Floats, StopFlag
 from analysis.kernels.compiler import kernel
 from analysis.kernels.forward_search import Positions
-from analysis.kernels.updating import SPARE_LINES, clear, include, rank_of, residual_squares
+from analysis.kernels.updating import SPARE_LINES, include, rank_of, residual_squares
 
 RSS, RANK, LAST_SQUARES, LAST_SLOPE = range(4)
-REPLAY_LINES = 4
-_OUTSIDE, _INSIDE, _IN_CORE = range(3)
+_INSIDE, _IN_CORE = 1, 2  # the states of a row in the subset
 
 
-@kernel
 def replay(
+    data: Floats, entering: Positions, leaving: Positions, gone: Positions, resolution: float, stop: StopFlag
+) -> Floats:
+    """The four lines named above, for the last len(gone) steps. The arguments are as in `forward_search`.
+
+    The last column before the response has LAST_SQUARES left by those before it, and the slope LAST_SLOPE.
+    """
+    k, n = data.shape
+    factors, rows = np.zeros((2, k + SPARE_LINES, k)), np.zeros((2, n), np.int32)
+    out = np.empty((4, len(gone)))
+    _replay(data, entering, leaving, gone, resolution, factors, rows, out, stop)
+    return out
+
+
+@kernel(_nrt=False)
+def _replay(
     data: Floats,
     entering: Positions,
     leaving: Positions,
     gone: Positions,
     resolution: float,
+    factors: Floats,
+    rows: Positions,
     out: Floats,
     stop: StopFlag,
 ) -> None:
-    """Fill the lines of `out` for the last len(gone) steps. The arguments are as in `forward_search`.
-
-    The last column before the response has LAST_SQUARES left by those before it, and the slope LAST_SLOPE.
-    """
     k, n = data.shape
-    factor, core = np.empty((k + SPARE_LINES, k)), np.empty((k + SPARE_LINES, k))
-    state, exits = np.empty(n, np.int64), np.empty(n, np.int64)
-    clear(core)
-    for row in range(n):
-        state[row], exits[row] = _OUTSIDE, 0
+    factor, core, state, exits = factors[0], factors[1], rows[0], rows[1]
     for i in range(len(leaving)):
         exits[leaving[i]] += 1
     entered = left = 0

@@ -19,6 +19,7 @@ _RANGE = 4_096  # subsets held at once
 _WORTH_SHARING = 5_000_000  # cells of data times subsets
 _GROUP = 8  # fits tried on each block of rows while it is in the cache
 _BLOCK = 256
+_FEW_COLUMNS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +114,11 @@ def _best_fit(
         for row in range(0, n, _BLOCK):
             block = errors[: min(_BLOCK, n - row)]
             for member in range(members):
-                if tallies[member] <= allowance:
+                if tallies[member] <= allowance and fits.shape[1] <= _FEW_COLUMNS:
+                    tallies[member] += _tally_directly(
+                        data, row, len(block), fits[first + member], cap, trimmed
+                    )
+                elif tallies[member] <= allowance:
                     absolute_residuals(data, row, fits[first + member], block)
                     tallies[member] += _tally(block, cap, trimmed)
         passing = allowance
@@ -134,16 +139,32 @@ def _best_fit(
 
 @kernel(_nrt=False, fastmath={"reassoc", "contract"})
 def _tally(errors: Floats, cap: float, trimmed: bool) -> float:
-    if trimmed:
-        total = 0.0
-        for i in range(len(errors)):
-            capped = errors[i] if errors[i] < cap else cap
-            total += capped * capped
-        return total
-    count = 0
+    total = 0.0
     for i in range(len(errors)):
-        count += errors[i] >= cap
-    return float(count)
+        total += _mark(errors[i], cap, trimmed)
+    return total
+
+
+@kernel(_nrt=False, fastmath={"reassoc", "contract"})
+def _tally_directly(data: Floats, first: int, count: int, b: Floats, cap: float, trimmed: bool) -> float:
+    """With few columns, storing the residuals would cost more than computing them."""
+    p = len(b)
+    j1, j2, j3, j4, j5 = min(1, p), min(2, p), min(3, p), min(4, p), min(5, p)
+    b1, b2, b3 = b[1] if p > 1 else 0.0, b[2] if p > 2 else 0.0, b[3] if p > 3 else 0.0
+    b0, b4, b5 = b[0], b[4] if p > 4 else 0.0, b[5] if p > 5 else 0.0
+    total = 0.0
+    for row in range(np.uint64(first), np.uint64(first + count)):
+        fitted = b0 * data[0, row] + b1 * data[j1, row] + b2 * data[j2, row]
+        fitted += b3 * data[j3, row] + b4 * data[j4, row] + b5 * data[j5, row]
+        total += _mark(abs(data[p, row] - fitted), cap, trimmed)
+    return total
+
+
+@kernel(_nrt=False)
+def _mark(error: float, cap: float, trimmed: bool) -> float:
+    if trimmed:
+        return error * error if error < cap else cap * cap
+    return 0.0 if error < cap else 1.0
 
 
 @kernel(_nrt=False)

@@ -69,7 +69,7 @@ def plain_criteria(X, y, columns, start, first):
 
 def plain_deletion(X, step):
     """Of the rows outside, the e/√(1 + leverage) nearest to zero."""
-    leverages = np.sum((X @ np.linalg.pinv(X[step.rows])) ** 2, axis=1)
+    leverages = np.sum((X @ np.linalg.inv(np.linalg.qr(X[step.rows], mode="r"))) ** 2, axis=1)
     outside = np.delete(step.errors / np.sqrt(1 + leverages), step.rows)
     return outside[np.argmin(np.abs(outside))]
 
