@@ -7,6 +7,7 @@ from analysis.fitting.equation import digits_needed
 from analysis.fitting.least_squares import LeastSquares
 from analysis.forward.outliers import OutlierTest
 from analysis.forward.recommendation import AS_GOOD, Recommendation
+from analysis.forward.verdict import change_between
 from analysis.sheet import Field, Sheet
 from analysis.wording import number
 
@@ -59,10 +60,15 @@ def runner_up_sheet(recommendation: Recommendation) -> Sheet:
     """The best models on the kept rows, in the order of `recommendation.ranking`."""
     ranking = recommendation.ranking
     meaning = f"How much worse than the recommended model. Below {AS_GOOD:g}, it is about as good."
-    labels = [ranking.design.label(ranking.model(place)) for place in range(len(ranking))]
-    differences = np.round(ranking.differences, 2)
+    design, models = ranking.design, list(map(ranking.model, range(len(ranking))))
+    changes = ["recommended", *(change_between(design, models[0], model) for model in models[1:])]
     return Sheet(
-        "Best models", [Field(f"Δ{ranking.criterion_name}", differences, meaning, 2), Field("Terms", labels)]
+        "Best models",
+        [
+            Field(f"Δ{ranking.criterion_name}", np.round(ranking.differences, 2), meaning, 2),
+            Field("Change", changes, "How the model differs from the recommended one."),
+            Field("Terms", list(map(design.label, models))),
+        ],
     )
 
 

@@ -74,7 +74,9 @@ def _choice(recommendation: Recommendation) -> Iterator[Part | str]:
     if model == recommendation.all_rows_model:
         yield Part("the choice is the same", Topic.ALL_ROWS)
     else:
-        yield Part(f"the choice {_change(design, model, recommendation.all_rows_model)}", Topic.ALL_ROWS)
+        yield Part(
+            f"the choice {change_between(design, model, recommendation.all_rows_model)}", Topic.ALL_ROWS
+        )
 
 
 def _why_none(test: OutlierTest) -> str:
@@ -90,7 +92,7 @@ def _alternatives(recommendation: Recommendation) -> Iterator[Part | str]:
         yield f" {TRANSFORM_ADVICE}"
         yield Part(f"try {response}", Topic.TRANSFORMATION)
     if others := recommendation.runners_up:
-        change = _change(recommendation.design, recommendation.model, others[0])
+        change = change_between(recommendation.design, recommendation.model, others[0])
         yield "; as it stands, " if response else " "
         if len(others) == 1:
             yield Part(f"{'a' if response else 'A'} model that {change}", Topic.RUNNERS_UP)
@@ -103,7 +105,7 @@ def _alternatives(recommendation: Recommendation) -> Iterator[Part | str]:
         yield "."
 
 
-def _change(design: Design, before: Model, after: Model) -> str:
+def change_between(design: Design, before: Model, after: Model) -> str:
     """As "adds a and b", "drops c" or "swaps c for a and b"."""
     added = listing(design.texts(term for term in after if term not in before), _NAMED_CHANGES)
     dropped = listing(design.texts(term for term in before if term not in after), _NAMED_CHANGES)

@@ -32,15 +32,18 @@ class CompareView(View):
         self.redraw_on(self.kind.currentIndexChanged)
 
     def redraw(self) -> None:
-        found = self.session.recommending.complete
-        self.fits.show_sheet(found and outlier_sheets.comparison_sheet(found))
-        if found:
-            self.fits.setMaximumWidth(self.fits.horizontalHeader().length() + _SCROLL_BAR)
-        self.summary.setText(outlier_sheets.comparison_line(found) if found else "")
-        if found and self.kind.currentIndex():
+        if not (found := self.session.recommending.complete):
+            self.fits.show_sheet(None)
+            self.details.show_sheet(None)
+            self.summary.setText("")
+            return
+        self.fits.show_sheet(outlier_sheets.comparison_sheet(found))
+        self.fits.setMaximumWidth(self.fits.horizontalHeader().length() + _SCROLL_BAR)
+        self.summary.setText(outlier_sheets.comparison_line(found))
+        if self.kind.currentIndex():
             self.details.show_sheet(outlier_sheets.outlier_sheet(found.test))
         else:
-            self.details.show_sheet(found and outlier_sheets.runner_up_sheet(found))
+            self.details.show_sheet(outlier_sheets.runner_up_sheet(found))
 
     def _select(self, picked: list[int]) -> None:
         if not (found := self.session.recommending.complete):

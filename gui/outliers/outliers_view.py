@@ -64,10 +64,12 @@ class OutliersView(SearchView):
         self.plot.show_lines([], "verdict", 12)
         self.plot.show_legend([])
         remarks = [outlier_summary(test), *test.notes] if test else []
-        if not course:
+        if not test or not course:
             self.empty_reason, remarks = " ".join(remarks), []
         elif shown is self.plot:
             self._show_test(test, course)
+            if course.evidence.step:
+                remarks.append("The curve is lowered to allow for the rounding of the response.")
         elif shown is self.coefficient_plot:
             self._show_coefficients(course)
         else:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from analysis.forward.outlier_plots import Course
 
 _MOST_COLOURED = 50
+_MOST_LABELLED = 12
 
 
 class ResidualPlot(StepPlot):
@@ -39,10 +40,11 @@ class ResidualPlot(StepPlot):
     def show_course(self, course: Course, outliers: Ints) -> None:
         self._course, self._rows = course, course.evidence.design.rows[course.drawn]
         alarm = self.session.theme.colours.alarm
-        flagged = np.flatnonzero(np.isin(self._rows, outliers))[:_MOST_COLOURED].tolist()
+        flagged = np.flatnonzero(np.isin(self._rows, outliers))
+        labelled = len(flagged) <= _MOST_LABELLED
         curves = [
-            Line(course.m, course.residuals[key], alarm, 1.0, "solid", self.crowd_name(key), key)
-            for key in flagged
+            Line(course.m, course.residuals[key], alarm, 1.0, label=self.crowd_name(key) * labelled, key=key)
+            for key in flagged[:: len(flagged) // _MOST_COLOURED + 1].tolist()
         ]
         x = span_of(course.m[[0, -1]], margin=0.01)
         self.show_search(x, span_of(course.residuals), curves, crowd=(course.m, course.residuals))
@@ -54,7 +56,9 @@ class ResidualPlot(StepPlot):
         self._colour_selected()
 
     def entering_phrase(self, key: Hashable, m: int) -> str:
-        return ""
+        """No row enters here, so the tooltip's last line names a curve that has no label."""
+        unlabelled = any(line.key == key and not line.label for line in self.curves)
+        return self.session.row_name(int(self._row(key)[0])) if unlabelled else ""
 
     def _row(self, key: Hashable) -> Ints:
         assert isinstance(key, int), "keys come only from the curves on show"

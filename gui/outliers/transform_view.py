@@ -31,7 +31,8 @@ class TransformView(SearchView):
         self.controls.addWidget(Label("Apply:"))
         self.buttons: dict[float, QToolButton] = {}
         for power, name in APPLICABLE.items():
-            button = described(QToolButton(text=name), f"Apply {name}", f"Replace the response y by {name}.")
+            button = described(QToolButton(), f"Apply {name}", f"Replace the response y by {name}.")
+            button.setText(name)
             button.clicked.connect(lambda _=False, power=power: apply_power(session, power))
             self.buttons[power] = button
             self.controls.addWidget(button)
