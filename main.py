@@ -1,5 +1,6 @@
 """Opens the window, or runs a command. Imports are late, so that each start pays only for itself."""
 
+import gc
 import importlib
 import os
 import sys
@@ -16,6 +17,9 @@ COMMANDS = {
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if arguments is None:
+        # Loading numba makes so many objects that the collector would take a tenth of a short command.
+        gc.set_threshold(200_000)
     words = sys.argv[1:] if arguments is None else arguments
     try:
         return _dispatch(words)
@@ -65,4 +69,8 @@ def _has_display() -> bool:
 
 
 if __name__ == "__main__":
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()
     sys.exit(main())

@@ -32,12 +32,16 @@ def make_application() -> QApplication:
 def run_window(source: str | None) -> int:
     application = make_application()
     from gui.files.failures import report_exceptions
+    from gui.warm_up import WarmUp
     from gui.window import make_window
 
     window = make_window(QSettings())
     report_exceptions(window)
     window.show()
     gc.freeze()
+    warm_up = WarmUp(window)
+    window.leaving.connect(warm_up.abandon)
+    QTimer.singleShot(0, window, warm_up.begin)
     QTimer.singleShot(0, window, lambda: window.open_wanted.emit(source or FIRST_SOURCE))
     return application.exec()
 

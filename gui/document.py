@@ -24,7 +24,7 @@ class Document(QObject):
         self.opened.emit()
         self.changed.emit()
 
-    def edit(self, name: str, **changes: Any) -> None:
+    def edit(self, name: str, /, **changes: Any) -> None:
         """Replace fields of the project, as one step called `name` in the Undo menu."""
         if self.project and (after := replace(self.project, **changes)) != self.project:
             self.history.push(_Edit(self, name, self.project, after))

@@ -19,7 +19,8 @@ class Frame(QMainWindow):
     open_wanted = Signal(str)  # a path, or example:NAME
     project_wanted = Signal(object)  # open this ready-made project
     reread_wanted = Signal()  # let the user change how the data file is read
-    closing = Signal()
+    leaving = Signal()  # the window is certain to close, and its jobs are about to be stopped
+    closing = Signal()  # they have stopped
 
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
@@ -95,6 +96,7 @@ class Frame(QMainWindow):
         self.settings.setValue("docks", self.saveState())
         self.settings.setValue("splitter", self._splitter.saveState())
         self.hide()  # a kernel that is being compiled cannot be interrupted
+        self.leaving.emit()
         self.session.jobs.shut_down()
         self.closing.emit()
 

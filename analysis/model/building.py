@@ -101,6 +101,8 @@ class _SharedRows:
             self.kept[rows - 1] = False
 
     def require(self, values: Floats, text: str) -> Floats:
+        if np.abs(values).max(initial=0) <= _LARGEST:  # false for NaN too
+            return values
         self.drop(np.isnan(values), f"“{text}” is missing or undefined there")
         if len(huge := self.among_wanted(np.abs(values) > _LARGEST)):
             raise InputError(

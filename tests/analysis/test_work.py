@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from analysis.errors import Cancelled
-from analysis.kernels.compiler import source_digest
+from analysis.kernels.cache import source_digest
 from analysis.wording import duration, number, rows_phrase
 from analysis.work import Work
 
