@@ -53,8 +53,8 @@ class Schedule:
         """For one model on one core, within a factor of two or so."""
         n, p = self.n, self.size
         start = subset_count(n, p, self.subsamples) * (0.05 * n * (p + 2) + 0.2 * p**3 + 40)
-        steps = n * (400 + (20 + p) * p * np.log10(n) + 1.5 * full_size**2)
-        return 1e-9 * float(start + steps) + 5e-5
+        steps = n * (200 + 4 * (20 + p) * p * max(np.log10(n) - 1.5, 0.3) + full_size**2)
+        return 1e-9 * float(start + steps) + 3e-5
 
     def sharing(self, searches: int, work: Work) -> tuple[Work, int]:
         """Controls for running these searches side by side, and the threads left for each one's start."""

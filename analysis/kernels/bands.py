@@ -10,7 +10,7 @@ All bands lie side by side in `pool`, whose lines are those of `data` and then t
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Floats, Ints, StopFlag
 from analysis.kernels.compiler import kernel
 from analysis.kernels.distinct import COPIES, TAKEN
 from analysis.kernels.order import kth_smallest
@@ -42,13 +42,17 @@ def side_of(kinds: Ints, kind: int) -> float:
 
 
 @kernel(_nrt=False)
-def measure_reach(pool: Floats, count: int, factor: Floats, metric: Floats, scratch: Floats) -> None:
+def measure_reach(
+    pool: Floats, count: int, factor: Floats, metric: Floats, scratch: Floats, stop: StopFlag
+) -> None:
     """Set band 0's reaches, and the triangle `metric` with metricᵀ·metric = A."""
     p = len(metric)
     reach, part = pool[REACH, :count], pool[_SLACK, :count]
     for i in range(count):
         reach[i] = 0.0
     for j in range(p):
+        if stop[0]:
+            return
         solve(factor, scratch[:j])
         absolute_residuals(pool, np.int64(0), scratch[:j], part)
         length = np.sqrt(factor[j, j])

@@ -10,6 +10,7 @@ from analysis.kernels.compiler import kernel
 from analysis.model.scaling import RANK_TOLERANCE
 
 _PATIENCE = 8  # random rows that add no rank, before looking through all rows for those that do
+_ATTEMPTS = 4  # at mending a subset: now and then rounding passes a row that adds no rank
 _LANES = 256  # subsets solved side by side, so that elimination uses vector instructions
 
 
@@ -64,10 +65,16 @@ def elemental_fits(data: Floats, seed: int, first: int, count: int, stop: StopFl
 def mended_fits(data: Floats, subsets: Ints, seed: int, first: int, stop: StopFlag) -> tuple[Ints, Floats]:
     """As `elemental_fits`, from subsets already drawn, which are left as they are."""
     fits, singular = exact_fits(data, subsets, stop)
-    if len(singular):
+    for attempt in range(_ATTEMPTS):
+        if not len(singular):
+            break
         subsets, p = subsets.copy(), subsets.shape[1]
-        _mend(data, subsets, singular, seed, first, np.empty((p, p)), np.empty(data.shape[1]), stop)
-        fits[singular] = exact_fits(data, subsets[singular], stop)[0]
+        scratch = np.empty((p, p)), np.empty(data.shape[1])
+        if attempt:
+            subsets[singular] = subsets[singular, ::-1]
+        _mend(data, subsets, singular, seed + attempt, first, *scratch, stop)
+        fits[singular], still = exact_fits(data, subsets[singular], stop)
+        singular = singular[still]
     return subsets, fits
 
 
@@ -179,7 +186,7 @@ def _mend(
             else:  # as with a rare level
                 found = _rows_along(data, free[rank], hits)
                 if not found or misses > 2 * _PATIENCE:
-                    return
+                    break
                 row = int(hits[random_below(found, seed, stream, draw)])
             draw += 1
             misses += draw > p

@@ -123,9 +123,9 @@ def _search(
         if not count:  # the residuals have overflowed
             return SINGULAR
         if depth == 0 and (growth or distinct > NARROW_ENOUGH):
-            measure_reach(pool, distinct, factor, metric, whitened)
+            measure_reach(pool, distinct, factor, metric, whitened, stop)
             whiten(metric, b, whitened)
-            typical_reach, lost = 0.5 * np.sqrt((p + 1) / (m + 1)), 0.0
+            typical_reach, lost = np.sqrt((p + 1) / (m + 1)) / 2, 0.0  # any would be right; this is quick
             for kind in range(distinct):
                 measured[kind] = kinds[TAKEN, kind]
         if growth:

@@ -16,10 +16,15 @@ def stacked(X: Floats, y: Floats) -> Floats:
     return data
 
 
+def typical_size(values: Floats) -> float:
+    """Of those that are not zero. Gross errors do not change it."""
+    sizes = np.abs(values[values != 0])
+    return float(np.median(sizes[:: len(sizes) // _SAMPLE + 1])) if len(sizes) else 0.0
+
+
 def resolution_of(y: Floats) -> float:
-    """Residuals closer than this are equal but for rounding. Gross errors in y do not change it."""
-    sizes = np.abs(y[y != 0])
-    return _RESOLUTION * float(np.median(sizes[:: len(sizes) // _SAMPLE + 1])) if len(sizes) else 0.0
+    """Residuals closer than this are equal but for rounding."""
+    return _RESOLUTION * typical_size(y)
 
 
 @kernel(_nrt=False, fastmath={"contract"})

@@ -7,8 +7,9 @@ is exactly zero where the column depends on them. The last column is the respons
 
 import numpy as np
 
-from analysis.arrays import Floats, StopFlag
+from analysis.arrays import Floats, Mask, StopFlag
 from analysis.kernels.compiler import kernel
+from analysis.kernels.residuals import typical_size
 from analysis.model.scaling import RANK_TOLERANCE
 
 SPARE_LINES = 3
@@ -17,6 +18,7 @@ _SQUARES = -2  # of each column
 _PEAK = -3  # the largest that each diagonal entry has been
 _WORST_LOSS = 256.0  # by which taking rows out may magnify rounding errors
 _ROUNDING = 1e-14
+_GROSS = 1e4  # times the typical size
 
 
 @kernel(_nrt=False)
@@ -70,7 +72,19 @@ def triangle_of(data: Floats, stop: StopFlag) -> Floats:
     k = len(data)
     factor = np.zeros((k + SPARE_LINES, k))
     _include_all(factor, data, stop)
+    if not factor.diagonal()[:-1].all() and (gross := _gross_rows(data[:-1])).any():
+        # Beside a gross x, what the other rows add to x² looks like rounding, unless they come first.
+        factor[:] = 0.0
+        for rows in (~gross, gross):
+            _include_all(factor, np.ascontiguousarray(data[:, rows]), stop)
     return np.asarray(np.sqrt(factor.diagonal())[:, None] * (np.triu(factor[:k], 1) + np.eye(k)))
+
+
+def _gross_rows(columns: Floats) -> Mask:
+    gross = np.zeros(columns.shape[1], dtype=bool)
+    for column in columns:
+        gross |= np.abs(column) > _GROSS * typical_size(column)
+    return gross
 
 
 @kernel(_nrt=False)

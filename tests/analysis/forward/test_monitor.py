@@ -184,6 +184,16 @@ def test_a_gross_error_harms_no_other_row(name):
     assert_allclose(gross.coefficients[:-1], large.coefficients[:-1], rtol=1e-10)
 
 
+def test_a_gross_error_does_not_make_its_square_look_dependent():
+    columns = sample()
+    columns["x1"][0] = 1e12
+    design = design_of(columns, ["x1", "x2", "x1^2"])
+    trajectory = follow_model(design, (0, 1), ForwardOptions(), 1, Work())
+    assert trajectory.entered(60).tolist() == [1]
+    expected, _ = plain_criteria(design.X[1:], design.y[1:], [0, 1, 2], trajectory.start - 2, trajectory.m[0])
+    assert_allclose(trajectory.cp[:-1], expected, rtol=1e-8)
+
+
 def test_rows_keep_their_numbers():
     columns = sample()
     columns["x4"][:10], columns["y"][44] = np.nan, 99

@@ -88,7 +88,7 @@ def test_keeps_the_subset_when_the_next_would_be_singular():
     X, y = rare_level(np.random.default_rng(4), 40)
     y[[0, 9, 20]] += [-30, 30, 70]
     found = assert_same_as_plain(X, y, [0, 1, 2, 3, 9])
-    assert all(found.path.subset(m)[[0, 9]].all() for m in range(5, 40))
+    assert all(found.path.subset(m)[[0, 9]].all() for m in range(5, 38))  # until one of them is near enough
 
 
 def test_a_singular_start_is_refused():
@@ -103,7 +103,9 @@ def test_repeated_rows_enter_in_order():
     originals = np.concatenate([np.arange(40), rng.integers(3, 40, size=160)])
     X, y = X[originals], y[originals]
     found = searched(X, y, [0, 1, 2])
-    assert_allclose(found.rss[1:], [step.rss for step in plain_steps(X, y, [0, 1, 2])][1:], rtol=1e-8, atol=1e-20)
+    assert_allclose(
+        found.rss[1:], [step.rss for step in plain_steps(X, y, [0, 1, 2])][1:], rtol=1e-8, atol=1e-20
+    )
     for m in found.m:
         subset = found.path.subset(m)
         assert subset.sum() == m

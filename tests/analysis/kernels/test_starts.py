@@ -30,12 +30,19 @@ def with_rare_levels(n):
     return np.column_stack([X, np.eye(5)[levels, 1:]]), y
 
 
+def with_many_levels(n):
+    X, y = regression(n, 4)
+    return np.column_stack([X, np.eye(50)[np.arange(n) % 50, 1:]]), y
+
+
 def start_of(X, y, trimmed=False, subsamples=500, threads=1):
     h = (len(y) + X.shape[1] + 1) // 2
     return robust_start(stacked(X, y), h, trimmed, subsamples, 1, resolution_of(y), Work(threads))
 
 
-@pytest.mark.parametrize("problem", [regression(60, 1), regression(9, 7), with_rare_levels(5_000)])
+@pytest.mark.parametrize(
+    "problem", [regression(60, 1), regression(9, 7), with_rare_levels(5_000), with_many_levels(500)]
+)
 def test_subsets_are_regular_and_fitted_exactly(problem):
     X, y = problem
     subsets, fits = elemental_fits(stacked(X, y), 3, 0, 300, NO_STOP)
