@@ -34,7 +34,7 @@ def folder_of(module: str) -> Path:
 
 
 def filled_mark() -> Path:
-    """A file that exists once this installation's kernels are compiled. numba, too, goes by place and time."""
+    """Exists once this installation's kernels are compiled. numba, too, goes by place and time."""
     files = [(str(path), path.stat().st_mtime_ns) for path in sorted(_KERNELS.glob("*.py"))]
     return _CACHE / f"filled-{_digest(repr((sys.version, files)).encode())}"
 
