@@ -77,8 +77,8 @@ def _ranking(findings: Findings) -> Iterator[Part]:
     name, sheet = ranking.criterion_name, ranking_sheet(ranking, slice(_TOP_MODELS))
     kept = {"Rank", "Size", "Cp", "Adj. R²", "Pred. R²", name, f"Δ {name}", "Terms"}
     caption = (
-        f"The best models by {name} on all the rows used, among {ranking.scope}. Size counts the "
-        "coefficients, and Δ is the distance from the best."
+        f"The top of the ranking by {name} on all the rows used, which lists {ranking.scope}. "
+        "Size counts the coefficients, and Δ is the distance from the best."
     )
     yield Table(caption, _with_fields(sheet, kept))
     yield from _notes(ranking.notes)
@@ -108,8 +108,9 @@ def _search(findings: Findings) -> Iterator[Part]:
             yield _shortened(caption, sheet, _TOP_MODELS)
     yield from _notes(monitoring.notes)
     caption = (
-        "The shortlist of each size. A candle spans one model's Cp over the final steps, and its circle is "
-        "Cp on all rows. Prefer the smallest size with a short candle in the band."
+        "The shortlist of each size. A candle spans one model's Cp over the final steps but the very last, "
+        "which are stars where they fall outside it. A circle is Cp on all rows. Prefer the smallest size "
+        "with a short candle in the band."
     )
     yield from _figure(findings, "sizes", caption)
 

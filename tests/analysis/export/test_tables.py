@@ -21,6 +21,10 @@ NUMBERS = np.array([0.1 + 0.2, -1e-300, np.nan, 2.0, np.inf, *np.random.default_
 SHEET = Sheet("a/b: [c]", [Field("=1+1", TEXTS), Field("温度", NUMBERS), Field("flag", NUMBERS > 0)])
 
 
+def cells_of(path):
+    return CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+
+
 def assert_numbers(cells):
     assert [float(cell) if cell != "" else None for cell in cells] == [
         value if np.isfinite(value) else None for value in NUMBERS
@@ -49,10 +53,7 @@ def test_the_clipboard_follows_the_decimal_mark():
 
 def test_a_workbook_keeps_every_digit_and_holds_no_formula(tmp_path):
     write_sheet(SHEET, path := tmp_path / "t.xlsx", Work())
-    texts, numbers, _ = zip(
-        *CalamineWorkbook.from_path(path, load_merged_cells=False).get_sheet_by_index(0).to_python(),
-        strict=True,
-    )
+    texts, numbers, _ = zip(*cells_of(path), strict=True)
     assert list(texts) == ["=1+1", *TEXTS]
     assert_numbers(numbers[1:])
     with zipfile.ZipFile(path) as archive:
@@ -88,9 +89,5 @@ def test_results_stand_beside_their_own_rows(tmp_path):
         "u\t3\t1887-11-12\t\t3\t2.5",
     ]
     write_sheet(sheet, tmp_path / "t.xlsx", Work())
-    rows = (
-        CalamineWorkbook.from_path(tmp_path / "t.xlsx", load_merged_cells=False)
-        .get_sheet_by_index(0)
-        .to_python()
-    )
+    rows = cells_of(tmp_path / "t.xlsx")
     assert rows[1][2:4] == [date(2020, 1, 1), datetime(2020, 1, 1, 12)] and rows[3][2] == "1887-11-12"
