@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.data.date_column import DateReadings, numbers_as_dates
+from analysis.data.date_column import DateReadings, may_be_serial_dates, numbers_as_dates
 from analysis.data.levels import read_levels
 from analysis.data.names import names_date, names_identifier, names_postcode
 from analysis.data.notes import Notes, quoted
@@ -65,7 +65,7 @@ class ColumnReader:
         values = read_number_column(survey, mark)
         if _has_word_among_few_levels(survey, values):
             return None
-        note_number_format(survey, mark, self._notes)
+        note_number_format(survey, mark, self._numbers, self._notes)
         self._note_lost_cells(survey, values, "a number" + f" in {survey.unit}" * bool(survey.unit))
         if self._options.missing:
             values[np.isin(values, self._options.missing_numbers)] = np.nan
@@ -74,6 +74,10 @@ class ColumnReader:
         if names_date(heading) and (dates := numbers_as_dates(values)):
             self._notes.about_column(name, f"Read the numbers in {{}} as {dates[1]}.")
             return Column(name, "date", dates[0])
+        if may_be_serial_dates(values):
+            self._notes.about_column(
+                name, "Read {} as numbers, but they may be a spreadsheet's serial dates."
+            )
         return Column(name, "number", values)
 
     def _as_levels(self, survey: Survey) -> Column:

@@ -15,6 +15,8 @@ from analysis.data.survey import Survey
 _DATES_PER_SLIP = 10
 _SERIAL_OF_1970 = 25_569
 _SERIAL_OF_2100 = 73_051
+_RECENT_SERIALS = (40_179, 49_310)  # 2010 to 2035
+_FEWEST_SERIALS = 5
 
 
 class DateReadings:
@@ -102,6 +104,15 @@ class DateReadings:
             )
             problem = f"{first_cell(raw, differing)} could be {names[0]}, or {names[1]}"
         return Ambiguity(f"In {quoted(raw.name)}, {problem}.", "date_order", *self.possible)
+
+
+def may_be_serial_dates(numbers: Floats) -> bool:
+    """True of several whole numbers that would all be days of recent years."""
+    if (numbers[:_FEWEST_SERIALS] < _RECENT_SERIALS[0]).any():  # as nearly always, and quickly seen
+        return False
+    present = numbers[~np.isnan(numbers)]
+    are_recent = (present >= _RECENT_SERIALS[0]) & (present <= _RECENT_SERIALS[1]) & (present % 1 == 0)
+    return len(present) >= _FEWEST_SERIALS and bool(are_recent.all())
 
 
 def numbers_as_dates(numbers: Floats) -> tuple[Floats, str] | None:

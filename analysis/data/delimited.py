@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TextIO
 
+import numpy as np
+
 from analysis import limits
 from analysis.data.ambiguity import Ambiguity
 from analysis.data.assembly import COLLECTED, assemble
@@ -23,6 +25,7 @@ _HEAD = 200_000  # characters, unless they make too few lines
 _FEWEST_HEAD_LINES = LONGEST_FOOTER + 10
 _FEWEST_BLOCK_LINES = 500
 _LONGEST_LINE = 1_000_000
+_SPARE = 1.2  # later lines may be shorter than the first
 _MOST_THREADS = 3  # each holds a few blocks in memory
 
 
@@ -51,6 +54,8 @@ def _read(stream: TextIO, size: int, options: ReadOptions, work: Work, try_plain
     plain = None
     if try_plain and size > BLOCK:
         plain = PlainBlocks.suggested_by(grid, separator, options)
+    for position in plain.plain if plain else ():
+        grid.columns[position].room = np.empty(min(int(_SPARE * size / line_length), _most_rows(grid)))
 
     def hurried(block: tuple[str, bool]) -> tuple[str, list[Piece] | None]:
         text, is_end = block
@@ -127,16 +132,18 @@ def _blocks(stream: TextIO, length: int) -> Iterator[tuple[str, bool]]:
         yield last, True
 
 
+def _most_rows(grid: Grid) -> int:
+    return min(limits.ROWS, limits.CELLS // grid.width)
+
+
 def _refuse_many_lines(stream: TextIO, estimate: float, grid: Grid, work: Work) -> None:
     """Counting is far quicker than reading, so a file that looks too long is counted first."""
-    width = max(len(grid.layout.pattern.used), 1)
-    most = min(limits.ROWS, limits.CELLS // width)
-    if estimate <= most:
+    if estimate <= _most_rows(grid):
         return
     position, rows = stream.tell(), 0
     lines = iter(lambda: _rest_of_line(stream), "")
-    while batch := list(islice(lines, 1 + BLOCK // 20 // width)):
+    while batch := list(islice(lines, 1 + BLOCK // 20 // grid.width)):
         work.check()
         rows += sum(line.lstrip(" \t,;|")[:1] not in "\r\n#%" for line in batch)
-        refuse_size(rows + grid.row_count - LONGEST_FOOTER, width)
+        refuse_size(rows + grid.row_count - LONGEST_FOOTER, grid.width)
     stream.seek(position)

@@ -81,7 +81,7 @@ def ends_with_sums(columns: Sequence[Column]) -> bool:
     telling = 0
     for values in summed:
         with np.errstate(over="ignore", invalid="ignore"):
-            if not abs(np.nansum(values[:-1]) - values[-1]) <= 1e-9 * abs(values[-1]):
+            if not abs(values[:-1].sum(where=~np.isnan(values[:-1])) - values[-1]) <= 1e-9 * abs(values[-1]):
                 return False
         telling += bool(values[-1] and np.count_nonzero(np.nan_to_num(values[:-1])) >= _FEWEST_SUMMED)
     return telling + has_gap >= 2

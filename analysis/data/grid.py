@@ -32,6 +32,7 @@ class Grid:
         self.separator = separator
         self.layout = find_layout(with_gaps(head), separator, options, self.notes)
         self.columns = [RawColumn(heading, work) for heading in self.layout.headings]
+        self.width = max(len(self.layout.pattern.used), 1)  # without the columns that are mostly empty
         self.row_count = 0
         self.is_closed = False  # another table has begun
         self._options, self._pattern = options, self.layout.pattern
@@ -137,17 +138,14 @@ class Grid:
         self._append(list(map(piece_of, columns)))
 
     def _append(self, pieces: Sequence[Piece]) -> None:
-        self.row_count += len(pieces[0])
-        refuse_size(self.row_count, len(self._pattern.used))
         for column, piece in zip(self.columns, pieces, strict=True):
-            column.pieces.append(piece)
+            column.append(piece, self.row_count)
+        self.row_count += len(pieces[0])
+        refuse_size(self.row_count, self.width)
 
     def _fitted(self, line: Line, row: int) -> list[str]:
         cells, width = line.cells, len(self.columns)
-        extra = [cell for cell in cells[width:] if cell.strip()]
-        if self.separator == "space" and extra and extra[0].startswith(("%", "#")):
-            return cells[:width]
-        if extra or (self.separator == "space" and len(cells) < width):
+        if any(map(str.strip, cells[width:])) or (self.separator == "space" and len(cells) < width):
             raise Ambiguity(
                 f"Line {line.number} has {count(len(cells), 'cell')}, but the table has "
                 f"{count(width, 'column')}, so it is not clear which cell belongs where: "

@@ -1,7 +1,6 @@
 """Finding the table among the first lines: its header, its units and where its rows begin."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -90,15 +89,21 @@ def _likeliest_header(lines: Sequence[Line], pattern: Pattern) -> Line | None:
         for i, line in enumerate(lines[: len(is_row)])
         if is_wordy[i] or i <= first_row
     }
-    candidates = [index for index in ranks if _could_name(lines, index, pattern)]
+    candidates = [
+        index
+        for index in ranks
+        if index <= first_row or (any(is_row[index + 1 :]) and not is_comment(lines[index]))
+        if _could_name(lines[index], lines[index + 1 :], pattern)
+    ]
 
     def misplaced(index: int) -> float:
-        rivals = [other for other in candidates if ranks[other] >= ranks[index]]
-        above = sum(is_row[:index]) + sum(other < index and not is_row[other] for other in rivals)
-        below = float(sum(is_wordy[index + 1 :]))
-        if index + 1 in candidates and is_wordy[index + 1]:
-            has_units = _looks_like_units(lines[index + 1])
-            below += -0.5 if has_units else 0.5 * (index + 1 in rivals and len(pattern.sorts) > 1)
+        rivals = [other for other in candidates if ranks[other] >= ranks[index] and not is_row[other]]
+        above = sum(is_row[:index]) + sum(other < index for other in rivals)
+        below = float(sum(other > index for other in rivals))
+        if index + 1 in rivals:  # of two lines of words, the lower one has the names unless it has units
+            following = lines[index + 1]
+            is_sure = len(pattern.sorts) > 1 and bool(following.cell(0))
+            below += -0.5 if _looks_like_units(following) else 0.5 * is_sure
         return above * (0.5 if lines[index].after_gap else 1) + below
 
     if not candidates:
@@ -114,43 +119,43 @@ def _rank(line: Line, pattern: Pattern) -> tuple[int, int, int]:
     return pattern.tally(line)[1], len(named), len(set(named))
 
 
-def _could_name(lines: Sequence[Line], index: int, pattern: Pattern) -> bool:
-    line, following = lines[index], lines[index + 1 : index + 2]
+def _could_name(line: Line, below: Sequence[Line], pattern: Pattern) -> bool:
+    if _lacks_first_name(line, below, pattern):
+        return True
     if pattern.separator == "space":
-        width = len(_names(line, pattern))
-        is_remark = is_comment(line) and line.cells[0] in ("%", "%%") and width == len(line.cells)
-        if is_remark or width not in (pattern.width, pattern.width - (not is_comment(line))):
+        names = _names(line, pattern)
+        is_last_comment = not is_comment(line) or (below and not is_comment(below[0]))
+        if len(names) != pattern.width or names[0] in ("%", "%%") or not is_last_comment:
             return False
-    if 2 * _rank(line, pattern)[1] <= len(pattern.used) and not _lacks_first_name(
-        line, lines[index:], pattern
-    ):
+    if 2 * _rank(line, pattern)[1] <= len(pattern.used):
         return False
     if pattern.tally(line)[1] or not pattern.sorts:
         return True
-    return bool(following) and _numbers_are_names(line, following[0], pattern)
+    return bool(below) and _numbers_are_names(line, below[0], pattern)
 
 
 def _numbers_are_names(line: Line, following: Line, pattern: Pattern) -> bool:
     """True of years, of wavelengths in even steps, and of the 0, 1, 2 that pandas writes."""
-
-    def rising(each: Line) -> list[int]:
-        cells = [each.cell(position) for position in pattern.sorts]
-        cells = cells[not cells[0] :]
-        numbers = [int(cell) for cell in cells if cell.isascii() and cell.isdigit() and len(cell) < 10]
-        return numbers if len(numbers) == len(cells) and all(a < b for a, b in pairwise(numbers)) else []
-
-    def are_even(numbers: list[int]) -> bool:
-        return len({b - a for a, b in pairwise(numbers)}) == 1
-
-    names, values = rising(line), rising(following)
-    if len(names) < 2 or are_even(values):
+    names, values = _rising_numbers(line, pattern), _rising_numbers(following, pattern)
+    if len(names) < 2 or _are_even(values):
         return False
     if all(name in _YEARS for name in names):
         return not any(value in _YEARS for value in values)
-    has_corner = len(pattern.sorts) < len(pattern.used) or not line.cell(0)
-    return are_even(names) and (names == list(range(len(names))) if len(names) > 2 else False) | (
-        are_even(names) and has_corner and (len(names) > 3 or not line.cell(0))
-    )
+    if not line.cell(0):
+        return _are_even(names)
+    has_labels = len(pattern.sorts) < len(pattern.used)
+    return _are_even(names) and len(names) > 2 and (names[:2] == [0, 1] or (has_labels and len(names) > 3))
+
+
+def _rising_numbers(line: Line, pattern: Pattern) -> list[int]:
+    """Its values, if they are whole numbers that rise from left to right."""
+    cells = [cell for position in pattern.sorts if (cell := line.cell(position)) or position]
+    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
+    return numbers if len(numbers) == len(cells) and all(a < b for a, b in pairwise(numbers)) else []
+
+
+def _are_even(numbers: list[int]) -> bool:
+    return len({b - a for a, b in pairwise(numbers)}) == 1
 
 
 def _names(header: Line, pattern: Pattern) -> list[str]:
@@ -159,13 +164,15 @@ def _names(header: Line, pattern: Pattern) -> list[str]:
     return header.cells[is_marked and len(header.cells) > pattern.width :]
 
 
-def _lacks_first_name(header: Line, lines: Sequence[Line], pattern: Pattern) -> bool:
+def _lacks_first_name(header: Line, below: Sequence[Line], pattern: Pattern) -> bool:
     """R's write.table gives the row names no heading."""
-    if len(header.cells) != pattern.width - 1 or pattern.width - 1 not in pattern.used:
+    if len(header.cells) != pattern.width - 1 or pattern.width - 1 not in pattern.used or is_comment(header):
         return False
-    labels = [line.cell(0) for line in lines if len(line.cells) == pattern.width]
+    if (pattern.width == 2 and pattern.separator != "space") or set(map(sort_of, header.cells)) != {WORD}:
+        return False
+    labels = [line.cell(0) for line in below if len(line.cells) == pattern.width]
     are_labels = all(label.isdigit() or sort_of(label) == WORD for label in labels)
-    return are_labels and len(set(labels)) == len(labels) and all(map(str.strip, header.cells))
+    return are_labels and len(set(labels)) == len(labels)
 
 
 def _headings(header: Line, below: Sequence[Line], pattern: Pattern, notes: Notes) -> list[str]:
@@ -192,9 +199,8 @@ def _are_units(line: Line, pattern: Pattern) -> bool:
         return False
     over_words = [line.cell(position) for position in pattern.used if position not in pattern.sorts]
     if all(not cell or _UNIT.fullmatch(cell) for cell in over_words):
-        dashes_only = not words and not over_words and all(len(cell) < 3 for cell in over_values)
-        return not dashes_only and (_looks_like_units(line) or (words > 1 and len(set(over_values)) > 1))
-    return words > 0 and _looks_like_units(line) and len(Counter(over_values)) > 1
+        return _looks_like_units(line) or (words > 1 and len(set(over_values)) > 1)
+    return words > 0 and _looks_like_units(line) and len(set(over_values)) > 1
 
 
 def _is_preamble(line: Line, pattern: Pattern) -> bool:

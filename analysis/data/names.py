@@ -10,7 +10,7 @@ from analysis.wording import listing
 _ALWAYS_IDENTIFIER = re.compile(r"(.* )?(id|uuid|guid)|id .*|identifier|unnamed \d+|row ?names?")
 _IDENTIFIER_IF_WHOLE = re.compile(r"|index|idx|(row|obs|observation|case) (index|number)|(.* )?(no|nr)")
 _POSTCODE = re.compile(r"(.* )?(zip|plz|fips|(zip|post|postal) ?code)")
-_DATE = re.compile(r"(.* )?(date|datum|fecha)( .*)?|datetime|timestamp")
+_DATE = re.compile(r"(.* )?(date|datum|fecha)( .*)?|day|dob|datetime|timestamp")
 
 
 def _words(name: str) -> str:

@@ -83,11 +83,11 @@ def read_number_column(survey: Survey, mark: str) -> Floats:
     return survey.raw.read(readers.get, with_stored=True)
 
 
-def note_number_format(survey: Survey, mark: str, notes: Notes) -> None:
+def note_number_format(survey: Survey, mark: str, context: NumberContext, notes: Notes) -> None:
     forms, unit = _usable(survey, mark).values(), survey.unit
     note = partial(notes.about_column, survey.raw.name)
     if mark == "comma":
-        note("Read {} with a decimal comma.")
+        note(f"Read {'{}' if 'point' in context.shown else 'the numbers'} with a decimal comma.")
     if any(form.is_grouped(mark) for form in forms):
         note("Read {} with thousands marks.")
     if unit in CLOCK_UNITS:

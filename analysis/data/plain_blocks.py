@@ -61,15 +61,22 @@ class PlainBlocks:
     def read(self, text: str) -> list[Piece] | None:
         """A piece for each column, or None if the block needs a closer look."""
         frame = None if "\0" in text else self._parsed(text)
-        if frame is None or frame.shape[1] != self.width or ('"' in text and text.count("\n") != len(frame)):
+        if (
+            frame is None
+            or frame.shape[1] != self.width
+            or ('"' in text and _count("\n", text) != len(frame))
+        ):
             return None
-        spoilt = {position for position in self.plain if not self._is_exact(frame[position].dtype.kind, text)}
+        columns = [cells.to_numpy() for _, cells in frame.items()]
+        spoilt = {
+            position for position in self.plain if not self._is_exact(columns[position].dtype.kind, text)
+        }
         if spoilt:  # by a stray word, most likely: take those columns as text
             is_hopeless = spoilt == self.plain or self.separator == "space"
             return None if is_hopeless else replace(self, plain=self.plain - spoilt).read(text)
         pieces = [
-            Piece(cells.to_numpy(np.float64)) if position in self.plain else _text_piece(cells)
-            for position, cells in frame.items()
+            Piece(cells.astype(np.float64, copy=False)) if position in self.plain else _text_piece(cells)
+            for position, cells in enumerate(columns)
         ]
         numbers = [piece.numbers for piece in pieces if piece.numbers is not None]
         if any(np.isinf(each).any() for each in numbers) or self._hides_odd_lines(text, pieces):
@@ -98,7 +105,7 @@ class PlainBlocks:
                 na_values=dict.fromkeys(self.plain, _MISSING) if len(self.plain) < self.width else _MISSING,
                 keep_default_na=False,
                 skip_blank_lines=False,
-                skipinitialspace=True,
+                skipinitialspace='"' in text and ' "' in text,  # it matters only before a quote, and is slow
                 low_memory=False,
             )
         except (ValueError, OverflowError):
@@ -116,7 +123,7 @@ class PlainBlocks:
         character = CHARACTERS[self.separator]
         texts = [piece.words for piece in pieces if piece.words] if '"' in text else []
         in_cells = sum(int(np.array([t.count(character) for t in w.texts()])[w.codes].sum()) for w in texts)
-        return text.count(character) - in_cells != len(last) * (self.width - 1)
+        return _count(character, text) - in_cells != len(last) * (self.width - 1)
 
     @staticmethod
     def _lacks_numbers(pieces: list[Piece]) -> bool:
@@ -128,8 +135,13 @@ class PlainBlocks:
         return True
 
 
+def _count(character: str, text: str) -> int:
+    """Several times as fast as `text.count`."""
+    return int(np.count_nonzero(np.frombuffer(text.encode(errors="replace"), np.uint8) == ord(character)))
+
+
 def _text_piece(cells: Any) -> Piece:
     import pandas as pd
 
-    codes, texts = pd.factorize(cells.to_numpy())
+    codes, texts = pd.factorize(cells)
     return Piece(words=Words(texts.tolist(), codes.astype(np.int32)))

@@ -105,6 +105,15 @@ class RawColumn:
     name: str  # empty if it has none
     work: Work
     pieces: list[Piece] = field(default_factory=list)
+    room: Floats = field(default_factory=lambda: np.empty(0))  # where the values will be, if that is foreseen
+
+    def append(self, piece: Piece, first_index: int) -> None:
+        """Numbers go straight to their final place if there is room, which halves the memory needed."""
+        place = self.room[first_index : first_index + len(piece)]
+        if not piece.words and len(place) == len(piece):
+            place[:] = piece.numbers
+            piece = Piece(place)
+        self.pieces.append(piece)
 
     def each_piece(self) -> Iterator[Piece]:
         for piece in self.pieces:
@@ -132,7 +141,8 @@ class RawColumn:
                 parts.append(values if numbers is None else np.fmax(values, numbers))
             else:
                 parts.append(np.full(len(piece), np.nan) if numbers is None else numbers)
-        return np.concatenate(parts)
+        rows = sum(map(len, parts))
+        return np.concatenate(parts, out=self.room[:rows] if with_stored and rows <= len(self.room) else None)
 
     def having(self, test: Callable[[str], object]) -> Mask:
         """The cells whose shape passes the test. A stored number has the shape 9."""

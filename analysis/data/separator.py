@@ -14,16 +14,17 @@ from analysis.errors import InputError
 # In order of preference: a tab is hardly ever anything but a separator.
 CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": "\x1f"}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\r?$', re.IGNORECASE | re.MULTILINE)
+_CLOSING_COMMENT = re.compile(r'(?<=[0-9;]) +% ?[^\W\d][^"]*$')
 _JUDGED_LINES = 25
 _JUDGED_CELLS = 30
 
 
 def split_lines(text: str, separator: str, first_number: int = 1) -> tuple[list[Line], str, int]:
     """Also the text of a last line whose quotes are still open, and the number of the next line."""
-    texts = io.StringIO(text, newline="").readlines()
+    texts = io.StringIO(text.replace("\0", ""), newline="").readlines()
     source: Iterable[str] = texts
     if separator == "space":
-        source = (each.replace("\t", " ").strip(" ;\r\n") + "\n" for each in texts)
+        source = map(_spaced, texts)
     reader = csv.reader([*source, "\n"], delimiter=CHARACTERS[separator], skipinitialspace=True)
     lines, done = [], 0
     try:
@@ -42,10 +43,20 @@ def split_lines(text: str, separator: str, first_number: int = 1) -> tuple[list[
     return lines, "".join(texts[done:]), first_number + done
 
 
+def _spaced(line: str) -> str:
+    """With nothing but spaces between its cells. MATLAB allows a semicolon and a comment after them."""
+    line = line.replace("\t", " ")
+    return (_CLOSING_COMMENT.sub("", line) if " %" in line else line).strip(" ;\r\n") + "\n"
+
+
 def _refuse_swallowed_rows(texts: list[str], cells: list[str], separator: str, number: int) -> None:
-    """A ditto mark, or an inch sign, opens a quote that the next one closes."""
-    counts = {text.count(CHARACTERS[separator]) for text in texts}
-    if len(counts) == 1 and counts.pop() >= max(len(cells) - 1, 1):
+    """A ditto mark, or a stray quotation mark, opens a quote that the next one closes."""
+    character = CHARACTERS[separator]
+    if len({text.count(character) for text in texts}) > 1:
+        return
+    is_ditto = any(character in (cell[:1], cell[-1:]) for cell in cells if "\n" in cell or "\r" in cell)
+    opens_twice = re.search(rf'(^|{re.escape(character)})"\w', texts[-1]) and texts[-1].count('"') == 1
+    if texts[0].count(character) >= max(len(cells) - 1, 1) and (is_ditto or opens_twice):
         raise InputError(
             f'The quotation mark (") in line {number} is not closed until line {number + len(texts) - 1}, '
             "which would make one cell of several rows. Remove it."
@@ -72,10 +83,14 @@ def choose_separator(head: str) -> str:
 
 
 def _sample(head: str, separator: str) -> list[Line]:
+    """Quotes that do not pair up are left out: the error belongs to the reading with the right separator."""
     try:
-        lines = [line for line in split_lines(head, separator)[0] if not line.is_blank]
-    except InputError:  # judged without its quotes, so that the error is raised for the right separator
-        return _sample(head.replace('"', ""), separator) if '"' in head else []
+        lines, unclosed, _ = split_lines(head, separator)
+    except InputError:
+        lines, unclosed = [], head
+    if 2 * len(unclosed) > len(head) and '"' in head:
+        return _sample(head.replace('"', ""), separator)
+    lines = [line for line in lines if not line.is_blank]
     lines = [line for line in lines if not is_comment(line)] or lines
     return lines[:_JUDGED_LINES] + lines[_JUDGED_LINES:][-_JUDGED_LINES:]
 
@@ -85,24 +100,31 @@ def _score(lines: list[Line], separator: str) -> float:
     if not widths or (separator != "none" and all(len(line.filled) < 2 for line in lines)):
         return 0.0
     width, regular = widths.most_common(1)[0]
-    is_hard = separator not in ("space", "none")
+    is_mark = separator not in ("space", "none")
     total = 0.0
     for line in lines:
         cells = line.cells[:_JUDGED_CELLS]
-        weight = 1.0 if len(line.cells) == width else 0.5 * (len(line.cells) > 1)
-        total += weight * sum(_cleanliness(cell.strip(), is_hard) for cell in cells) / len(cells)
-    return total / len(lines) + 0.5 * (is_hard and regular == len(lines))
+        weight = 1.0 if len(line.cells) == width else 0.5 * (is_mark and len(line.cells) > 1)
+        total += weight * sum(_cleanliness(cell.strip(), is_mark) for cell in cells) / len(cells)
+    if is_mark and regular == len(lines):
+        total *= 1.4
+    elif is_mark and separator != "comma" and len(widths) == 1:  # titles aside; a comma may be a decimal one
+        total *= 1.3
+    return total / len(lines)
 
 
-def _cleanliness(cell: str, is_hard: bool) -> float:
-    """Low for a cell that looks like several."""
-    if sort_of(cell) != WORD:
-        return 0.0 if cell.endswith(",") else 1.0
-    if re.search(r"[\t;|]|^,|,$", cell):
+def _cleanliness(cell: str, is_between_marks: bool) -> float:
+    """From 1 down to 0 for a cell that looks like several."""
+    if re.search(r"\t|\d[;|][-\d]|^,\D|,$", cell):
         return 0.0
-    if "," in cell:
-        return 0.8 if is_hard else 0.0
-    numbers = [word for word in cell.split()[:_JUDGED_CELLS] if word[-1].isdigit() and sort_of(word) != WORD]
-    if len(numbers) > 1:
-        return 0.5 if is_hard else 0.0
-    return 0.5 if numbers and not is_hard and ("." in numbers[0] or "  " in cell) else 1.0
+    if sort_of(cell) != WORD:
+        return 1.0
+    words = cell.split()[:_JUDGED_CELLS]
+    numbers = [word for word in words if word[-1].isdigit() and sort_of(word) != WORD]
+    if len(numbers) == len(words):
+        return 0.0
+    if is_between_marks:
+        return 0.6 if re.search("[;|]", cell) or len(numbers) > 1 else 0.8 if "," in cell else 1.0
+    if re.search("[;|,]", cell) or len(numbers) > 1:
+        return 0.0
+    return 0.5 if cell == "%" or (numbers and ("." in numbers[0] or "  " in cell)) else 1.0

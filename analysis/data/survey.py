@@ -57,8 +57,10 @@ class Survey:
     def holds_values(self) -> bool:
         """True if the cells that are not of the commonest sort are few enough to be strays."""
         values, strays = self.value_count, self.stray_count
-        if not values:
-            return not strays and all(map(is_missing, self.shapes)) and len(self.shapes) <= 1
+        if not values:  # an empty column, unless it holds a level such as None
+            return not strays and all(
+                is_missing(shape) and not shape.strip().istitle() for shape in self.shapes
+            )
         one_sort_of_stray = strays == self._sorts[WORD] and len(self._by_sort.get(WORD, ())) <= _FEW_SPELLINGS
         return values >= _VALUES_PER_STRAY * strays or (values > max(strays, 2) and one_sort_of_stray)
 

@@ -42,7 +42,7 @@ def refuse_huge_workbook(path: Path, work: Work) -> None:
 
 
 def refuse_huge_sheet(path: Path, name: str, work: Work) -> None:
-    """Of an xlsx file. All sheets of an ods file are measured together, and those of an xls file are small."""
+    """Of an xlsx file. An ods file's sheets are measured together, and an xls file's are small."""
     if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:

@@ -1,0 +1,167 @@
+import pytest
+
+from analysis.data.ambiguity import Ambiguity
+from analysis.errors import InputError
+from tests.saving import cells, notes, read
+
+ROWS = "Alder,1.5,10\nBirch,2.5,20\nCedar,4,35\nElm,8,45\n"
+CLEAN = "site,x,y\n" + ROWS
+EXPECTED = {"site": ["Alder", "Birch", "Cedar", "Elm"], "x": [1.5, 2.5, 4, 8], "y": [10, 20, 35, 45]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.rstrip(),
+        CLEAN + "\n\n,,\n",
+        *(CLEAN.replace("\n", end) for end in ("\r\n", "\r", ",\n", " \n")),
+        *(CLEAN.replace(",", each) for each in (";", "\t", "|", " ", "   ", ", ", " ; ", ",\t", " \t")),
+        "sep=;\r\n" + CLEAN.replace(",", ";"),
+        "site,x,y,\n" + ROWS,
+        "site,x,y\n" + ROWS.replace("\n", ",\n"),
+        "".join(f",,{line}\n" for line in CLEAN.splitlines()),
+    ],
+)
+def test_clean_files_need_no_notes(text):
+    table = read(text)
+    assert (cells(table), table.notes) == (EXPECTED, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("Trial 7\n\n" + CLEAN, "“Trial 7”"),
+        ("Yields, by site\n" + CLEAN, "above the table"),
+        ("Yields, by site, in spring\n" + CLEAN, "above the table"),
+        ("Operator,Ann\nRate,100\nDate,2024-01-05\n" + CLEAN, "3 lines above"),
+        ("# a, b\n" * 90 + CLEAN, "90 lines above"),
+        ("Place,Values,\n" + CLEAN, "above the table"),
+        ("Place,Values,Values\n" + CLEAN, "above the table"),
+        ("site,x,y\n,mg,kg/ha\n" + ROWS, "units"),
+        ("site,x,y\n(name),(in grains),[bushels]\n" + ROWS, "units"),
+        ("site,x,y\n-,m,%\n" + ROWS, "units"),
+        ("site,x,y\n,furlong,stone\n" + ROWS, "units"),
+        (
+            "|site|x|y|\n|---|--:|--:|\n" + "".join(f"|{r.replace(',', '|')}|\n" for r in ROWS.split()),
+            "units",
+        ),
+        (CLEAN + "Total,16,110\n", "totals"),
+        (CLEAN + "Mean,4,27.5\nSD,2.9,15.5\n", "2 lines of totals"),
+        (CLEAN + "\nAverage,4,27.5\n", "totals"),
+        (CLEAN + ",16,110\n", "sums"),
+        (CLEAN + "Yhteensä,16,110\n", "sums"),
+        (CLEAN + "Source: a survey, by post, in 2020, twice", "notes below"),
+        (CLEAN + "\nPrinted in spring,,\nExported:,2024-01-05,\n", "2 lines of totals or notes"),
+        (CLEAN + "\nOther trial\nplot,u,v\nA,1,2\n", "--header 8"),
+        (CLEAN.replace("Birch", "\n,,\nBirch"), "2 empty lines"),
+        (CLEAN.replace("Birch", "# checked\nBirch"), "1 comment line"),
+        (CLEAN.replace("Cedar", "site,x,y\nCedar"), "1 repeated header"),
+        ("".join(line.replace(",", ",,", 1) + "\n" for line in CLEAN.split()), "1 empty column"),
+        (CLEAN.replace("\n", ",,\n").replace("20,,", "20,,ask Ann"), "“ask Ann”"),
+        ("```csv\n" + CLEAN + "```\n", "above the table"),
+    ],
+)
+def test_whatever_surrounds_the_table_is_skipped_and_listed(text, note):
+    table = read(text)
+    assert cells(table) == EXPECTED
+    assert note in notes(table)
+
+
+@pytest.mark.parametrize(
+    "row", ["Max,3,7", "Fir,NA,NA", "Fir,-,-", "Fir,lost,lost", "Fir,,3", "#5,1,2", ",3,"]
+)
+def test_odd_first_and_last_rows_are_rows(row):
+    for text in (f"site,x,y\n{row}\n{ROWS}", f"{CLEAN}{row}\n"):
+        table = read(text)
+        assert (table.names, table.row_count) == (["site", "x", "y"], 5)
+
+
+def test_a_total_that_is_a_level_stays_and_is_pointed_out():
+    table = read("sex,n\nF,1\nM,2\nTotal,3\nF,4\nM,5\nTotal,9\n")
+    assert table.row_count == 6
+    assert "rows 3 and 6" in notes(table)
+
+
+def test_rows_can_be_kept():
+    assert read(CLEAN + "Total,16,110\n", keep_rows=True).row_count == 5
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1 2.5\n3 4\n", {"x1": [1, 3], "x2": [2.5, 4]}),
+        (
+            "% My data\n%\n   1.0e+00  -2.5\t\n % half way\n 3 4 % checked\n5 6;\n",
+            {"x1": [1, 3, 5], "x2": [-2.5, 4, 6]},
+        ),
+        ("# dose yield\n1 2\n3 4\n", {"dose": [1, 3], "yield": [2, 4]}),
+        ("1,5 2,5\n3,5 4,25\n", {"x1": [1.5, 3.5], "x2": [2.5, 4.25]}),
+        ("1,5;2,5\n3,5;4,25\n", {"x1": [1.5, 3.5], "x2": [2.5, 4.25]}),
+        ("1,2,3\n4,5,6\n", {"x1": [1, 4], "x2": [2, 5], "x3": [3, 6]}),
+        ("a,1\nb,2\n", {"x1": ["a", "b"], "x2": [1, 2]}),
+        ('"x" "y"\n"1" 2.5 "a b"\n"2" 3 "c"\n', {"column_1": [1, 2], "x": [2.5, 3], "y": ["a b", "c"]}),
+        ('"y"\n"Alder" 2.5\n"Birch" 3.5\n', {"column_1": ["Alder", "Birch"], "y": [2.5, 3.5]}),
+        ('"","y"\n"1",2.5\n"2",3\n', {"column_1": [1, 2], "y": [2.5, 3]}),
+        (",0,1\n0,2.5,1.5\n1,3,7\n", {"column_1": [0, 1], "0": [2.5, 3], "1": [1.5, 7]}),
+        ("0,1,2\n1.5,2.5,1.5\n1,3,7\n", {"0": [1.5, 1], "1": [2.5, 3], "2": [1.5, 7]}),
+        ("land,2019,2020\nA,1,2.5\nB,3,4\n", {"land": ["A", "B"], "2019": [1, 3], "2020": [2.5, 4]}),
+        ("2h,24h\n1,2\n3,4\n", {"2h": [1, 3], "24h": [2, 4]}),
+        ("#,# of cars,%fat\n1,2,3\n4,5,6\n", {"#": [1, 4], "# of cars": [2, 5], "%fat": [3, 6]}),
+        ("x,x,,x_2\n1,2,3.5,4\n", {"x": [1], "x_3": [2], "column_3": [3.5], "x_2": [4]}),
+        ("y\n1.5\n2\n", {"y": [1.5, 2]}),
+        ("1.5\n2\n", {"x1": [1.5, 2]}),
+        ("body weight\n1,5\n2,25\n", {"body weight": [1.5, 2.25]}),
+        ("y\n1,5\n2,25\n", {"y": [1.5, 2.25]}),
+        ("y\n1,200.5\n950\n", {"y": [1200.5, 950]}),
+        ("y\n5 kg\n6 kg\n", {"y": [5, 6]}),
+        ("town\nNew York\nLos Angeles\n", {"town": ["New York", "Los Angeles"]}),
+        ("t\n2024-01-05 10:00\n2024-01-06 11:00\n", {"t": ["2024-01-05T10:00:00", "2024-01-06T11:00:00"]}),
+        ("x,tags\n1,a;b\n2,c;d\n", {"x": [1, 2], "tags": ["a;b", "c;d"]}),
+        ("name;y\nLee, A;1,5\nRoe, B;2,5\n", {"name": ["Lee, A", "Roe, B"], "y": [1.5, 2.5]}),
+        ("plot no\ty\nPlot 1\t\nPlot 2\t2\n", {"plot no": ["Plot 1", "Plot 2"], "y": [None, 2]}),
+        (
+            'a,y\n"two\r\nlines, ""quoted""",1\n5" pipe,2\n',
+            {"a": ['two\r\nlines, "quoted"', '5" pipe'], "y": [1, 2]},
+        ),
+        ("x,y,z\n1,2,3\n4,5\n6,7,8\n", {"x": [1, 4, 6], "y": [2, 5, 7], "z": [3, None, 8]}),
+        (
+            "x,y,remark\n1,2\n4,5,odd\n6,7\n8,9\n",
+            {"x": [1, 4, 6, 8], "y": [2, 5, 7, 9], "remark": [None, "odd", None, None]},
+        ),
+    ],
+)
+def test_other_shapes_of_file(text, expected):
+    assert cells(read(text)) == expected
+
+
+def test_the_header_can_be_chosen():
+    assert cells(read("a,b\n1,2\n\n10,20\n3,4\n", header=4)) == {"10": [3], "20": [4]}
+    assert cells(read("a,b\nc,d\n", header=0)) == {"x1": ["a", "c"], "x2": ["b", "d"]}
+    with pytest.raises(Ambiguity, match="Line 9 is empty"):
+        read(CLEAN, header=9)
+
+
+def test_one_number_or_two_is_put_to_the_user():
+    with pytest.raises(Ambiguity, match="--separator comma or --separator none"):
+        read("1,5\n2,25\n")
+    assert cells(read("1,5\n2,25\n", separator="none")) == {"x1": [1.5, 2.25]}
+    assert cells(read("1,5\n2,25\n", separator="comma")) == {"x1": [1, 2], "x2": [5, 25]}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (CLEAN.replace("2.5", "1,200"), "Line 3 has 4 cells"),
+        ("x y z\n1 2 3\n4 6\n7 8 9\n", "Line 3 has 2 cells"),
+        (CLEAN.replace("Birch", '"Birch'), "line 3 is never closed"),
+        (CLEAN.replace("Birch", '"').replace("Cedar", '"'), "line 3 is not closed until line 4"),
+        (CLEAN + "Fir,12", "cut off.*line 6"),
+        ("site,x,y\n", "no rows"),
+        ("site,x,y\n,,\n", "no rows"),
+        (" \n\n", "empty"),
+    ],
+)
+def test_a_misplaced_cell_is_never_read_silently(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
