@@ -65,3 +65,11 @@ def best_first(contest: Contest, squares: Floats, size: Ints, members: Mask) -> 
         library_order = np.packbits(~members[models], axis=1).T[::-1]
         order[tied] = models[np.lexsort([*library_order, size[models], np.cumsum(starts)[tied]])]
     return order
+
+
+def place_within_size(size: Ints) -> Ints:
+    """For each model in a list, how many of its size come before it."""
+    by_size = np.argsort(size, kind="stable")
+    places = np.empty_like(by_size)
+    places[by_size] = np.arange(len(size)) - np.searchsorted(size[by_size], size[by_size])
+    return places

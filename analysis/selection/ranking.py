@@ -12,7 +12,7 @@ from analysis.model.design import Design, Model
 from analysis.selection.candidates import candidates_of
 from analysis.selection.notes import notes_on
 from analysis.selection.options import RankOptions
-from analysis.selection.ordering import best_first, contest_by_size, overall_contest
+from analysis.selection.ordering import best_first, contest_by_size, overall_contest, place_within_size
 from analysis.selection.plan import PRESS_EFFORT, Plan, plan_for
 from analysis.selection.press import press_effort, press_of
 from analysis.selection.result import Ranking
@@ -110,9 +110,4 @@ def _press(plan: Plan, found: Found, models: Ints, work: Work) -> Floats:
 
 
 def _kept(plan: Plan, order: Ints, size: Ints) -> Ints:
-    if not plan.best:
-        return order[: plan.top]
-    by_size = np.argsort(size[order], kind="stable")
-    sizes = size[order][by_size]
-    place_in_size = np.arange(len(order)) - np.searchsorted(sizes, sizes)
-    return order[np.sort(by_size[place_in_size < plan.best])]
+    return order[place_within_size(size[order]) < plan.best] if plan.best else order[: plan.top]

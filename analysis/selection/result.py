@@ -1,9 +1,13 @@
 """A ranking: sufficient statistics for each model, from which the criteria follow."""
 
+import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.fitting import criteria
@@ -37,6 +41,21 @@ class Ranking:
     @property
     def best(self) -> Model:
         return self.model(0)
+
+    def places_of(self, members: Mask) -> Ints:
+        """Where each of these models stands, or −1 if it is not listed."""
+        keys, places = self._index
+        wanted = _keys(members)
+        order = np.argsort(wanted)  # a million searches are far quicker in order
+        found = np.empty(len(members), dtype=np.int64)
+        found[order] = places[np.searchsorted(keys, wanted[order]).clip(max=len(keys) - 1)]
+        return np.where((self.members[found] == members).all(axis=1), found, -1)
+
+    def places_of_models(self, models: Sequence[Model]) -> Ints:
+        members = np.zeros((len(models), len(self.design.terms)), dtype=bool)
+        rows = np.repeat(np.arange(len(models)), np.fromiter(map(len, models), dtype=np.int64))
+        members[rows, np.fromiter(itertools.chain(*models), dtype=np.int64)] = True
+        return self.places_of(members)
 
     @property
     def criterion_name(self) -> str:
@@ -101,6 +120,12 @@ class Ranking:
         return np.asarray(self.members[:, constants].any(axis=1))
 
     @cached_property
+    def _index(self) -> tuple[NDArray[Any], Ints]:
+        keys = _keys(self.members)
+        places = np.argsort(keys)
+        return keys[places], places
+
+    @cached_property
     def _totals(self) -> tuple[float, float]:
         y, weights = self.design.y, self.design.weights
         return sum_of_squares(y, weights, centred=True), sum_of_squares(y, weights, centred=False)
@@ -108,3 +133,11 @@ class Ranking:
     @cached_property
     def _log_weights(self) -> float:
         return criteria.log_weight_sum(self.design.weights)
+
+
+def _keys(members: Mask) -> NDArray[Any]:
+    """One sortable value for each model: its bits, as a number where they fit in one."""
+    packed = np.packbits(members, axis=1)
+    padded = np.zeros((len(packed), max(packed.shape[1], 8)), dtype=np.uint8)
+    padded[:, : packed.shape[1]] = packed
+    return padded.view(np.uint64 if padded.shape[1] == 8 else f"S{padded.shape[1]}").ravel()

@@ -1,26 +1,22 @@
 """A ranking as tables."""
 
-from __future__ import annotations
-
 import itertools
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Floats, Ints, Mask
+from analysis.model.design import Design
 from analysis.selection.options import CRITERIA
+from analysis.selection.result import Ranking
 from analysis.sheet import Field, Sheet
-
-if TYPE_CHECKING:  # the window lays out these columns before the kernels are loaded
-    from analysis.selection.result import Ranking
 
 
 class Statistic(NamedTuple):
     heading: str
     meaning: str
     digits: int = 5
-    larger_is_better: bool = False
 
 
 STATISTICS = {
@@ -30,13 +26,11 @@ STATISTICS = {
     "aic": Statistic("AIC", "Akaike's criterion. Smaller is better."),
     "aicc": Statistic("AICc", "AIC corrected for few rows. Smaller is better."),
     "bic": Statistic("BIC", "The Bayesian criterion, which favours smaller models. Smaller is better."),
-    "adj-r2": Statistic("Adj. R²", "R² adjusted for the size of the model.", 4, True),
-    "pred-r2": Statistic("Pred. R²", "R² for each row predicted from all the others.", 4, True),
+    "adj-r2": Statistic("Adj. R²", "R² adjusted for the size of the model.", 4),
+    "pred-r2": Statistic("Pred. R²", "R² for each row predicted from all the others.", 4),
     "press": Statistic("PRESS", "The sum of squared errors of each row predicted from all the others."),
     "difference": Statistic("Δ", "How much worse than the best model, by the criterion in use.", 3),
-    "weight": Statistic(
-        "Weight", "Akaike weight: the model's share of the evidence among those listed.", 3, True
-    ),
+    "weight": Statistic("Weight", "Akaike weight: the model's share of the evidence among those listed.", 3),
 }
 
 
@@ -62,17 +56,37 @@ def summary(ranking: Ranking) -> str:
     return f"{state} by {ranking.criterion_name}: {ranking.scope}"
 
 
-def ranking_sheet(ranking: Ranking, places: slice | Ints = slice(None)) -> Sheet:
-    """Of all models, or of those at these places."""
-    labels = [", ".join(texts) or ranking.design.label(()) for texts in term_texts(ranking, places)]
+class _Labels(Sequence[str]):
+    """Each model's terms as one text, made only when asked for."""
+
+    def __init__(self, design: Design, members: Mask) -> None:
+        self._design, self._members = design, members
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return _Labels(self._design, self._members[index])
+        return self._design.label(tuple(self._members[index].nonzero()[0].tolist()))
+
+
+def ranking_fields(ranking: Ranking, places: slice | Ints = slice(None)) -> dict[str, Field]:
+    """Keyed by "rank", the names of the STATISTICS, and "terms"."""
     headings = {
         "difference": f"Δ {ranking.criterion_name}",
         "weight": f"{CRITERIA[ranking.weight_criterion]} weight",
     }
-    fields = [Field("Rank", np.arange(1, len(ranking) + 1)[places], "The place by the criterion in use.")]
-    for name, (heading, meaning, digits, _) in STATISTICS.items():
-        fields.append(Field(headings.get(name, heading), values_of(ranking, name, places), meaning, digits))
-    return Sheet(summary(ranking), [*fields, Field("Terms", labels)])
+    ranks = np.arange(1, len(ranking) + 1)[places]
+    fields = {"rank": Field("Rank", ranks, f"The place by {ranking.criterion_name}.")}
+    for name, (heading, meaning, digits) in STATISTICS.items():
+        fields[name] = Field(headings.get(name, heading), values_of(ranking, name, places), meaning, digits)
+    return fields | {"terms": Field("Terms", _Labels(ranking.design, ranking.members[places]))}
+
+
+def ranking_sheet(ranking: Ranking, places: slice | Ints = slice(None)) -> Sheet:
+    """Of all models, or of those at these places."""
+    return Sheet(summary(ranking), list(ranking_fields(ranking, places).values()))
 
 
 def term_weight_sheet(ranking: Ranking) -> Sheet:

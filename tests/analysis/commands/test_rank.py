@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from analysis.commands import rank as command
+from analysis.errors import Cancelled
+from tests.building import write_csv
+
+PRIMITIVES = ["x.^0", "x.^(1/2)", "x.^1", "x.^(3/2)", "x.^log(x)"]
+
+
+@pytest.mark.parametrize("by", ["sse", "bic"])
+@pytest.mark.parametrize("digits", [15, 17])
+def test_the_primitive_functions_give_back_their_model(cli, tmp_path, by, digits):
+    x = np.arange(1, 11) / 10
+    y = [float(f"{value:.{digits}g}") for value in 1 - 2 * np.sqrt(x) + 2 * x]
+    terms = [word for term in PRIMITIVES for word in ("--term", term)]
+    result = cli("rank", write_csv(tmp_path / "curve.csv", {"x": x, "y": y}), *terms, "--by", by)
+    assert (result["criterion"], len(result["models"])) == (by, 31)
+    assert result["models"][0]["terms"] == result["best"]["terms"] == PRIMITIVES[:3]
+    assert result["best"]["coefficients"] == pytest.approx([1, -2, 2], abs=1e-12)
+    assert (result["models"][0]["sse"], result["models"][0]["bic"]) == (0, None)
+
+
+def test_the_flags_choose_the_models(cli):
+    assert len(cli("rank", "example:ozone", "--all")["models"]) == 512
+    assert len(cli("rank", "example:ozone", "--best", 1)["models"]) == 10
+    models = cli("rank", "example:ozone", "--top", 7, "--max-size", 4, "--force", "dpg", "--by", "cp")[
+        "models"
+    ]
+    assert len(models) == 7 and all("dpg" in model["terms"] and model["size"] <= 4 for model in models)
+    assert [model["cp"] for model in models] == sorted(model["cp"] for model in models)
+    assert "only one of" in cli.error("rank", "example:ozone", "--all", "--top", 3)
+
+
+def test_the_best_model_agrees_with_its_fit(cli):
+    result = cli("rank", "example:ozone")
+    fit = cli(
+        "fit", "example:ozone", *(word for term in result["best"]["terms"] for word in ("--term", term))
+    )
+    assert result["best"]["coefficients"] == pytest.approx(fit["coefficients"])
+    for name in ("sse", "aic", "bic"):
+        assert result["models"][0][name] == pytest.approx(fit[name])
+
+
+def test_a_flag_overrides_what_a_project_keeps(cli, tmp_path):
+    cli("rank", "example:ozone", "--top", 3, "--save", tmp_path / "top.ffit")
+    assert len(cli("rank", tmp_path / "top.ffit")["models"]) == 3
+    assert len(cli("rank", tmp_path / "top.ffit", "--best", 1)["models"]) == 10
+
+
+def test_the_text_names_the_criterion_and_the_best_equation(cli):
+    lines = cli.text("rank", "example:ozone", "--top", 2).splitlines()
+    assert lines[0] == "Ranked by BIC: the best 2 overall (2 models, 80 rows)."
+    assert lines[3].endswith("time, ibh, vis, vh")
+    assert lines[6].startswith("Best: log(O3) =")
+
+
+def test_an_interrupted_search_prints_what_it_has(cli, monkeypatch, tmp_path):
+    def interrupted(design, options, work, rank=command.rank):
+        yield next(rank(design, options, work))
+        work.cancel()
+        raise Cancelled
+
+    monkeypatch.setattr(command, "rank", interrupted)
+    noise = dict(
+        zip((f"v{j}" for j in range(80)), np.random.default_rng(0).normal(size=(80, 120)), strict=True)
+    )
+    result = cli("rank", write_csv(tmp_path / "noise.csv", noise))
+    assert result["complete"] is False and result["models"]
+    assert any("incomplete" in note for note in result["notes"])
