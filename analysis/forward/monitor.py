@@ -11,9 +11,9 @@ from analysis.forward.following import FullModel, cp_and_aic, follow, follow_mod
 from analysis.forward.monitoring import Monitoring, SizeSearch
 from analysis.forward.options import ForwardOptions
 from analysis.forward.path import SearchPath
-from analysis.forward.plan import BEST_MODEL, SizePlan, plan_sizes
+from analysis.forward.plan import SizePlan, plan_sizes
 from analysis.forward.schedule import schedule_for
-from analysis.forward.screening import Screen
+from analysis.forward.screening import SCREENING_SECONDS, Screen
 from analysis.forward.search import TooDependent
 from analysis.forward.shortlist import Shortlist
 from analysis.forward.skipping import Submodels, models_named
@@ -27,7 +27,8 @@ from analysis.work import Work
 __all__ = ["Monitoring", "SizeSearch", "estimate_seconds", "follow_model", "monitor"]
 
 _BATCH_SECONDS = 0.004
-_WORTH_WAITING = 2.0  # seconds that an estimate may spend on becoming a better one
+_WORTH_WAITING = 10.0  # seconds that an estimate may spend on finding the library's rank
+_FIRST_GUESS = 10  # models, until then
 
 
 def monitor(
@@ -60,18 +61,14 @@ def estimate_seconds(design: Design, options: ForwardOptions, seed: int) -> floa
     """Good to a factor of a few, and without the gain from pruning. Call it off the GUI thread."""
     work, columns = Work(), design.X.shape[1]
     factoring = schedule_for(design.n, 1, ForwardOptions()).seconds(min(columns, design.n))
-    if factoring > 5 * _WORTH_WAITING:
-        return 10 * factoring / work.threads
-    full = full_model_of(design, work)
-    sizing = 0.0 if options.sizes else ranking.estimate_seconds(design, BEST_MODEL)
-    if sizing > 5 * _WORTH_WAITING:
-        return 3 * sizing
-    seconds = sizing
+    if factoring > _WORTH_WAITING:
+        return _FIRST_GUESS * factoring / work.threads
+    full, seconds = full_model_of(design, work), 0.0
     for plan in plan_sizes(full, options, work):
         seconds += plan.followed * plan.seconds / work.threads
         if plan.screened:
             best = RankOptions(best=min(plan.followed, MOST_KEPT), max_size=plan.schedule.size)
-            seconds += ranking.estimate_seconds(design, best)
+            seconds += 2 * min(ranking.estimate_seconds(design, best), SCREENING_SECONDS)
     return seconds
 
 
@@ -94,9 +91,9 @@ def _candidates(
     models = screen.best(size, plan.followed) if plan.screened else list(models_of_size(design, size))
     if plan.screened:
         notes.append(
-            f"Size {size} has {plan.available:,} models. Only {len(models):,} were considered: those that "
-            "fit best on all rows, or on the rows near a robust fit. Raise the most models (--max-models) "
-            "to follow more."
+            f"Size {size} has {plan.available:,} models. Only {len(models):,} were considered: those "
+            "found to fit best on all rows, or on the rows near a robust fit. Raise the most models "
+            "(--max-models) to follow more."
         )
     for is_skipped, reason in (
         (ruled_out.__contains__, "as asked (--skip)"),

@@ -1,19 +1,23 @@
 """Which sizes `monitor` searches and how many models of each, checked before any search begins."""
 
+import itertools
+import weakref
 from dataclasses import dataclass
 
 from analysis.errors import InputError
 from analysis.forward.following import FullModel
 from analysis.forward.options import ForwardOptions
 from analysis.forward.schedule import Schedule, check_options, schedule_for
+from analysis.model.design import Design
 from analysis.selection.options import RankOptions
 from analysis.selection.ranking import rank
 from analysis.selection.space import count_models, possible_sizes
 from analysis.wording import count, listing
 from analysis.work import Work, final
 
-BEST_MODEL = RankOptions(top=1)
 MOST_BYTES = 4_000_000_000
+_MOST_SNAPSHOTS = 4  # about a second: in a very wide library the best model so far must do
+_BEST_SIZES: weakref.WeakKeyDictionary[Design, int] = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,10 @@ def monitored_sizes(full: FullModel) -> list[int]:
 def default_size(full: FullModel, work: Work) -> int:
     """That of the best model on all rows, but short of the full model, whose Cp never moves."""
     sizes = monitored_sizes(full)
-    best = len(full.design.columns_of(final(rank(full.design, BEST_MODEL, work)).best))
+    if full.design not in _BEST_SIZES:
+        rankings = itertools.islice(rank(full.design, RankOptions(top=1), work), _MOST_SNAPSHOTS)
+        _BEST_SIZES[full.design] = len(full.design.columns_of(final(rankings).best))
+    best = _BEST_SIZES[full.design]
     return max((size for size in sizes if size <= min(best, full.size - 1)), default=sizes[0])
 
 

@@ -12,6 +12,7 @@ from analysis.model.design import Design, Model
 from analysis.selection.ranking import best_of_size
 from analysis.work import Work
 
+SCREENING_SECONDS = 3.0  # for each ranking; in a very wide library the best found by then must do
 _WELL_FITTED = 3.0  # robust standard deviations
 
 

@@ -13,6 +13,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints, StopFlag
 from analysis.kernels.compiler import kernel
 from analysis.kernels.distinct import COPIES, TAKEN
+from analysis.kernels.literals import ZERO
 from analysis.kernels.order import kth_smallest
 from analysis.kernels.residuals import absolute_residuals
 from analysis.kernels.updating import solve
@@ -54,7 +55,7 @@ def measure_reach(
         if stop[0]:
             return
         solve(factor, scratch[:j])
-        absolute_residuals(pool, np.int64(0), scratch[:j], part)
+        absolute_residuals(pool, ZERO, scratch[:j], part)
         length = np.sqrt(factor[j, j])
         inverse = 1 / factor[j, j]
         for i in range(count):

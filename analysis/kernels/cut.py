@@ -76,7 +76,7 @@ def _overlap(errors: Floats, sides: Floats) -> tuple[float, float]:
     """The cut lies between the smallest error outside and the largest inside, or is the former."""
     nearest, farthest = _LARGEST, 0
     for i in range(len(errors)):
-        bits = np.float64(errors[i]).view(np.int64)  # ordered as the errors are, and quicker to compare
+        bits = int(np.float64(errors[i]).view(np.int64))  # in the errors' order, and quicker to compare
         nearest = min(nearest, bits if sides[i] >= 0 else _LARGEST)
         farthest = max(farthest, bits if sides[i] <= 0 else 0)
     return float(np.int64(nearest).view(np.float64)), float(np.int64(max(nearest, farthest)).view(np.float64))

@@ -7,6 +7,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints, StopFlag
 from analysis.kernels.compiler import kernel
+from analysis.kernels.literals import ZERO
 from analysis.model.scaling import RANK_TOLERANCE
 
 _PATIENCE = 8  # random rows that add no rank, before looking through all rows for those that do
@@ -30,7 +31,7 @@ def random_below(limit: int, seed: int, stream: int, draw: int) -> int:
 def draw_subsets(n: int, seed: int, first: int, subsets: Ints) -> None:
     """Fill (count, p) `subsets` with the random subsets numbered from `first`, each of distinct rows."""
     for index in range(len(subsets)):
-        rows, draw, size = subsets[index], np.int64(0), 0
+        rows, draw, size = subsets[index], ZERO, 0
         while size < len(rows):
             rows[size] = random_below(n, seed, first + index, draw)
             draw += 1
@@ -176,7 +177,7 @@ def _mend(
         for i in range(p):
             for j in range(p):
                 free[i, j] = i == j
-        rank, draw, misses = np.int64(0), np.int64(0), 0
+        rank, draw, misses = ZERO, ZERO, 0
         while rank < p and not stop[0]:
             stream = -1 - first - index
             if draw < p:

@@ -1,6 +1,6 @@
 """The forward search. One factor follows the subset, and each step looks only at the narrowest band."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,10 +25,12 @@ from analysis.kernels.bands import (
 from analysis.kernels.compiler import kernel
 from analysis.kernels.cut import CHANGE, CONTEST_LINES, KIND, PLACE, find_cut, take_nearest_only
 from analysis.kernels.distinct import BEGIN, COPIES, KIND_LINES, MEMBERS, TAKEN, find_kinds, list_members
+from analysis.kernels.literals import ZERO
 from analysis.kernels.residuals import absolute_residuals
 from analysis.kernels.updating import SPARE_LINES, clear, include, leverage, rank_of, residual_squares, solve
 
 Positions = NDArray[np.int32]  # half the size of Ints, as thousands of paths are kept
+_Room = tuple[Floats, Ints, Ints, Ints, Ints, Floats, Ints, Floats, Floats, Floats, Floats]
 FINISHED, SINGULAR, OUT_OF_ROOM, STOPPED = range(4)
 
 
@@ -46,26 +48,20 @@ class Record(NamedTuple):
 def forward_search(data: Floats, start: Ints, resolution: float, record: Record, stop: StopFlag) -> int:
     """`data` and `resolution` are as in `residuals`. Gives one of the four outcomes above."""
     p, n = len(data) - 1, data.shape[1]
-    pool = np.empty((p + 1 + POOL_LINES, 2 * n + 8))
+    pool = np.empty((p + 1 + POOL_LINES, 2 * n))
     ids, measured = np.empty(2 * n, np.int64), np.empty(n, np.int64)
     kinds, contest = np.empty((KIND_LINES, n), np.int64), np.empty((CONTEST_LINES, n), np.int64)
     bands, edges = np.empty((MOST_BANDS, p + BAND_COLUMNS)), np.empty(MOST_BANDS, np.int64)
-    factor, metric, b, whitened = (
-        np.empty((p + 1 + SPARE_LINES, p + 1)),
-        np.empty((p, p)),
-        np.empty(p),
-        np.empty(p),
-    )
+    factor, metric = np.empty((p + 1 + SPARE_LINES, p + 1)), np.empty((p, p))
+    b, whitened = np.empty(p), np.empty(p)
     room = pool, ids, measured, kinds, contest, bands, edges, factor, metric, b, whitened
     return _search(data, start, resolution, record, room, stop)
 
 
 @kernel(_nrt=False)
-def _search(
-    data: Floats, start: Ints, resolution: float, record: Record, room: tuple[Any, ...], stop: StopFlag
-) -> int:
+def _search(data: Floats, start: Ints, resolution: float, record: Record, room: _Room, stop: StopFlag) -> int:
     pool, ids, measured, kinds, contest, bands, edges, factor, metric, b, whitened = room
-    p, n = len(b), len(measured)
+    p, n = len(b), len(measured)  # `measured`: the copies of each kind taken when the reaches were
     distinct = find_kinds(data, pool, measured, ids)
     list_members(measured, start, kinds)
     if not _rebuild(factor, pool, kinds, distinct, stop):
@@ -76,12 +72,8 @@ def _search(
         record.entering[i] = start[i]
     edges[0], edges[1] = 0, distinct
     growth = LEVERAGE_GROWTH if len(record.deletions) else 0.0
-    depth, sided, cursor, gone = (
-        np.int64(0),
-        -1,
-        np.int64(0),
-        np.int64(0),
-    )  # `sided`: the band with fresh sides
+    depth = cursor = gone = ZERO
+    sided = -1  # the band whose sides are up to date
     typical_reach = lost = 0.0
 
     for step in range(n - len(start) + 1):
@@ -157,7 +149,7 @@ def _rebuild(factor: Floats, pool: Floats, kinds: Ints, distinct: int, stop: Sto
     for kind in range(distinct):
         if kinds[TAKEN, kind] and not stop[0]:
             include(factor, pool, kind, float(kinds[TAKEN, kind]))
-    return rank_of(factor) == factor.shape[1] - 1
+    return rank_of(factor) == len(pool) - POOL_LINES - 1
 
 
 @kernel(_nrt=False)
@@ -209,7 +201,9 @@ def _residual(pool: Floats, place: int, b: Floats) -> float:
 
 @kernel(_nrt=False)
 def _next_on_fit(pool: Floats, kinds: Ints, cursor: int, distinct: int, b: Floats, resolution: float) -> int:
-    for kind in range(cursor, distinct):
+    """The next row outside that lies on the fit, going round once. `distinct` means none, now or later."""
+    for step in range(distinct if cursor < distinct else 0):
+        kind = (cursor + step) % distinct
         if kinds[TAKEN, kind] < kinds[COPIES, kind] and abs(_residual(pool, kind, b)) <= resolution:
             return kind
     return distinct

@@ -48,11 +48,11 @@ def _replay(
         m = n + 1 - len(gone) + step
         accurate = step > 0
         while entered < m + gone[step]:
-            row, entered = np.int64(entering[entered]), entered + 1
+            row, entered = int(np.int64(entering[entered])), entered + 1
             state[row] += _INSIDE
             accurate = accurate and include(factor, data, row, 1.0)
         while left < gone[step]:
-            row, left = np.int64(leaving[left]), left + 1
+            row, left = int(np.int64(leaving[left])), left + 1
             state[row] -= _INSIDE
             exits[row] -= 1
             accurate = accurate and include(factor, data, row, -1.0)

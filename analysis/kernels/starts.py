@@ -10,6 +10,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints, StopFlag
 from analysis.kernels.compiler import kernel
 from analysis.kernels.elemental import draw_subsets, exact_fits, list_subsets, mended_fits
+from analysis.kernels.literals import ZERO
 from analysis.kernels.order import kth_smallest
 from analysis.kernels.residuals import absolute_residuals
 from analysis.kernels.updating import SPARE_LINES, clear, include, rank_of
@@ -125,7 +126,7 @@ def _best_fit(
         for index in range(first, first + members):
             if not tallies[index - first] <= passing:
                 continue
-            absolute_residuals(data, np.int64(0), fits[index], errors)
+            absolute_residuals(data, ZERO, fits[index], errors)
             if _tally(errors, cap, trimmed) > allowance:
                 continue
             edge = kth_smallest(errors, h - 1)
