@@ -8,7 +8,8 @@ from analysis.forward.recommendation import recommend
 from analysis.model.evaluation import evaluate
 from analysis.model.expression import parse
 from analysis.selection.options import RankOptions
-from analysis.work import Work
+from analysis.selection.ranking import rank
+from analysis.work import Work, final
 from tests.building import columns_of, design_of, table_of
 
 
@@ -108,3 +109,13 @@ def test_a_power_of_any_response_is_a_valid_expression(response, power):
     y = evaluate(parse(response, table), table)
     result = evaluate(parse(powered(response, power, table), table), table)
     np.testing.assert_allclose(result, y**power if power else np.log(y))
+
+
+def test_close_calls_on_outliers_do_not_flatter_useless_terms():
+    rng, ours, told = np.random.default_rng(6), 0, 0
+    for _ in range(60):
+        X = rng.normal(size=(200, 12))
+        y = X[:, 0] + rng.normal(size=200) + 4.5 * (np.arange(200) < 40)
+        ours += len(recommended(columns_of(X, y)).model) - 1
+        told += len(final(rank(design_of(columns_of(X[40:], y[40:])), RankOptions(top=1), Work(1))).best) - 1
+    assert ours <= 1.5 * told
