@@ -8,7 +8,6 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gui.export.figure_dialog import FigureDialog, copy_figure
-from gui.export.model_dialog import ModelDialog
 from gui.export.results import result_tables
 from gui.export.sheets import Wanted, as_shown, copy_sheet, export_sheet
 from gui.files.enabling import enable_when
@@ -36,9 +35,7 @@ class _Exports(QObject):
         tables = menus.submenu("File", _SECTION, "Export &Table", _TABLE_TIP)
         tables.aboutToShow.connect(lambda: self._list_tables(tables, export_sheet, "…", _TABLE_TIP))
         tip = "The model shown as text, LaTeX, Python, R or a spreadsheet formula."
-        model = menus.add(
-            "File", _SECTION, "Export &Model…", tip, lambda: ModelDialog(frame).open(), "Ctrl+E"
-        )
+        model = menus.add("File", _SECTION, "Export &Model…", tip, self._export_model, "Ctrl+E")
         enable_when(lambda: session.model is not None, session.jobs.changed, model)
         enable_when(lambda: session.model is not None, session.model_changed, model)
 
@@ -68,8 +65,14 @@ class _Exports(QObject):
                 menu.addAction(name + dots).setEnabled(False)
         menu.addSeparator()
         for view in filter(QWidget.isVisible, self._frame.findChildren(SheetView)):
-            shown = as_shown(view, only_selected=False)
-            _add(menu, f"As Shown: {shown.title}{dots}", tip, partial(act, self._frame, shown))
+            if len(view.cells.sheet):
+                shown = as_shown(view, only_selected=False)
+                _add(menu, f"As Shown: {shown.title}{dots}", tip, partial(act, self._frame, shown))
+
+    def _export_model(self) -> None:
+        from gui.export.model_dialog import ModelDialog  # the first screen does not wait for its notations
+
+        ModelDialog(self._frame).open()
 
     def _export_figure(self, plot: Plot) -> None:
         FigureDialog(self._frame, plot).open()

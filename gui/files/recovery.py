@@ -45,7 +45,7 @@ class Recovery(QObject):
             self._frame,
             "Recover Unsaved Work",
             f"ForwardFit ended before your work on “{slot.title}” was saved. "
-            f"It kept a copy on {slot.written:%d %B %Y at %H:%M}.",
+            f"It kept a copy on {slot.written.day} {slot.written:%B %Y at %H:%M}.",
             Answer("Recover", "Open the copy.", Role.AcceptRole, lambda: self._recover(slot)),
             Answer("Discard", "Delete the copy.", Role.DestructiveRole, discard),
             Answer("Later", "Keep the copy for File > Recover Unsaved Work.", Role.RejectRole, postpone),

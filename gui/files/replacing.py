@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from analysis.data.options import ReadOptions
-from analysis.project.examples import PREFIX, find_example
+from analysis.project.examples import PREFIX, examples
 from analysis.project.project import Project
 from analysis.project.replacing import Replacement, read_again, with_data_of
 from analysis.project.storage import is_project
@@ -45,10 +45,9 @@ class Replacer(QObject):
         def preview(source: Source, method: Method = read_again) -> None:
             self._opener.preview(source, project.reading, lambda new: self._apply("Read Again", method, new))
 
-        if source := self._opener.sources.get(project.table):
+        bundled = {PREFIX + example.name: example.path for example in examples()}
+        if source := self._opener.sources.get(project.table) or bundled.get(project.name):
             preview(source)
-        elif project.name.startswith(PREFIX):
-            preview(find_example(project.name.removeprefix(PREFIX)).path)
         else:  # a project does not know where its data came from
             self._opener.choose_data(f"Find “{project.name}”", lambda path: preview(path, with_data_of))
 
@@ -74,4 +73,4 @@ class Replacer(QObject):
         if len(losses) > _MOST_LISTED:
             lines.append(f"• {count(len(losses) - _MOST_LISTED, 'other thing')}.")
         heading = "These do not fit the new data, and were left out. Undo brings back the old data."
-        show_problem(self._frame, "What No Longer Fits", "\n\n".join([heading, *lines]))
+        show_problem(self._frame, "What No Longer Fits", "\n".join([heading, "", *lines]))

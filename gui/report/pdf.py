@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QLocale, QRect, QRectF, QSizeF, Qt
+from PySide6.QtCore import QEventLoop, QLocale, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -23,7 +23,7 @@ from gui.export.drawing import Drawing
 from gui.export.figures import MM_PER_INCH, pdf_bytes
 from gui.theme import LIGHT
 
-_MARGIN_MM = 20
+_MARGIN_MM = 18
 _POINTS = 9
 _UNBROKEN_ROWS = 16  # a longer table may run over the page
 
@@ -45,8 +45,9 @@ def report_pdf(document: Document, drawings: Sequence[Drawing], width_mm: float,
             work.check()
             if number:
                 writer.newPage()
-            _paint_page(painter, text, number, document.title, 8 * per_mm)
+            _paint_page(painter, text, number, document.title, 6 * per_mm)
 
+    QEventLoop()  # gives a worker the event dispatcher that the typesetter's timers ask for
     letter = QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
     paper = QPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4)
     return pdf_bytes(document.title, paper, paint)
@@ -113,6 +114,8 @@ def _companion(heading: QTextBlock) -> QTextBlock:
     """The last block that must start on the heading's page."""
     following = (b for b in _blocks_from(heading) if b.text() and not b.blockFormat().headingLevel())
     block = next(following, heading)
+    if not any(later.blockFormat().headingLevel() for later in _blocks_from(block)):
+        return heading.document().lastBlock()  # so that the last page never has just a line or two
     if table := QTextCursor(block).currentTable():
         row = table.rows() - 1 if table.rows() <= _UNBROKEN_ROWS else 3
         return table.cellAt(row, 0).firstCursorPosition().block()

@@ -29,7 +29,7 @@ from gui.selection import ModelTexts
 from gui.widgets.view import View
 
 PATIENCE_SECONDS = 600  # longer work is left out, unless the user has already run it
-_WIDE, _LOW, _HALF = (TEXT_WIDTH_MM, 90), (TEXT_WIDTH_MM, 72), (TEXT_WIDTH_MM / 2, 58)
+_WIDE, _LOW, _HALF = (TEXT_WIDTH_MM, 90), (TEXT_WIDTH_MM, 72), (TEXT_WIDTH_MM / 2, 55)
 _DIAGNOSTICS = ("residuals", "normal", "leverage", "cook")
 
 
