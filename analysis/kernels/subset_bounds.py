@@ -17,7 +17,8 @@ COST = 1  # at most the rise in SSE from dropping the column alone
 SHARE = 2  # the rise from dropping any set of columns is at least the sum of their shares
 IMPORTANCE = 3
 TAIL = 4  # the SSE of the columns before it
-TOP_SHARES, BOUNDS, _VARIANCE, _COEFFICIENT, _GAIN, _SCALE, _RECIPROCAL, _SLOPE, NOTE_ROWS = range(5, 14)
+TOP_SHARES, BOUNDS, REACHABLE = 5, 6, 7  # these three go by the number of columns kept
+_VARIANCE, _COEFFICIENT, _GAIN, _SCALE, _RECIPROCAL, _SLOPE, NOTE_ROWS = range(8, 15)
 
 _TRUSTED = 1e7  # times ZERO: what the other columns must leave of each for the inverse to be accurate
 _DEPENDENT = 100  # times ZERO

@@ -43,7 +43,6 @@ def explore(
             return taken, 0, effort
         branch = branches[taken]
         first, end = _plant(library, stack, branch)
-        effort += float(len(zero)) ** 3 / 4
         parent, depth, fixed, dropped = _PLANTED, none, library.forced_size, -1
         leading = lists[parent, first]["start"]
         smallest, largest = np.int64(branch[SMALLEST]), np.int64(branch[LARGEST])

@@ -1,11 +1,14 @@
 """The work at one node: order its terms, offer its models, and bound its children."""
 
+import numpy as np
+
 from analysis.arrays import Floats, Ints
 from analysis.kernels.compiler import kernel
 from analysis.kernels.subset_bounds import (
     BOUNDS,
     COST,
     IMPORTANCE,
+    REACHABLE,
     SHARE,
     TAIL,
     TOP_SHARES,
@@ -93,6 +96,9 @@ def bound_children(pool: Pool, stack: Stack, depth: int, branch: Branches, full_
     count, fixed, weighed, weighed_as = node["count"], node["fixed_size"], node["weighed"], stack.columns
     m, top, bounds = entries[count]["start"], notes[TOP_SHARES], notes[BOUNDS]
     sse = all_dropped = notes[TAIL, m]
+    reachable, has_gaps = notes[REACHABLE], m > count  # categories cannot add up to every size
+    for kept in range(m + 1 if has_gaps else 0):
+        reachable[kept] = kept == 0
     for child in range(count - 1, -1, -1):
         entry, least = entries[child], max(sse, full_sse)
         first, end = entry["start"], entries[child + 1]["start"]
@@ -104,15 +110,17 @@ def bound_children(pool: Pool, stack: Stack, depth: int, branch: Branches, full_
             low, high = max(node["smallest"], base + 1), min(node["largest"], base + m - end)
             for kept in range(1, high - base + 1):
                 bound -= top[kept - 1] if weighed else 0.0
-                bounds[kept] = max(least, bound)
-            while low <= high and (
-                bounds[low - base] > pool.sizes[low]["bar"]
-                or not _may_win(pool, stack, depth, branch, child, low, bounds[low - base])
+                bounds[kept] = np.nan if has_gaps and not reachable[kept] else max(least, bound)
+            while low <= high and not (
+                bounds[low - base] <= pool.sizes[low]["bar"]
+                and _may_win(pool, stack, depth, branch, child, low, bounds[low - base])
             ):
                 low += 1
-            while low < high and bounds[high - base] > pool.sizes[high]["bar"]:
+            while low < high and not bounds[high - base] <= pool.sizes[high]["bar"]:
                 high -= 1
             entry["smallest"], entry["largest"] = low, high
+        for kept in range(m - end if has_gaps else -1, -1, -1):
+            reachable[kept + end - first] = max(reachable[kept + end - first], reachable[kept])
         for column in range(end - 1, first - 1 if weighed else end - 1, -1):
             share, place = notes[SHARE, weighed_as[column]], min(m - 1 - column, node["largest"] - fixed)
             while place > 0 and top[place - 1] < share:

@@ -11,7 +11,7 @@ from analysis.selection.search import Search
 from analysis.selection.space import count_by_size, space_of
 from analysis.wording import count
 
-PRESS_EFFORT = 4e9  # two seconds or so
+PRESS_EFFORT = 3e9  # two seconds or so on one core
 _PRESS_RIVALS = 100  # of each size, when there are too many models to compare them all
 
 

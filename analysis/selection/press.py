@@ -15,7 +15,7 @@ _BATCH = 16_384
 
 def press_effort(candidates: Candidates, sizes: Ints | int) -> Floats:
     """Roughly, in the units of the search's effort, for each model of these sizes."""
-    return np.asarray((candidates.design.n + 100.0) * (sizes + 10.0))
+    return np.asarray((candidates.design.n + 100.0) * (sizes + 10.0) / 4)
 
 
 def press_of(candidates: Candidates, members: Mask, work: Work) -> Floats:

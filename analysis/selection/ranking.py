@@ -22,6 +22,7 @@ from analysis.work import Work
 __all__ = ["Ranking", "best_of_size", "estimate_seconds", "rank"]
 
 _SNAPSHOT_EFFORT = 0.25 * EFFORT_PER_SECOND
+_PRESS_TIES = 1e-9  # dividing by 1 − leverage magnifies rounding
 _LISTING_SECONDS = 5e-7  # for each model
 
 
@@ -55,21 +56,23 @@ def estimate_seconds(design: Design, options: RankOptions, work: Work | None = N
     effort = press if plan.criterion == "press" else min(press, PRESS_EFFORT)
     if not plan.listing:
         search = plan.new_search()
-        while not search.finished and search.effort < _SNAPSHOT_EFFORT / 10:
-            search.advance(work)
+        search.run(work, _SNAPSHOT_EFFORT / 10)
         effort += search.effort + search.effort_left(work)
     return effort / EFFORT_PER_SECOND / work.threads + slots * _LISTING_SECONDS
 
 
-def best_of_size(design: Design, size: int, count: int, work: Work) -> list[Model]:
-    """Of the independent models with this many columns, those with the smallest SSE, best first."""
+def best_of_size(design: Design, size: int, count: int, work: Work, seconds: float = math.inf) -> list[Model]:
+    """Of the independent models with this many columns, those with the smallest SSE, best first.
+
+    A search that needs more than `seconds` gives the best so far. They are reckoned from the effort, not
+    measured, so the answer is always the same.
+    """
     candidates = candidates_of(design, work)
     ranks = range(max(size - candidates.aliased_columns, 1), min(size, candidates.factor.rank) + 1)
     if not ranks:
         return []
     search = Search(candidates, contest_by_size(candidates, ranks, count), ranks)
-    while not search.finished:
-        search.advance(work)
+    search.run(work, seconds * EFFORT_PER_SECOND)
     found = search.found()
     order = best_first(overall_contest(candidates, "sse", count), found.sse, found.size, found.members)
     models = (tuple(np.flatnonzero(members).tolist()) for members in found.members[order])
@@ -82,7 +85,7 @@ def _ranking(plan: Plan, found: Found, work: Work, complete: bool) -> Ranking:
     sse = found.sse
     if plan.criterion == "press":
         press = _press(plan, found, np.arange(len(sse)), work if complete else work.part())
-        kept = _kept(plan, best_first(contest, press, found.size, found.members), found.size)
+        kept = _kept(plan, best_first(contest, press, found.size, found.members, _PRESS_TIES), found.size)
         press, computed = press[kept], len(kept)
     else:
         kept = _kept(plan, best_first(contest, sse, found.size, found.members), found.size)

@@ -56,6 +56,11 @@ class Search:
         places = np.arange(self._pool.places)
         return _found(self._pool, np.flatnonzero(places < self._pool.filled[:, None]))
 
+    def run(self, work: Work, effort: float = math.inf) -> None:
+        """To the end, or until about this much effort has been spent."""
+        while not self.finished and self.effort < effort:
+            self.advance(work)
+
     def advance(self, work: Work) -> None:
         """One round. If it is stopped, the models found before it still stand."""
         if not self.effort:

@@ -56,7 +56,7 @@ def check_against_brute_force(seed):
         np.testing.assert_allclose(ranking.statistic(name), wanted, rtol=1e-6, atol=1e-12, err_msg=name)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 214, 1005, 1047])
 def test_the_search_finds_what_brute_force_finds(seed):
     check_against_brute_force(seed)
 

@@ -6,7 +6,9 @@ import pytest
 
 from analysis.errors import InputError
 from analysis.selection import ranking as ranking_module
+from analysis.selection.candidates import candidates_of
 from analysis.selection.options import CRITERIA, RankOptions
+from analysis.selection.plan import plan_for
 from analysis.selection.ranking import best_of_size, estimate_seconds, rank
 from analysis.work import Work, final
 from tests.building import columns_of, design_of
@@ -37,6 +39,21 @@ def test_pruning_loses_nothing_from_the_list_of_all_models(noise, correlation, c
     assert np.array_equal(ranking_of(design, top=25, criterion=criterion).members, listed.members[:25])
     best = np.sort(np.concatenate([np.flatnonzero(listed.size == size)[:10] for size in range(1, 17)]))
     assert np.array_equal(ranking_of(design, criterion=criterion).members, listed.members[best])
+
+
+def test_categories_are_pruned_although_most_sizes_cannot_occur():
+    random = np.random.default_rng(0)
+    codes = random.integers(3, size=(300, 12))
+    columns = {f"g{j}": np.array(list("abc"))[codes[:, j]].tolist() for j in range(12)}
+    design = design_of(columns | {"y": codes[:, :5].sum(axis=1) + random.normal(size=300)})
+    listed = ranking_of(design, all=True)
+    best = np.sort([np.flatnonzero(listed.size == size)[0] for size in range(1, 26, 2)])
+    assert np.array_equal(ranking_of(design, best=1).members, listed.members[best])
+    search = plan_for(candidates_of(design, Work()), RankOptions(best=1)).new_search()
+    listing = plan_for(candidates_of(design, Work()), RankOptions(all=True)).new_search()
+    search.run(Work(1))
+    listing.run(Work(1))
+    assert search.effort < listing.effort / 5
 
 
 def test_the_threads_change_nothing():
@@ -118,6 +135,12 @@ def test_best_of_size_is_by_sse():
     assert best_of_size(design, 9, 5, Work()) == []
 
 
+def test_best_of_size_within_a_time_is_the_same_on_any_machine():
+    design = design_of(columns_of(*correlated(400, 100, noise=100)))
+    one, two = (best_of_size(design, 40, 5, Work(threads), seconds=0.02) for threads in (1, 2))
+    assert one == two and len(one) == 5
+
+
 def test_press_says_over_which_models_it_was_compared():
     few = ranking_of(design_of(columns_of(*correlated(50, 6))), criterion="press")
     many = ranking_of(design_of(columns_of(*correlated(50, 24))), criterion="press", top=5)
@@ -136,7 +159,7 @@ def test_press_over_several_blocks_of_rows_matches_the_hat_matrix():
 
 
 def test_press_that_would_cost_too_much_is_left_empty_and_noted(monkeypatch):
-    monkeypatch.setattr(ranking_module, "PRESS_EFFORT", 2e4)
+    monkeypatch.setattr(ranking_module, "PRESS_EFFORT", 1e4)
     ranking = ranking_of(design_of(columns_of(*correlated(50, 6))), all=True)
     computed = int(np.isfinite(ranking.press).sum())
     assert 0 < computed < 64 and np.isfinite(ranking.press[:computed]).all()
