@@ -9,8 +9,9 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.fitting import criteria
 from analysis.forward.options import ForwardOptions
+from analysis.forward.path import SearchPath
 from analysis.forward.schedule import Schedule, schedule_for
-from analysis.forward.search import Refit, Search, data_of, refit, response_resolution
+from analysis.forward.search import data_of, refit_each, response_resolution, search_each
 from analysis.forward.trajectory import Trajectory
 from analysis.kernels.updating import triangle_of
 from analysis.model.design import Design, Model
@@ -60,42 +61,46 @@ def full_model_of(design: Design, work: Work) -> FullModel:
     return FullModel(design, _TRIANGLES[design], response_resolution(design))
 
 
+@dataclass(frozen=True, eq=False)
+class Followed:
+    paths: list[SearchPath]
+    cp: Floats  # (models, steps)
+    aic: Floats
+    coefficients: Floats  # (models, steps, p) scaled, or empty
+
+
 def follow(
     full: FullModel,
     columns: Ints,
     schedule: Schedule,
     seed: int,
     work: Work,
-    start: Ints | None = None,
+    starts: Ints | None = None,
     coefficients: bool = False,
-) -> tuple[Search, Refit]:
-    found = schedule.search(
-        data_of(full.design.scaled, columns), seed, full.resolution, work, start, coefficients
-    )
-    return found, refit(full.data, found, full.resolution, work)
-
-
-def cp_and_aic(design: Design, size: int, followed: list[tuple[Search, Refit]]) -> tuple[Floats, Floats]:
-    """Both (models, steps)."""
-    m = followed[0][0].m
-    rss = np.array([found.rss for found, _ in followed])
-    full_rss = np.array([full.rss for _, full in followed])
-    variance = criteria.error_variance(full_rss, m, np.array([full.rank for _, full in followed]))
-    variance[full_rss == 0] = np.nan
-    cp = criteria.cp(rss, m, size, variance)
-    aic = cp + m * (np.log(variance) + 1 + np.log(2 * np.pi) + 2 * np.log(design.scaled.y_scale))
+) -> Followed:
+    """The models with these (models, p) columns."""
+    design, batch = full.design, data_of(full.design.scaled, columns)
+    starts = schedule.starts(batch, seed, full.resolution, work) if starts is None else starts
+    found = search_each(batch, starts, schedule.first_step, full.resolution, work, coefficients)
+    del batch
+    m, paths, against = found.m, found.paths(), refit_each(full.data, found, full.resolution, work)
+    variance = criteria.error_variance(np.where(against.rss > 0, against.rss, np.nan), m, against.rank)
+    cp = criteria.cp(found.rss, m, schedule.size, variance)
+    aic = cp + m * (np.log(variance) + (1 + np.log(2 * np.pi) + 2 * np.log(design.scaled.y_scale)))
     if design.weights is not None:
         log_weights = np.log(design.weights)
-        aic -= [found.path.sums(log_weights, m) for found, _ in followed]
-    return cp, aic
+        aic -= [path.sums(log_weights, m) for path in paths]
+    return Followed(paths, cp, aic, found.record.coefficients[:, -len(m) :])
 
 
 def follow_model(design: Design, model: Model, options: ForwardOptions, seed: int, work: Work) -> Trajectory:
     """Any model, with the numbers that it has in `monitor`. A dependent column gets a coefficient of zero."""
     full, columns = full_model_of(design, work), design.columns_of(model)
     kept = full.independent(columns, work)
-    followed = follow(full, kept, schedule_for(design.n, len(kept), options), seed, work, coefficients=True)
-    found, (cp, aic) = followed[0], cp_and_aic(design, len(kept), [followed])
-    coefficients = np.zeros((len(found.m), len(columns)))
-    coefficients[:, np.isin(columns, kept)] = design.scaled.coefficients(kept, found.coefficients)
-    return Trajectory(design, model, found.m, cp[0], aic[0], found.path, coefficients)
+    schedule = schedule_for(design.n, len(kept), options)
+    followed = follow(full, kept[None], schedule, seed, work, coefficients=True)
+    coefficients = np.zeros((len(schedule.m), len(columns)))
+    coefficients[:, np.isin(columns, kept)] = design.scaled.coefficients(kept, followed.coefficients[0])
+    return Trajectory(
+        design, model, schedule.m, followed.cp[0], followed.aic[0], followed.paths[0], coefficients
+    )

@@ -1,13 +1,13 @@
 """Forward Cp and AIC for every model of the chosen sizes (Atkinson and Riani, 2008)."""
 
-import contextlib
+import math
 from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Ints
 from analysis.forward.envelopes import cp_envelope
-from analysis.forward.following import FullModel, cp_and_aic, follow, follow_model, full_model_of
+from analysis.forward.following import Followed, FullModel, follow, follow_model, full_model_of
 from analysis.forward.monitoring import Monitoring, SizeSearch
 from analysis.forward.options import ForwardOptions
 from analysis.forward.path import SearchPath
@@ -26,7 +26,7 @@ from analysis.work import Work
 
 __all__ = ["Monitoring", "SizeSearch", "estimate_seconds", "follow_model", "monitor"]
 
-_BATCH_SECONDS = 0.004
+_BATCH_SECONDS = 0.01
 _WORTH_WAITING = 10.0  # seconds that an estimate may spend on finding the library's rank
 _FIRST_GUESS = 10  # models, until then
 
@@ -34,7 +34,7 @@ _FIRST_GUESS = 10  # models, until then
 def monitor(
     design: Design, options: ForwardOptions, seed: int, work: Work, starts: Mapping[Model, Ints] | None = None
 ) -> Iterator[Monitoring]:
-    """Each snapshot holds all that the one before did. `starts` replaces robust starts by given positions."""
+    """Snapshots are cumulative. `starts` gives every model's start instead of a robust fit."""
     ruled_out = Submodels(design, models_named(design, options.skip))
     full = full_model_of(design, work)
     plans = plan_sizes(full, options, work.part())
@@ -125,28 +125,28 @@ def _search_size(
     followed: list[Model] = []
     paths: list[SearchPath] = []
     cp, aic = np.empty((2, len(models), len(m)))
-    length = max(int(_BATCH_SECONDS / plan.seconds), 1)
-    batches = [models[first : first + length] for first in range(0, len(models), length)] or [[]]
+    batches = _batches(models, plan.seconds, work.threads)
     shared, threads_each = schedule.sharing(len(batches), work)
+    constant, spans = [0] * design.intercept, [list(term.columns) for term in design.terms]
 
-    def follow_batch(batch: list[Model]) -> tuple[dict[Model, SearchPath], tuple[Floats, Floats]]:
-        part, results = work.part(threads_each), {}
-        for model in batch:
-            with contextlib.suppress(TooDependent):
-                results[model] = follow(
-                    full, design.columns_of(model), schedule, seed, part, starts.get(model)
-                )
-        values = cp_and_aic(design, size, list(results.values())) if results else (cp[:0], aic[:0])
-        return {model: found.path for model, (found, _) in results.items()}, values
+    def follow_batch(batch: list[Model]) -> list[tuple[list[Model], Followed]]:
+        """In one piece, unless a model turns out to be too nearly dependent and must be left out."""
+        if not batch:
+            return []
+        columns = np.array([constant + [j for term in model for j in spans[term]] for model in batch])
+        given = np.array([starts[model] for model in batch]) if starts else None
+        try:
+            return [(batch, follow(full, columns, schedule, seed, work.part(threads_each), given))]
+        except TooDependent:
+            return [piece for model in batch for piece in follow_batch([model])] if len(batch) > 1 else []
 
-    for batch, (batch_paths, (batch_cp, batch_aic)) in zip(
-        batches, shared.map(follow_batch, batches), strict=True
-    ):
-        end = len(followed) + len(batch_paths)
-        cp[len(followed) : end], aic[len(followed) : end] = batch_cp, batch_aic
-        followed, paths = [*followed, *batch_paths], [*paths, *batch_paths.values()]
-        shortlist.add(batch_cp)
-        complete = batch is batches[-1]
+    for batch, pieces in zip(batches, shared.map(follow_batch, batches), strict=True):
+        for piece, result in pieces:
+            lines = slice(len(followed), len(followed) + len(piece))
+            cp[lines], aic[lines] = result.cp, result.aic
+            followed, paths = followed + piece, paths + result.paths
+            shortlist.add(result.cp)
+        end, complete = len(followed), batch is batches[-1]
         planned = end if complete else len(models)
         yield SizeSearch(
             design=design,
@@ -166,6 +166,13 @@ def _search_size(
             planned=planned,
             complete=complete,
         )
+
+
+def _batches(models: list[Model], seconds_each: float, threads: int) -> list[list[Model]]:
+    """Brief enough to be seen arriving, and equally many for each thread. There is always one."""
+    rounds = math.ceil(len(models) * seconds_each / _BATCH_SECONDS / threads)
+    batches = max(min(rounds * threads, len(models)), 1)
+    return [models[i * len(models) // batches : (i + 1) * len(models) // batches] for i in range(batches)]
 
 
 def _library_notes(full: FullModel, options: ForwardOptions, sizes: tuple[int, ...]) -> list[str]:

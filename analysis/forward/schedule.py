@@ -8,7 +8,7 @@ from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.forward.options import DEFAULT_SUBSAMPLES, ForwardOptions
 from analysis.forward.search import Search, TooDependent, search
-from analysis.kernels.starts import default_coverage, robust_start, subset_count
+from analysis.kernels.starts import default_coverage, robust_starts, subset_count
 from analysis.wording import count
 from analysis.work import Work
 
@@ -29,25 +29,21 @@ class Schedule:
     def m(self) -> Ints:
         return np.arange(self.first_step, self.n + 1)
 
-    def search(
-        self,
-        data: Floats,
-        seed: int,
-        resolution: float,
-        work: Work,
-        start: Ints | None = None,
-        coefficients: bool = False,
-    ) -> Search:
+    def starts(self, batch: Floats, seed: int, resolution: float, work: Work) -> Ints:
+        """The (models, p) rows from which to search each `data` of a batch."""
+        if batch.shape[1] == 1:
+            return np.empty((len(batch), 0), dtype=np.int64)
+        rows, _, objectives = robust_starts(
+            batch, self.coverage, self.trimmed, self.subsamples, seed, resolution, work
+        )
+        if np.isinf(objectives).any():
+            raise TooDependent
+        return rows
+
+    def search(self, data: Floats, seed: int, resolution: float, work: Work, start: Ints | None) -> Search:
         """From a robust start, unless one is given."""
-        if start is None and len(data) == 1:
-            start = np.arange(0)
-        elif start is None:
-            best = robust_start(data, self.coverage, self.trimmed, self.subsamples, seed, resolution, work)
-            work.check()
-            if not best:
-                raise TooDependent
-            start = best.rows
-        return search(data, start, self.first_step, resolution, work, coefficients=coefficients)
+        rows = self.starts(data[None], seed, resolution, work)[0] if start is None else start
+        return search(data, rows, self.first_step, resolution, work)
 
     def seconds(self, full_size: int) -> float:
         """For one model on one core, within a factor of two or so."""

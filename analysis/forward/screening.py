@@ -24,7 +24,10 @@ class Screen:
 
     def best(self, size: int, count: int) -> list[Model]:
         """The most promising first."""
-        rankings = [best_of_size(design, size, count, self._work) for design in (self._design, self._robust)]
+        rankings = [
+            best_of_size(design, size, count, self._work, SCREENING_SECONDS)
+            for design in (self._design, self._robust)
+        ]
         alternating = itertools.chain.from_iterable(itertools.zip_longest(*rankings))
         return [model for model in dict.fromkeys(alternating) if model is not None][:count]
 

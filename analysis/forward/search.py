@@ -11,7 +11,7 @@ from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.forward.path import SearchPath
 from analysis.kernels.forward_search import OUT_OF_ROOM, SINGULAR, Record, forward_search
-from analysis.kernels.replay import LAST_SLOPE, LAST_SQUARES, RANK, RSS, replay
+from analysis.kernels.replay import replay
 from analysis.kernels.residuals import resolution_of
 from analysis.kernels.updating import triangle_of
 from analysis.model.design import Design
@@ -51,8 +51,33 @@ class Search:
 
 
 @dataclass(frozen=True, eq=False)
+class Searches:
+    """A batch, made in one call so that short searches are not held up by Python."""
+
+    record: Record
+    m: Ints
+
+    @property
+    def rss(self) -> Floats:
+        """(searches, steps)"""
+        return self.record.rss[:, -len(self.m) :]
+
+    def paths(self) -> list[SearchPath]:
+        n, record = int(self.m[-1]), self.record
+        lines = zip(record.entering, record.leaving, record.gone, record.gone[:, -1].tolist(), strict=True)
+        return [
+            SearchPath(n, into[: n + left].copy(), out[:left].copy(), gone) for into, out, gone, left in lines
+        ]
+
+    def only(self) -> Search:
+        (path,), skipped = self.paths(), self.record.rss.shape[1] - len(self.m)
+        coefficients, deletions = self.record.coefficients[0, skipped:], self.record.deletions[0, skipped:]
+        return Search(path, self.m, self.rss[0], coefficients, deletions)
+
+
+@dataclass(frozen=True, eq=False)
 class Refit:
-    """Another regression on the subsets of a search. Every array is (steps,)."""
+    """Another regression on the subsets of a search. Every array is (steps,), or (searches, steps)."""
 
     rss: Floats
     rank: Floats
@@ -71,41 +96,59 @@ def search(
     deletions: bool = False,
 ) -> Search:
     """Search from `start`, p or more distinct rows of full rank, and record the steps from m = `first`."""
-    p, n = len(data) - 1, data.shape[1]
-    steps, skipped = n + 1 - len(start), max(first - len(start), 0)
-    room, outcome = int(_ROOM * n), OUT_OF_ROOM
+    return search_each(data[None], start[None], first, resolution, work, coefficients, deletions).only()
+
+
+def search_each(
+    batch: Floats,
+    starts: Ints,
+    first: int,
+    resolution: float,
+    work: Work,
+    coefficients: bool,
+    deletions: bool = False,
+) -> Searches:
+    """`search` for each `data` of a batch."""
+    (models, size), p, n = starts.shape, batch.shape[1] - 1, batch.shape[2]
+    steps, room, outcome = n + 1 - size, int(_ROOM * n), OUT_OF_ROOM
     while outcome == OUT_OF_ROOM:
         record = Record(
-            np.empty(n + room, dtype=np.int32),
-            np.empty(room, dtype=np.int32),
-            np.empty(steps, dtype=np.int32),
-            np.empty(steps),
-            np.empty((steps * coefficients, p)),
-            np.empty((steps - 1) * deletions),
+            np.empty((models, n + room), dtype=np.int32),
+            np.empty((models, room), dtype=np.int32),
+            np.empty((models, steps), dtype=np.int32),
+            np.empty((models, steps)),
+            np.empty((models, steps * coefficients, p)),
+            np.empty((models, (steps - 1) * deletions)),
         )
-        outcome = forward_search(data, start, resolution, record, work.stop)
+        outcome = forward_search(batch, starts, resolution, record, work.stop)
         work.check()
         room *= 4
     if outcome == SINGULAR:
         raise TooDependent
-    gone = int(record.gone[-1])
-    path = SearchPath(n, record.entering[: n + gone].copy(), record.leaving[:gone].copy(), record.gone)
-    m = np.arange(len(start) + skipped, n + 1)
-    return Search(path, m, record.rss[skipped:], record.coefficients[skipped:], record.deletions[skipped:])
+    return Searches(record, np.arange(max(first, size), n + 1))
 
 
 def refit(data: Floats, found: Search, resolution: float, work: Work) -> Refit:
     """Columns that are dependent on a subset are passed over there."""
-    path = found.path
-    out = replay(data, path.entering, path.leaving, path.gone[-len(found.m) :], resolution, work.stop)
+    moves = found.path.entering[None], found.path.leaving[None], found.path.gone[None]
+    out = replay(data, *moves, len(found.m), resolution, work.stop)
     work.check()
-    return Refit(out[RSS], out[RANK], out[LAST_SQUARES], out[LAST_SLOPE])
+    return Refit(*out[:, 0])
+
+
+def refit_each(data: Floats, found: Searches, resolution: float, work: Work) -> Refit:
+    moves = found.record.entering, found.record.leaving, found.record.gone
+    out = replay(data, *moves, len(found.m), resolution, work.stop)
+    work.check()
+    return Refit(*out)
 
 
 def data_of(scaled: Scaled, columns: Ints) -> Floats:
-    data = np.empty((len(columns) + 1, len(scaled.y)))
-    np.take(scaled.X.T, columns, axis=0, out=data[:-1], mode="clip")  # any other mode makes a second copy
-    data[-1] = scaled.y
+    """Given (models, p) columns, a batch."""
+    data = np.empty((*columns.shape[:-1], columns.shape[-1] + 1, len(scaled.y)))
+    data[..., -1, :] = scaled.y
+    for j in range(columns.shape[-1]):  # one at a time, so that long data is not copied twice
+        data[..., j, :] = scaled.X.T[columns[..., j]]
     return data
 
 

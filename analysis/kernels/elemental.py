@@ -10,9 +10,10 @@ from analysis.kernels.compiler import kernel
 from analysis.kernels.literals import ZERO
 from analysis.model.scaling import RANK_TOLERANCE
 
+FittingRoom = tuple[Floats, Ints, Floats, Floats]
 _PATIENCE = 8  # random rows that add no rank, before looking through all rows for those that do
 _ATTEMPTS = 4  # at mending a subset: now and then rounding passes a row that adds no rank
-_LANES = 256  # subsets solved side by side, so that elimination uses vector instructions
+_LANES = 248  # subsets solved side by side, so that elimination uses vector instructions
 
 
 @kernel(_nrt=False)
@@ -60,64 +61,76 @@ def elemental_fits(data: Floats, seed: int, first: int, count: int, stop: StopFl
     """
     subsets = np.empty((count, len(data) - 1), dtype=np.int64)
     draw_subsets(data.shape[1], seed, first, subsets)
-    return mended_fits(data, subsets, seed, first, stop)
-
-
-def mended_fits(data: Floats, subsets: Ints, seed: int, first: int, stop: StopFlag) -> tuple[Ints, Floats]:
-    """As `elemental_fits`, from subsets already drawn, which are left as they are."""
-    fits, singular = exact_fits(data, subsets, stop)
-    for attempt in range(_ATTEMPTS):
-        if not len(singular):
-            break
-        subsets, p = subsets.copy(), subsets.shape[1]
-        scratch = np.empty((p, p)), np.empty(data.shape[1])
-        if attempt:
-            subsets[singular] = subsets[singular, ::-1]
-        _mend(data, subsets, singular, seed + attempt, first, *scratch, stop)
-        fits[singular], still = exact_fits(data, subsets[singular], stop)
-        singular = singular[still]
+    fits = np.empty(subsets.shape)
+    fit_subsets(data, subsets, True, seed, first, fits, fitting_room(data.shape[1], subsets), stop)
     return subsets, fits
 
 
-def exact_fits(data: Floats, subsets: Ints, stop: StopFlag) -> tuple[Floats, Ints]:
-    """The (count, p) coefficients, and the positions of the singular subsets, whose coefficients are NaN."""
+def fitting_room(n: int, subsets: Ints) -> FittingRoom:
     count, p = subsets.shape
     lanes = min(max(2**18 // (p + 1) ** 2, 8), _LANES)
-    fits, singular = np.empty((count, p)), np.empty(count, dtype=np.int64)
-    found = _fit_in_lanes(data, subsets, np.empty((p + 2, p + 1, lanes)), fits, singular, stop)
-    return fits, singular[:found]
+    return np.empty((p + 2, p + 1, lanes)), np.empty(count, dtype=np.int64), np.empty((p, p)), np.empty(n)
 
 
 @kernel(_nrt=False)
+def fit_subsets(
+    data: Floats,
+    subsets: Ints,
+    mend: bool,
+    seed: int,
+    first: int,
+    fits: Floats,
+    room: FittingRoom,
+    stop: StopFlag,
+) -> None:
+    """Fit the subsets numbered from `first`. A singular one is changed if `mend`, and otherwise gets NaN."""
+    systems, pending, free, hits = room
+    count = len(subsets)
+    for index in range(count):
+        pending[index] = index
+    for attempt in range(1 + _ATTEMPTS * mend):
+        for index in pending[: count if attempt else 0]:
+            _mend(data, subsets[index], seed + attempt - 1, -1 - first - index, attempt > 1, free, hits, stop)
+        count = _fit_in_lanes(data, subsets, pending[:count], systems, fits, stop)
+
+
+@kernel(inline="always")
 def _fit_in_lanes(
-    data: Floats, subsets: Ints, systems: Floats, fits: Floats, singular: Ints, stop: StopFlag
+    data: Floats, subsets: Ints, pending: Ints, systems: Floats, fits: Floats, stop: StopFlag
 ) -> int:
-    """`systems` is (equation, column, lane). Its two spare equations hold column sizes and scratch."""
-    count, p = subsets.shape
+    """Fit the pending subsets, move the singular ones to the front of `pending`, and count them.
+
+    `systems` is (equation, column, lane). Its two spare equations hold column sizes and scratch.
+    """
+    count, p = len(pending), subsets.shape[1]
     found = 0
     for first in range(0, count, systems.shape[2]):
         lanes = min(systems.shape[2], count - first)
-        for j in range(p + 1):
-            column, sizes = data[j], systems[p, j]
+        numbers, rows = pending[first : first + lanes], systems[p + 1, 0].view(np.uint64)
+        for i in range(p):
             for lane in range(lanes):
-                sizes[lane] = 0.0
+                rows[lane] = subsets[np.uint64(numbers[lane]), i]
+            for j in range(p + 1):
+                entries, column = systems[i, j], data[j]
+                for lane in range(lanes):
+                    entries[lane] = column[rows[lane]]
+        for j in range(p):
+            sizes = systems[p, j]
             for i in range(p):
                 entries = systems[i, j]
                 for lane in range(lanes):
-                    entries[lane] = column[np.uint64(subsets[np.uint64(first + lane), i])]
-                for lane in range(lanes):
-                    sizes[lane] += abs(entries[lane])
+                    sizes[lane] = abs(entries[lane]) + (sizes[lane] if i else 0.0)
         for j in range(p):
             if stop[0]:
                 return 0
             _eliminate(systems, j, lanes)
         _substitute(systems, lanes)
         for lane in range(lanes):
-            failed = np.isnan(systems[0, p, lane])
-            singular[found] = first + lane
+            index, failed = pending[first + lane], np.isnan(systems[0, p, lane])
+            pending[found] = index
             found += failed
             for j in range(p):
-                fits[first + lane, j] = np.nan if failed else systems[j, p, lane]
+                fits[index, j] = np.nan if failed else systems[j, p, lane]
     return found
 
 
@@ -159,41 +172,40 @@ def _substitute(systems: Floats, lanes: int) -> None:
 @kernel(_nrt=False)
 def _mend(
     data: Floats,
-    subsets: Ints,
-    singular: Ints,
+    rows: Ints,
     seed: int,
-    first: int,
+    stream: int,
+    backwards: bool,
     free: Floats,
     hits: Floats,
     stop: StopFlag,
 ) -> None:
-    """Keep the rows of each singular subset that add rank, and go on with random rows that do.
+    """Keep the rows that add rank, and go on with random rows that do.
 
     Lines `rank` to p − 1 of `free` span the directions that the rows so far leave undetermined.
     """
-    n, p = data.shape[1], subsets.shape[1]
-    for index in singular:
-        rows = subsets[index]
-        for i in range(p):
-            for j in range(p):
-                free[i, j] = i == j
-        rank, draw, misses = ZERO, ZERO, 0
-        while rank < p and not stop[0]:
-            stream = -1 - first - index
-            if draw < p:
-                row = rows[draw]
-            elif misses < _PATIENCE:
-                row = random_below(n, seed, stream, draw)
-            else:  # as with a rare level
-                found = _rows_along(data, free[rank], hits)
-                if not found or misses > 2 * _PATIENCE:
-                    break
-                row = int(hits[random_below(found, seed, stream, draw)])
-            draw += 1
-            misses += draw > p
-            if _determine(data, row, free, rank):
-                rows[rank] = row
-                rank, misses = rank + 1, 0
+    n, p = data.shape[1], len(rows)
+    for i in range(p):
+        if backwards and i < p // 2:
+            rows[i], rows[p - 1 - i] = rows[p - 1 - i], rows[i]
+        for j in range(p):
+            free[i, j] = i == j
+    rank = draw = misses = ZERO
+    while rank < p and not stop[0]:
+        if draw < p:
+            row = rows[draw]
+        elif misses < _PATIENCE:
+            row = random_below(n, seed, stream, draw)
+        else:  # as with a rare level
+            found = _rows_along(data, free[rank], hits)
+            if not found or misses > 2 * _PATIENCE:
+                return
+            row = int(hits[random_below(found, seed, stream, draw)])
+        draw += 1
+        misses += draw > p
+        if _determine(data, row, free, rank):
+            rows[rank] = row
+            rank, misses = rank + 1, 0
 
 
 @kernel(_nrt=False)

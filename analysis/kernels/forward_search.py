@@ -35,7 +35,10 @@ FINISHED, SINGULAR, OUT_OF_ROOM, STOPPED = range(4)
 
 
 class Record(NamedTuple):
-    """Step i has len(start) + i rows. Coefficients and deletions are recorded only if they have room."""
+    """Each array has a line for each search, shaped as below. Step i has len(start) + i rows.
+
+    Coefficients and deletions are recorded only if they have room.
+    """
 
     entering: Positions  # the start, then the rows that enter at each step in turn
     leaving: Positions
@@ -45,9 +48,9 @@ class Record(NamedTuple):
     deletions: Floats  # (steps − 1,) of the rows outside, the e/√(1 + leverage) nearest to zero
 
 
-def forward_search(data: Floats, start: Ints, resolution: float, record: Record, stop: StopFlag) -> int:
-    """`data` and `resolution` are as in `residuals`. Gives one of the four outcomes above."""
-    p, n = len(data) - 1, data.shape[1]
+def forward_search(batch: Floats, starts: Ints, resolution: float, record: Record, stop: StopFlag) -> int:
+    """Search each `data` of a batch (see `residuals`), until one has an outcome other than FINISHED."""
+    p, n = batch.shape[1] - 1, batch.shape[2]
     pool = np.empty((p + 1 + POOL_LINES, 2 * n))
     ids, measured = np.empty(2 * n, np.int64), np.empty(n, np.int64)
     kinds, contest = np.empty((KIND_LINES, n), np.int64), np.empty((CONTEST_LINES, n), np.int64)
@@ -55,11 +58,26 @@ def forward_search(data: Floats, start: Ints, resolution: float, record: Record,
     factor, metric = np.empty((p + 1 + SPARE_LINES, p + 1)), np.empty((p, p))
     b, whitened = np.empty(p), np.empty(p)
     room = pool, ids, measured, kinds, contest, bands, edges, factor, metric, b, whitened
-    return _search(data, start, resolution, record, room, stop)
+    return _search_each(batch, starts, resolution, record, room, stop)
 
 
 @kernel(_nrt=False)
-def _search(data: Floats, start: Ints, resolution: float, record: Record, room: _Room, stop: StopFlag) -> int:
+def _search_each(
+    batch: Floats, starts: Ints, resolution: float, record: Record, room: _Room, stop: StopFlag
+) -> int:
+    for model in range(len(batch)):
+        outcome = _search(batch[model], starts[model], resolution, record, model, room, stop)
+        if outcome != FINISHED:
+            return outcome
+    return FINISHED
+
+
+@kernel(inline="always")
+def _search(
+    data: Floats, start: Ints, resolution: float, record: Record, model: int, room: _Room, stop: StopFlag
+) -> int:
+    entering, leaving = record.entering[model], record.leaving[model]
+    coefficients, deletions = record.coefficients[model], record.deletions[model]
     pool, ids, measured, kinds, contest, bands, edges, factor, metric, b, whitened = room
     p, n = len(b), len(measured)  # `measured`: the copies of each kind taken when the reaches were
     distinct = find_kinds(data, pool, measured, ids)
@@ -69,9 +87,9 @@ def _search(data: Floats, start: Ints, resolution: float, record: Record, room: 
     for kind in range(distinct):
         ids[kind] = kind
     for i in range(len(start)):
-        record.entering[i] = start[i]
+        entering[i] = start[i]
     edges[0], edges[1] = 0, distinct
-    growth = LEVERAGE_GROWTH if len(record.deletions) else 0.0
+    growth = LEVERAGE_GROWTH if len(deletions) else 0.0
     depth = cursor = gone = ZERO
     sided = -1  # the band whose sides are up to date
     typical_reach = lost = 0.0
@@ -79,21 +97,21 @@ def _search(data: Floats, start: Ints, resolution: float, record: Record, room: 
     for step in range(n - len(start) + 1):
         m = len(start) + step
         solve(factor, b)
-        record.rss[step], record.gone[step] = residual_squares(factor, m, resolution), gone
-        for j in range(p if len(record.coefficients) else 0):
-            record.coefficients[step, j] = b[j]
+        record.rss[model, step], record.gone[model, step] = residual_squares(factor, m, resolution), gone
+        for j in range(p if len(coefficients) else 0):
+            coefficients[step, j] = b[j]
         if m == n or stop[0]:
             break
 
         # While the fit is exact it cannot move, and the rows on it enter in order.
-        exact = record.rss[step] == 0
+        exact = record.rss[model, step] == 0
         cursor = _next_on_fit(pool, kinds, cursor, distinct, b, resolution) if exact else 0
         if exact and cursor < distinct:
             include(factor, pool, cursor, 1.0)
-            record.entering[m + gone] = kinds[MEMBERS, kinds[BEGIN, cursor] + kinds[TAKEN, cursor]]
+            entering[m + gone] = kinds[MEMBERS, kinds[BEGIN, cursor] + kinds[TAKEN, cursor]]
             kinds[TAKEN, cursor] += 1
             if growth:
-                record.deletions[step] = 0.0
+                deletions[step] = 0.0
             depth, sided = 0, -1
             continue
 
@@ -121,12 +139,12 @@ def _search(data: Floats, start: Ints, resolution: float, record: Record, room: 
             for kind in range(distinct):
                 measured[kind] = kinds[TAKEN, kind]
         if growth:
-            record.deletions[step] = _least_deletion(pool, low, high, factor, b, cut + tie)
+            deletions[step] = _least_deletion(pool, low, high, factor, b, cut + tie)
 
         if not _exchange(factor, pool, kinds, contest, count, distinct, stop):
             take_nearest_only(errors, sides, tie, contest, count)
             _exchange(factor, pool, kinds, contest, count, distinct, stop)
-        gone = _note_moves(record.entering, record.leaving, m, gone, kinds, contest, count)
+        gone = _note_moves(entering, leaving, m, gone, kinds, contest, count)
         if gone < 0:
             return OUT_OF_ROOM
         for i in range(count):

@@ -9,13 +9,15 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints, StopFlag
 from analysis.kernels.compiler import kernel
-from analysis.kernels.elemental import draw_subsets, exact_fits, list_subsets, mended_fits
+from analysis.kernels.elemental import FittingRoom, draw_subsets, fit_subsets, fitting_room, list_subsets
 from analysis.kernels.literals import ZERO
 from analysis.kernels.order import kth_smallest
 from analysis.kernels.residuals import absolute_residuals
 from analysis.kernels.updating import SPARE_LINES, clear, include, rank_of
 from analysis.work import Work
 
+_Criterion = tuple[int, bool, float]  # h, trimmed, resolution
+_Winners = tuple[Ints, Floats, Floats]
 _RANGE = 4_096  # subsets held at once
 _WORTH_SHARING = 5_000_000  # cells of data times subsets
 _GROUP = 8  # fits tried on each block of rows while it is in the cache
@@ -46,34 +48,61 @@ def robust_start(
 
     `data` and `resolution` are as in `residuals`.
     """
-    p, n = len(data) - 1, data.shape[1]
+    rows, coefficients, objectives = robust_starts(data[None], h, trimmed, subsamples, seed, resolution, work)
+    return Start(rows[0], coefficients[0], float(objectives[0])) if objectives[0] < np.inf else None
+
+
+def robust_starts(
+    batch: Floats, h: int, trimmed: bool, subsamples: int, seed: int, resolution: float, work: Work
+) -> _Winners:
+    """`robust_start` for each `data` of a batch: rows, coefficients and objectives (infinite for none)."""
+    models, p, n = len(batch), batch.shape[1] - 1, batch.shape[2]
     total = subset_count(n, p, subsamples)
     sampled = total < math.comb(n, p)
-    shares = work.threads if total * data.size > _WORTH_SHARING else 1
+    shares = work.threads if total * batch.size > _WORTH_SHARING else 1
     length = min(-(-total // shares), _RANGE)
 
-    def best_of(numbered: tuple[int, Ints]) -> Start | None:
+    def best_of(numbered: tuple[int, Ints]) -> _Winners:
         first, subsets = numbered
-        if sampled:
-            subsets, fits = mended_fits(data, subsets, seed, first, work.stop)
-        else:
-            fits = exact_fits(data, subsets, work.stop)[0]
-        scratch = np.empty(n), np.empty(_GROUP), np.empty((p + 1 + SPARE_LINES, p + 1))
-        index, objective = _best_fit(data, subsets, fits, h, trimmed, resolution, *scratch, work.stop)
+        winners = np.empty((models, p), dtype=np.int64), np.empty((models, p)), np.full(models, np.inf)
+        room = (
+            np.empty_like(subsets),
+            np.empty(subsets.shape),
+            np.empty(_GROUP),
+            np.empty((p + 1 + SPARE_LINES, p + 1)),
+        )
+        criterion = h, trimmed, resolution
+        _best_fits(
+            batch,
+            subsets,
+            sampled,
+            seed,
+            first,
+            criterion,
+            winners,
+            room,
+            fitting_room(n, subsets),
+            work.stop,
+        )
         work.report(first + len(subsets), total)
-        return Start(subsets[index].copy(), fits[index].copy(), objective) if index >= 0 else None
+        return winners
 
-    if sampled:
-        ranges = ((i, _drawn(n, p, seed, i, min(length, total - i))) for i in range(0, total, length))
-    starts = (work.map if length < total else map)(best_of, ranges if sampled else _listed(n, p, length))
-    return min(filter(None, starts), key=lambda start: start.objective, default=None)
+    ranges = _drawn(n, p, seed, total, length) if sampled else _listed(n, p, length)
+    return functools.reduce(_better, (work.map if length < total else map)(best_of, ranges))
 
 
-@functools.lru_cache(maxsize=4)  # every model of a size asks for the same
-def _drawn(n: int, p: int, seed: int, first: int, count: int) -> Ints:
-    subsets = np.empty((count, p), dtype=np.int64)
-    draw_subsets(n, seed, first, subsets)
-    return subsets
+def _better(earlier: _Winners, later: _Winners) -> _Winners:
+    beaten = later[2] < earlier[2]
+    for held, rival in zip(earlier, later, strict=True):
+        held[beaten] = rival[beaten]
+    return earlier
+
+
+def _drawn(n: int, p: int, seed: int, total: int, length: int) -> Iterator[tuple[int, Ints]]:
+    for first in range(0, total, length):
+        subsets = np.empty((min(length, total - first), p), dtype=np.int64)
+        draw_subsets(n, seed, first, subsets)
+        yield first, subsets
 
 
 def _listed(n: int, p: int, length: int) -> Iterator[tuple[int, Ints]]:
@@ -87,13 +116,38 @@ def _listed(n: int, p: int, length: int) -> Iterator[tuple[int, Ints]]:
 
 
 @kernel(_nrt=False)
+def _best_fits(
+    batch: Floats,
+    drawn: Ints,
+    mend: bool,
+    seed: int,
+    first: int,
+    criterion: _Criterion,
+    winners: _Winners,
+    room: tuple[Ints, Floats, Floats, Floats],
+    fitting: FittingRoom,
+    stop: StopFlag,
+) -> None:
+    subsets, fits, tallies, factor = room
+    for model in range(len(batch)):
+        for index in range(len(drawn)):
+            for j in range(drawn.shape[1]):
+                subsets[index, j] = drawn[index, j]
+        fit_subsets(batch[model], subsets, mend, seed, first, fits, fitting, stop)
+        index, objective = _best_fit(
+            batch[model], subsets, fits, criterion, fitting[3], tallies, factor, stop
+        )
+        winners[2][model] = objective
+        for j in range(drawn.shape[1]):
+            winners[0][model, j], winners[1][model, j] = subsets[index, j], fits[index, j]
+
+
+@kernel(inline="always")
 def _best_fit(
     data: Floats,
     subsets: Ints,
     fits: Floats,
-    h: int,
-    trimmed: bool,
-    resolution: float,
+    criterion: _Criterion,
     errors: Floats,
     tallies: Floats,
     factor: Floats,
@@ -104,7 +158,7 @@ def _best_fit(
     For LMS the tally counts residuals no smaller than the best. For LTS it is Σ min(e², t²), which for
     any t is at most (n − h)·t² above the trimmed sum.
     """
-    n = data.shape[1]
+    n, (h, trimmed, resolution) = data.shape[1], criterion
     winner, best, cap, allowance = -1, np.inf, np.inf, np.inf
     for first in range(0, len(fits), _GROUP):
         if stop[0] or best == 0:

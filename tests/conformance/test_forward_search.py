@@ -12,7 +12,7 @@ from analysis.forward.fan import fan
 from analysis.forward.monitor import monitor
 from analysis.forward.options import ForwardOptions
 from analysis.forward.search import data_of, response_resolution, search
-from analysis.kernels.elemental import exact_fits
+from analysis.kernels.elemental import fit_subsets, fitting_room
 from analysis.kernels.starts import robust_start
 from analysis.work import Work, final
 from tests.building import columns_of, design_of
@@ -94,7 +94,8 @@ def test_starts(reference, name, method):
     case, design = recorded(reference, f"search_{name}"), design_named(reference, name)
     expected, columns = case["lxs"][method], design.columns_of(design.full_model)
     data = data_of(design.scaled, columns)
-    fits, _ = exact_fits(data, positions([expected["subset"]]), Work().stop)
+    subsets, fits = positions([expected["subset"]]), np.empty((1, len(columns)))
+    fit_subsets(data, subsets, False, 0, 0, fits, fitting_room(design.n, subsets), Work().stop)
     assert_allclose(design.scaled.coefficients(columns, fits[0]), expected["beta"], rtol=1e-8, atol=1e-9)
     if "LXS with all subsets" not in case["how"]:
         return  # FSDA's random subsets cannot be drawn again

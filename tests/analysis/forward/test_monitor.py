@@ -114,7 +114,7 @@ def test_skipping_named_models():
 
 def test_snapshots_grow_and_never_change():
     work = Work(2)
-    snapshots = list(monitor(design_of(sample(terms=9)), ForwardOptions(sizes=(5,)), 1, work))
+    snapshots = list(monitor(design_of(sample(terms=11)), ForwardOptions(sizes=(5,)), 1, work))
     last = snapshots[-1].searches[0]
     assert len(snapshots) > 1
     assert [snapshot.complete for snapshot in snapshots] == [False] * (len(snapshots) - 1) + [True]
@@ -240,6 +240,14 @@ def test_dependent_models_are_skipped():
     result = monitored(design_of(sample(), ["x1", "x1/3", "x2", "x3"]), sizes=(3,))
     assert result.searches[0].models == list(itertools.combinations(range(4), 2))[1:]
     assert any("skipped 1 model with terms that depend" in note for note in result.notes)
+
+
+def test_a_model_that_cannot_start_is_left_out_of_its_batch():
+    design = design_of(sample(terms=2) | {"d": np.arange(60) % 2}, ["x1", "x2", "d"])
+    starts = {(0,): [0, 2], (1,): [0, 2], (2,): [0, 2]}
+    result = final(monitor(design, ForwardOptions(sizes=(2,)), 1, Work(1), starts))
+    assert (result.searches[0].models, result.searches[0].skipped) == ([(0,), (1,)], 1)
+    assert "too nearly dependent" in result.notes[0]
 
 
 def test_an_exact_fit_has_no_cp():
