@@ -40,7 +40,9 @@ def ods_row(cells, times=1, across=1):
             return f'{start}"string"><text:p>{escape(value)}</text:p></table:table-cell>'
         return f'{start}"float" office:value="{value!r}"/>'
 
-    return f'<table:table-row table:number-rows-repeated="{times}">{"".join(map(cell, cells))}</table:table-row>'
+    return (
+        f'<table:table-row table:number-rows-repeated="{times}">{"".join(map(cell, cells))}</table:table-row>'
+    )
 
 
 def write_ods(path, rows, manifest=""):
@@ -52,7 +54,11 @@ def write_ods(path, rows, manifest=""):
     body = f'<office:spreadsheet><table:table table:name="Sheet1">{"".join(rows)}</table:table></office:spreadsheet>'
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", f"<manifest:manifest {spaces}>{manifest}</manifest:manifest>")
-        content = f"<office:document-content {spaces}><office:body>{body}</office:body></office:document-content>"
+        archive.writestr(
+            "META-INF/manifest.xml", f"<manifest:manifest {spaces}>{manifest}</manifest:manifest>"
+        )
+        content = (
+            f"<office:document-content {spaces}><office:body>{body}</office:body></office:document-content>"
+        )
         archive.writestr("content.xml", content)
     return path
