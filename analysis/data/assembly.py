@@ -44,7 +44,7 @@ def _table(
         work.report(COLLECTED + (1 - COLLECTED) * len(surveys) / len(raws) / 2, 1)
     surveys = _without_margins(surveys, grid.row_count, notes)
     refuse_size(grid.row_count, len(surveys))
-    headings = [survey.raw.name for survey in surveys]
+    headings = [survey.raw.name if grid.layout.header else f"x{j}" for j, survey in enumerate(surveys, 1)]
     for survey, name in zip(surveys, distinct_names(headings, notes), strict=True):
         survey.raw.name = name
     columns = []

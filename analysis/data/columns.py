@@ -9,18 +9,17 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.data.date_column import DateReadings, may_be_serial_dates, numbers_as_dates
 from analysis.data.levels import read_levels
-from analysis.data.names import names_date, names_identifier, names_postcode
+from analysis.data.names import identifies, names_date, names_identifier, names_postcode
 from analysis.data.notes import Notes, quoted
 from analysis.data.number_column import NumberContext, decimal_mark, note_number_format, read_number_column
 from analysis.data.numbers import is_bound
 from analysis.data.options import ReadOptions
-from analysis.data.shapes import is_missing
+from analysis.data.shapes import USUAL_MARKERS, is_missing
 from analysis.data.survey import DATE, Survey
 from analysis.data.table import Column
 
 _FEW_LEVELS = 12
-_EXACT_DIGITS = 15
-_USUAL_MARKERS = ("", "NA", "NaN", "nan")
+EXACT_DIGITS = 15
 _PADDED = re.compile(r"\s*0[0-9]")
 
 
@@ -40,12 +39,12 @@ class ColumnReader:
         """`headings` are the names as the file has them."""
         for position, (survey, heading) in enumerate(zip(self._surveys, headings, strict=True)):
             column = self._as_dates(survey) or self._as_numbers(survey, heading) or self._as_levels(survey)
-            if column.kind != "date" and names_identifier(heading, True, headings):
-                values = column.values
-                is_whole = (position == 0 and not heading) or np.array_equal(values, np.floor(values), True)
-                is_label = names_identifier(heading, is_whole) and (heading or column.kind == "number")
-                column = replace(column, identifier=column.identifier or bool(is_label))
-            yield column
+            is_row_names = position == 0 and not heading and column.kind == "number"
+            yield (
+                replace(column, identifier=True)
+                if is_row_names or identifies(column, heading, headings)
+                else column
+            )
 
     def _as_dates(self, survey: Survey) -> Column | None:
         if not (readings := self._dates.pop(survey, None)):
@@ -57,7 +56,7 @@ class ColumnReader:
 
     def _as_numbers(self, survey: Survey, heading: str) -> Column | None:
         name = survey.raw.name
-        if not survey.holds_values or survey.commonest == DATE or _holds_codes(survey, heading):
+        if not survey.holds_values or survey.commonest == DATE or holds_codes(survey, heading):
             return None
         if self._options.keep_na and not survey.value_count and "NA" in survey.shapes:
             return None
@@ -100,24 +99,19 @@ class ColumnReader:
         marked, bounds = raw.having(is_missing), raw.having(is_bound)
         self._notes.about_cells(raw, lost & ~marked & ~bounds, f"is not {wanted}")
         self._notes.about_cells(raw, bounds, "gives only a bound")
-        unusual = marked & ~raw.having(lambda shape: shape.strip() in _USUAL_MARKERS)
+        unusual = marked & ~raw.having(lambda shape: shape.strip() in USUAL_MARKERS)
         if unusual.any():
             marker = quoted(raw.text(int(np.argmax(unusual))))
             self._notes.about_column(raw.name, f"In {{}}, read marks such as {marker} as missing.")
 
 
-def may_hold_codes(heading: str) -> bool:
-    """Such a column's text is needed, even if it is all digits."""
-    return names_postcode(heading) or names_identifier(heading, is_whole=False)
-
-
-def _holds_codes(survey: Survey, heading: str) -> bool:
+def holds_codes(survey: Survey, heading: str) -> bool:
     """True of postcodes, and of identifiers that would lose something as numbers, such as 007."""
-    if not survey.value_count or not may_hold_codes(heading):
+    if not survey.value_count or not (names_postcode(heading) or names_identifier(heading)):
         return False
     if names_postcode(heading) or survey.stray_count or survey.unit:
         return True
-    if any(len(form.digits) > _EXACT_DIGITS and form.is_whole for form in survey.number_forms.values()):
+    if any(len(form.digits) > EXACT_DIGITS and form.is_whole for form in survey.number_forms.values()):
         return True
     pieces = survey.raw.each_piece()
     return any(any(map(_PADDED.match, piece.words.texts())) for piece in pieces if piece.words)

@@ -12,6 +12,7 @@ from analysis.data.notes import Notes, first_cell, quoted
 from analysis.data.options import DATE_ORDERS
 from analysis.data.survey import Survey
 
+_FIRST = {"d": "day", "m": "month", "y": "year"}
 _DATES_PER_SLIP = 10
 _SERIAL_OF_1970 = 25_569
 _SERIAL_OF_2100 = 73_051
@@ -92,17 +93,17 @@ class DateReadings:
 
     def _ambiguity(self, order: str, other: str) -> Ambiguity:
         raw = self._survey.raw
-        names = [DATE_ORDERS[each].lower() for each in (order, other)]
+        names = [f"the {_FIRST[each[0]]} first" for each in (order, other)]
         only = [self._valid[a] & ~self._valid[b] for a, b in ((order, other), (other, order))]
         if only[0].any() and only[1].any():
             problem = (
-                f"{first_cell(raw, only[0])} is {names[0]}, but {first_cell(raw, only[1])} is {names[1]}"
+                f"{first_cell(raw, only[0])} has {names[0]}, but {first_cell(raw, only[1])} has {names[1]}"
             )
         else:
             differing = (self._values[order] != self._values[other]) & (
                 self._valid[order] | self._valid[other]
             )
-            problem = f"{first_cell(raw, differing)} could be {names[0]}, or {names[1]}"
+            problem = f"{first_cell(raw, differing)} could have {names[0]} or {names[1]}"
         return Ambiguity(f"In {quoted(raw.name)}, {problem}.", "date_order", *self.possible)
 
 

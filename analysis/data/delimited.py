@@ -20,8 +20,10 @@ from analysis.errors import InputError
 from analysis.work import Work
 
 HEAD_LINES = 400
-BLOCK = 2_000_000  # characters
+BLOCK = 4_000_000  # characters
 _HEAD = 200_000  # characters, unless they make too few lines
+_LONGEST_HEAD = 2_000_000
+_MOST_HEAD_LINES = 100_000  # blank ones included
 _FEWEST_HEAD_LINES = LONGEST_FOOTER + 10
 _FEWEST_BLOCK_LINES = 500
 _LONGEST_LINE = 1_000_000
@@ -40,9 +42,9 @@ def read_delimited(stream: TextIO, size: int, options: ReadOptions, work: Work) 
 
 
 def _read(stream: TextIO, size: int, options: ReadOptions, work: Work, try_plain: bool) -> Table:
-    head = "".join(_head_lines(stream, options)).removeprefix("\ufeff")
+    head = _head(stream, options.header or 0)
     declared = declared_separator(head)
-    separator = options.separator or declared or choose_separator(head)
+    separator = options.separator or declared or choose_separator(head, options.header)
     lines, unclosed, number = split_lines(head, separator)
     if unclosed and not lines:
         raise _never_closed(number)
@@ -52,7 +54,7 @@ def _read(stream: TextIO, size: int, options: ReadOptions, work: Work, try_plain
         _refuse_many_lines(stream, size / line_length, grid, work)
 
     plain = None
-    if try_plain and size > BLOCK:
+    if try_plain and size > BLOCK // 2:
         plain = PlainBlocks.suggested_by(grid, separator, options)
     for position in plain.plain if plain else ():
         grid.columns[position].room = np.empty(min(int(_SPARE * size / line_length), _most_rows(grid)))
@@ -104,16 +106,21 @@ def _rest_of_line(stream: TextIO) -> str:
     return line
 
 
-def _head_lines(stream: TextIO, options: ReadOptions) -> Iterator[str]:
-    """Enough to find the table in, counted from the header if that is given."""
-    length, filled = 0, -(options.header or 0)
-    while filled < _FEWEST_HEAD_LINES or (filled < HEAD_LINES and length < _HEAD):
-        if not (line := _rest_of_line(stream)) or length > 50 * _HEAD + _LONGEST_LINE * bool(options.header):
-            yield line
-            return
+def _lines(stream: TextIO) -> Iterator[str]:
+    return iter(lambda: _rest_of_line(stream), "")
+
+
+def _head(stream: TextIO, header: int) -> str:
+    """Enough lines to find the table in, counted from the header if that is given."""
+    lines = list(islice(_lines(stream), header))
+    length = filled = 0
+    for line in islice(_lines(stream), _MOST_HEAD_LINES):
+        lines.append(line)
         length += len(line)
-        filled += 1
-        yield line
+        filled += not line.isspace()
+        if filled == HEAD_LINES or length > (_HEAD if filled >= _FEWEST_HEAD_LINES else _LONGEST_HEAD):
+            break
+    return "".join(lines).removeprefix("\ufeff")
 
 
 def _blocks(stream: TextIO, length: int) -> Iterator[tuple[str, bool]]:
@@ -141,7 +148,7 @@ def _refuse_many_lines(stream: TextIO, estimate: float, grid: Grid, work: Work) 
     if estimate <= _most_rows(grid):
         return
     position, rows = stream.tell(), 0
-    lines = iter(lambda: _rest_of_line(stream), "")
+    lines = _lines(stream)
     while batch := list(islice(lines, 1 + BLOCK // 20 // grid.width)):
         work.check()
         rows += sum(line.lstrip(" \t,;|")[:1] not in "\r\n#%" for line in batch)

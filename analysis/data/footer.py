@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -17,7 +18,10 @@ _TOTAL = re.compile(
 _STATISTIC = re.compile(r"mean|median|avg|std\.? ?(dev)?|stdev|standard deviation|mittelwert|moyenne", re.I)
 _STATISTIC_OR_NAME = re.compile(r"average|min(imum)?|max(imum)?|count|sd|se|n|all|variance", re.IGNORECASE)
 _REMARK = re.compile(r"(sources?|notes?|quelle)\b ?:|[*†©]|.*:$", re.IGNORECASE)
+_LONGEST_LABEL = 4  # words
+_LONGEST_PARAGRAPH = 5  # lines
 _FEWEST_SUMMED = 3
+_FEWEST_SUMMED_UNLABELLED = 7  # 1, 2, 3, 6 is no total
 
 
 def is_total(label: str) -> bool:
@@ -25,63 +29,71 @@ def is_total(label: str) -> bool:
 
 
 def footer_start(lines: Sequence[Line], pattern: Pattern, known: set[str]) -> int:
-    """The index of the first of the last lines that are no rows. `known` are words from the first rows."""
-    end = len(lines)
-    while end > 0 and _may_be_footer(lines, end - 1, pattern, known):
-        end -= 1
-    # A last row may well belong to Max or to South Dakota, so such labels need more evidence.
-    while end < len(lines) and _is_doubtful(lines[end:], pattern):
-        end += 1
-    return end
+    """The index of the first of the last lines that are no rows. `known` are labels from the first rows."""
+    start = len(lines)
+    while start > 0 and _may_be_footer(lines[:start], pattern, known):
+        start -= 1
+    while start < len(lines) and _may_be_row(lines[start:], pattern):
+        start += 1
+    return start
 
 
 def _label(line: Line) -> str:
     return line.filled[0].strip(" .:")
 
 
-def _may_be_footer(lines: Sequence[Line], index: int, pattern: Pattern, known: set[str]) -> bool:
-    line, label = lines[index], _label(lines[index])
-    if label in known or any(label == _label(other) for other in lines[:index] if pattern.fits(other)):
+def _is_statistic(line: Line) -> bool:
+    return bool(_STATISTIC.fullmatch(_label(line)) or _STATISTIC_OR_NAME.fullmatch(_label(line)))
+
+
+def _is_announced(line: Line) -> bool:
+    """True if something other than its emptiness says that it is no row."""
+    return line.after_gap or is_total(_label(line)) or bool(_REMARK.match(line.filled[0]))
+
+
+def _may_be_footer(lines: Sequence[Line], pattern: Pattern, known: set[str]) -> bool:
+    """Of the last of the lines."""
+    *earlier, line = lines
+    label, sorts = _label(line), set(map(sort_of, line.filled))
+    if WORD not in sorts or label in known or any(label == _label(e) and pattern.fits(e) for e in earlier):
         return False
-    if _names_statistic(label) or _STATISTIC_OR_NAME.fullmatch(label):
-        return bool(pattern.sorts)
-    if sort_of(line.filled[0]) != WORD and WORD not in map(sort_of, line.filled):
-        return False
-    apart = any(each.after_gap for each in lines[max(index - 5, 1) : index + 1])
-    is_remark, is_ragged = bool(_REMARK.match(line.filled[0])), len(line.cells) != pattern.width
-    if pattern.tally(line)[0] or not pattern.sorts:
-        return (
-            is_remark
-            or ((apart or is_ragged) and 0 in pattern.sorts and sort_of(line.cell(0)) == WORD)
-            or (apart and not pattern.is_full(line) and not pattern.sorts)
-        )
-    if any(not sort_of(cell) for cell in line.filled) and not is_ragged:  # a row whose values are all NA
-        return False
-    return is_remark or is_ragged or line.after_gap or not pattern.is_full(line)
+    if _REMARK.match(line.filled[0]) or (pattern.sorts and (is_total(label) or _is_statistic(line))):
+        return True
+    is_ragged = len(line.cells) != pattern.width
+    is_apart = any(each.after_gap for each in lines[1:][-_LONGEST_PARAGRAPH:])
+    if not pattern.sorts:
+        return is_apart and not pattern.is_full(line)
+    if pattern.tally(line)[0]:
+        return (is_apart or is_ragged) and 0 in pattern.sorts and sort_of(line.cell(0)) == WORD
+    has_missing_marks = "" in sorts
+    return is_ragged or (not has_missing_marks and (line.after_gap or not pattern.is_full(line)))
 
 
-def _names_statistic(label: str) -> bool:
-    return is_total(label) or bool(_STATISTIC.fullmatch(label))
-
-
-def _is_doubtful(footer: Sequence[Line], pattern: Pattern) -> bool:
+def _may_be_row(footer: Sequence[Line], pattern: Pattern) -> bool:
+    """Of the first of the lines. A last row may belong to Max, or have a name and no values yet."""
     line = footer[0]
-    if not _STATISTIC_OR_NAME.fullmatch(_label(line)) or line.after_gap:
+    if _is_announced(line) or pattern.tally(line)[1] or _STATISTIC.fullmatch(_label(line)):
         return False
-    summaries = sum(
-        bool(_STATISTIC_OR_NAME.fullmatch(_label(e)) or _STATISTIC.fullmatch(_label(e))) for e in footer
-    )
-    return summaries < 2 and not pattern.tally(line)[1]
+    if _is_statistic(line):
+        return sum(map(_is_statistic, footer)) == 1
+    paragraph = takewhile(lambda each: not _is_announced(each) and not _is_statistic(each), footer)
+    return all(_is_bare_label(each, pattern) for each in paragraph)
+
+
+def _is_bare_label(line: Line, pattern: Pattern) -> bool:
+    is_brief = all(len(cell.split()) <= _LONGEST_LABEL for cell in line.filled)
+    return is_brief and len(line.cells) == pattern.width and not pattern.tally(line)[1]
 
 
 def ends_with_sums(columns: Sequence[Column]) -> bool:
     """True if the last row, whatever its label, holds the sums of the others."""
     summed = [c.values for c in columns if c.kind == "number" and not np.isnan(c.values[-1])]
-    has_gap = any(np.isnan(column.values[-1]) for column in columns)
-    telling = 0
+    fewest = _FEWEST_SUMMED if len(summed) < len(columns) else _FEWEST_SUMMED_UNLABELLED
+    signs = int(any(np.isnan(column.values[-1]) for column in columns))
     for values in summed:
+        others, last = values[:-1], values[-1]
         with np.errstate(over="ignore", invalid="ignore"):
-            if not abs(values[:-1].sum(where=~np.isnan(values[:-1])) - values[-1]) <= 1e-9 * abs(values[-1]):
+            if not abs(others.sum(where=~np.isnan(others)) - last) <= 1e-9 * abs(last):
                 return False
-        telling += bool(values[-1] and np.count_nonzero(np.nan_to_num(values[:-1])) >= _FEWEST_SUMMED)
-    return telling + has_gap >= 2
+        signs += bool(last and np.count_nonzero(np.nan_to_num(others)) >= fewest)
+    return signs >= 2

@@ -32,12 +32,13 @@ class Grid:
         self.separator = separator
         self.layout = find_layout(with_gaps(head), separator, options, self.notes)
         self.columns = [RawColumn(heading, work) for heading in self.layout.headings]
-        self.width = max(len(self.layout.pattern.used), 1)  # without the columns that are mostly empty
         self.row_count = 0
         self.is_closed = False  # another table has begun
         self._options, self._pattern = options, self.layout.pattern
-        named = [position for position, heading in enumerate(self.layout.headings) if heading]
-        self._needed = max(named + self._pattern.used, default=0) + 1
+        named = {position for position, heading in enumerate(self.layout.headings) if heading}
+        positions = named.union(self._pattern.used) or {0}
+        self.width = len(positions)  # without the margins
+        self._needed = max(positions) + 1
         self._held: list[Line] = []  # until it is known that they are not the last
         self._short_rows: list[int] = []
         self._skipped = dict.fromkeys(("empty line", "comment line", "repeated header"), 0)
@@ -68,6 +69,7 @@ class Grid:
         self._release(len(self._held))
         self._skipped["empty line"] += self._blanks
         self._blanks, self._is_apart = 0, False
+        refuse_size(self.row_count + len(pieces[0]), self.width)
         self._append(pieces)
 
     def finish(self, ends_mid_line: bool = False) -> None:
@@ -97,12 +99,10 @@ class Grid:
             return True
         if not is_comment(line) or self._options.keep_rows:
             return False
+        if 0 in self._pattern.sorts and self.separator in ("space", "none"):
+            return True
         is_alone = len(line.filled) == 1 and self._needed > 1
-        return (
-            is_alone
-            or (0 in self._pattern.sorts and self.separator in ("space", "none"))
-            or (len(line.cells) != self._pattern.width and not self._pattern.fits(line))
-        )
+        return is_alone or (len(line.cells) != self._pattern.width and not self._pattern.fits(line))
 
     def _hold_after_gap(self, line: Line) -> bool:
         """False if it begins another table."""
@@ -124,6 +124,7 @@ class Grid:
     def _release(self, amount: int) -> None:
         if amount <= 0:
             return
+        refuse_size(self.row_count + amount, self.width)
         lines, self._held = self._held[:amount], self._held[amount:]
         width = len(self.columns)
         rows = [
@@ -141,7 +142,6 @@ class Grid:
         for column, piece in zip(self.columns, pieces, strict=True):
             column.append(piece, self.row_count)
         self.row_count += len(pieces[0])
-        refuse_size(self.row_count, self.width)
 
     def _fitted(self, line: Line, row: int) -> list[str]:
         cells, width = line.cells, len(self.columns)

@@ -36,6 +36,8 @@ def find_layout(lines: Sequence[Line], separator: str | None, options: ReadOptio
     filled = [line for line in lines if not line.is_blank]
     if not filled:
         raise InputError("It is empty: there is no table in it.")
+    narrowest = min(len(line.filled) for line in filled[-3:])
+    limits.refuse_above(limits.COLUMNS, narrowest, "columns", "Keep only those that you need.")
     pattern = Pattern.of(filled, separator)
     if options.header is None:
         header = _likeliest_header(filled, pattern)
@@ -52,10 +54,9 @@ def find_layout(lines: Sequence[Line], separator: str | None, options: ReadOptio
         headings = _headings(header, below, pattern, notes)
     else:
         start = next((line for line in filled if not _is_preamble(line, pattern)), filled[0]).number
-        headings = [f"x{position + 1}" for position in range(pattern.width)]
+        headings = [""] * pattern.width
         if options.header is None:
             notes.add("Found no row of names, so the columns are called x1, x2 and so on (see --header).")
-    limits.refuse_above(limits.COLUMNS, len(pattern.used), "columns", "Keep only those that you need.")
     if above := [line for line in filled if line.number < (header.number if header else start)]:
         first = quoted_row(above[0].cells)
         notes.add(f"Skipped {count(len(above), 'line')} above the table, beginning {first}.")
@@ -144,7 +145,12 @@ def _numbers_are_names(line: Line, following: Line, pattern: Pattern) -> bool:
     if not line.cell(0):
         return _are_even(names)
     has_labels = len(pattern.sorts) < len(pattern.used)
-    return _are_even(names) and len(names) > 2 and (names[:2] == [0, 1] or (has_labels and len(names) > 3))
+    is_from_pandas = names[:3] == [0, 1, 2] and not all(
+        cell.lstrip("-").isdigit() for cell in following.filled
+    )
+    return _are_even(names) and (
+        (has_labels and len(names) > 3) or (is_from_pandas and pattern.separator == "comma")
+    )
 
 
 def _rising_numbers(line: Line, pattern: Pattern) -> list[int]:
@@ -206,9 +212,6 @@ def _are_units(line: Line, pattern: Pattern) -> bool:
 def _is_preamble(line: Line, pattern: Pattern) -> bool:
     if is_comment(line) and (0 in pattern.sorts or len(line.cells) != pattern.width):
         return True
-    has_words = WORD in map(sort_of, line.cells)
-    return (
-        has_words
-        and (len(line.cells) != pattern.width or not pattern.is_full(line))
-        and not pattern.fits(line)
-    )
+    if pattern.fits(line) or WORD not in map(sort_of, line.cells):
+        return False
+    return len(line.cells) != pattern.width or not pattern.is_full(line)

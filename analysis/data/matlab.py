@@ -3,6 +3,7 @@
 import contextlib
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.io.matlab import MatReadError, loadmat, whosmat
 
 from analysis.data.ambiguity import named_part
 from analysis.data.grid import refuse_size
-from analysis.data.names import distinct_names, names_identifier
+from analysis.data.names import distinct_names, identifies
 from analysis.data.notes import Notes, quoted
 from analysis.data.options import ReadOptions
 from analysis.data.table import Column, Table
@@ -46,10 +47,8 @@ def read_matlab(path: Path, options: ReadOptions, work: Work) -> Table:
         if (infinite := np.isinf(numbers)).any():
             notes.about_column(name, "Read the infinite values in {} as missing.")
         numbers[infinite | np.isin(numbers, options.missing_numbers)] = np.nan
-        is_label = names_identifier(
-            name, np.array_equal(numbers, np.floor(numbers), equal_nan=True), headings
-        )
-        columns.append(Column(name, "number", numbers, identifier=is_label))
+        column = Column(name, "number", numbers)
+        columns.append(replace(column, identifier=identifies(column, name, headings)))
     return Table(tuple(columns), notes.written())
 
 

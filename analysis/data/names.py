@@ -4,11 +4,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+
 from analysis.data.notes import Notes, quoted
+from analysis.data.table import Column
 from analysis.wording import listing
 
 _ALWAYS_IDENTIFIER = re.compile(r"(.* )?(id|uuid|guid)|id .*|identifier|unnamed \d+|row ?names?")
-_IDENTIFIER_IF_WHOLE = re.compile(r"|index|idx|(row|obs|observation|case) (index|number)|(.* )?(no|nr)")
+_IDENTIFIER_IF_WHOLE = re.compile(r"index|idx|(row|obs|observation|case) (index|number)|(.* )?(no|nr)")
 _POSTCODE = re.compile(r"(.* )?(zip|plz|fips|(zip|post|postal) ?code)")
 _DATE = re.compile(r"(.* )?(date|datum|fecha)( .*)?|day|dob|datetime|timestamp")
 
@@ -19,14 +22,19 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
 
 
-def names_identifier(name: str, is_whole: bool, siblings: Sequence[str] = ()) -> bool:
+def names_identifier(name: str) -> bool:
+    return bool(_ALWAYS_IDENTIFIER.fullmatch(_words(name)))
+
+
+def identifies(column: Column, heading: str, headings: Sequence[str]) -> bool:
     """Measurements are also called "index" and "NO", so those names count only with whole numbers."""
-    words = _words(name)
-    if _ALWAYS_IDENTIFIER.fullmatch(words):
+    if names_identifier(heading):
         return True
-    is_nitric_oxide = words == "no" and any(_words(other).startswith(("no2", "nox")) for other in siblings)
-    is_symbol = not words and name not in ("", "#")
-    return is_whole and bool(_IDENTIFIER_IF_WHOLE.fullmatch(words)) and not (is_nitric_oxide or is_symbol)
+    words = _words(heading)
+    if column.kind != "number" or not (heading in ("", "#") or _IDENTIFIER_IF_WHOLE.fullmatch(words)):
+        return False
+    is_nitric_oxide = words == "no" and any(_words(other).startswith(("no2", "nox")) for other in headings)
+    return not is_nitric_oxide and np.array_equal(column.values, np.floor(column.values), equal_nan=True)
 
 
 def names_postcode(name: str) -> bool:
@@ -38,7 +46,10 @@ def names_date(name: str) -> bool:
 
 
 def distinct_names(headings: Sequence[str], notes: Notes) -> list[str]:
-    taken, names, invented, renamed = set(headings), dict[str, None](), [], []
+    taken = set(headings)
+    names: dict[str, None] = {}
+    invented: list[str] = []
+    renamed: list[str] = []
     for position, heading in enumerate(headings, 1):
         name = stem = heading or f"column_{position}"
         copy = 1

@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.data.ambiguity import Ambiguity
-from analysis.data.columns import may_hold_codes
+from analysis.data.columns import EXACT_DIGITS, holds_codes
 from analysis.data.grid import Grid
 from analysis.data.number_column import NumberContext, decimal_mark
 from analysis.data.numbers import MARKS
 from analysis.data.options import ReadOptions
 from analysis.data.raw import Piece, Words
 from analysis.data.separator import CHARACTERS
+from analysis.data.shapes import USUAL_MARKERS
 from analysis.data.survey import Survey
-
-_MISSING = ["", "NA", "NaN", "nan"]
 
 
 class NotPlain(Exception):
@@ -54,7 +54,7 @@ class PlainBlocks:
             position
             for position, survey in enumerate(surveys)
             if survey.value_count and all(map(number.fullmatch, survey.shapes))
-            if not may_hold_codes(survey.raw.name)
+            if not holds_codes(survey, survey.raw.name)
         )
         return cls(separator, len(surveys), mark, plain) if plain else None
 
@@ -68,9 +68,7 @@ class PlainBlocks:
         ):
             return None
         columns = [cells.to_numpy() for _, cells in frame.items()]
-        spoilt = {
-            position for position in self.plain if not self._is_exact(columns[position].dtype.kind, text)
-        }
+        spoilt = {position for position in self.plain if not self._is_exact(columns[position], text)}
         if spoilt:  # by a stray word, most likely: take those columns as text
             is_hopeless = spoilt == self.plain or self.separator == "space"
             return None if is_hopeless else replace(self, plain=self.plain - spoilt).read(text)
@@ -88,8 +86,11 @@ class PlainBlocks:
         if has_other_mark or (survey.stored and (survey.unit or not survey.is_surely_values)):
             raise NotPlain
 
-    def _is_exact(self, dtype_kind: str, text: str) -> bool:
-        return dtype_kind == "i" or (dtype_kind == "f" and (self.mark is not None or "." not in text))
+    def _is_exact(self, cells: NDArray[Any], text: str) -> bool:
+        """True if the numbers say all that their text does."""
+        if cells.dtype.kind == "i":
+            return bool(cells.max() < 10**EXACT_DIGITS)
+        return cells.dtype.kind == "f" and (self.mark is not None or "." not in text)
 
     def _parsed(self, text: str) -> Any:
         import pandas as pd
@@ -102,7 +103,9 @@ class PlainBlocks:
                 header=None,
                 dtype={position: object for position in range(self.width) if position not in self.plain}
                 or None,
-                na_values=dict.fromkeys(self.plain, _MISSING) if len(self.plain) < self.width else _MISSING,
+                na_values=dict.fromkeys(self.plain, USUAL_MARKERS)
+                if len(self.plain) < self.width
+                else USUAL_MARKERS,
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace='"' in text and ' "' in text,  # it matters only before a quote, and is slow

@@ -57,10 +57,15 @@ def format_of(path: Path) -> Format:
     return "matlab" if is_version_4 or start.startswith((b"MATLAB 5.0 MAT", b"MATLAB 7.3 MAT")) else "text"
 
 
+def cannot_read(source: Path | str) -> str:
+    """A str is pasted text."""
+    return f"Cannot read “{source.name}”." if isinstance(source, Path) else "Cannot read the pasted text."
+
+
 @contextlib.contextmanager
 def explained(source: Path | str) -> Iterator[None]:
-    """Every refusal begins by saying what could not be read. A str is pasted text."""
-    subject = f"Cannot read “{source.name}”." if isinstance(source, Path) else "Cannot read the pasted text."
+    """Every refusal begins by saying what could not be read."""
+    subject = cannot_read(source)
     try:
         yield
     except InputError as error:

@@ -15,13 +15,14 @@ from analysis.errors import InputError
 CHARACTERS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " ", "none": "\x1f"}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\r?$', re.IGNORECASE | re.MULTILINE)
 _CLOSING_COMMENT = re.compile(r'(?<=[0-9;]) +% ?[^\W\d][^"]*$')
+_DOS_END = "\x1a"
 _JUDGED_LINES = 25
 _JUDGED_CELLS = 30
 
 
 def split_lines(text: str, separator: str, first_number: int = 1) -> tuple[list[Line], str, int]:
     """Also the text of a last line whose quotes are still open, and the number of the next line."""
-    texts = io.StringIO(text.replace("\0", ""), newline="").readlines()
+    texts = io.StringIO(text.replace("\0", "").removesuffix(_DOS_END), newline="").readlines()
     source: Iterable[str] = texts
     if separator == "space":
         source = map(_spaced, texts)
@@ -69,14 +70,16 @@ def declared_separator(head: str) -> str | None:
     return next((name for name, each in CHARACTERS.items() if match and each == match[1]), None)
 
 
-def choose_separator(head: str) -> str:
-    """The one that cuts the lines into equally many clean cells."""
+def choose_separator(head: str, header: int | None) -> str:
+    """The one that cuts the lines, from the header if that is given, into equally many clean cells."""
+    if header:
+        head = "".join(io.StringIO(head, newline="").readlines()[header - 1 :])
     present = [name for name, each in CHARACTERS.items() if each in head or name in ("space", "none")]
     samples = {name: _sample(head, name) for name in present}
     scores = {name: _score(lines, name) for name, lines in samples.items()}
     best = max(scores, key=scores.__getitem__)
     whole_lines = [line.cells[0] for line in samples["none"]]
-    if best == "comma" and whole_lines and WORD not in map(sort_of, whole_lines):
+    if best == "comma" and not header and len(whole_lines) > 2 and WORD not in map(sort_of, whole_lines):
         problem = f"“{whole_lines[0]}” could be one number or two."
         raise Ambiguity(problem, "separator", "comma", "none")
     return best

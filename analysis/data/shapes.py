@@ -13,18 +13,20 @@ from analysis.arrays import Floats
 
 Characters = NDArray[np.uint8]  # (cells, length of their shape); "?" stands for whatever is not ASCII
 Reader = Callable[[Characters], Floats]
+ZERO = "0"
+USUAL_MARKERS = ["", "NA", "NaN", "nan"]  # of a missing number; they need no note
 LONGEST_VALUE = 400  # 1e308, written out
 
 # Not NFKC, which would turn 10² into 102.
 _PLAIN = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full width
-    | {zero + digit: ord("0") + digit for zero in (0x660, 0x6F0, 0x966) for digit in range(10)}
     | dict.fromkeys(map(ord, "−‐‑‒–—﹣"), ord("-"))
     | dict.fromkeys(map(ord, "\xa0\u2007\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"), ord(" "))
     | {ord("’"): ord("'"), ord("٫"): ord("."), ord("٬"): ord(",")}
 )
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _NINES = str.maketrans("012345678\x01", "9999999990")
-_LEADING_ZERO = re.compile(r"0(?<![0-9.,]0)(?=[0-9]{0,2}[.,][0-9]{3})")
+_TELLING_ZERO = re.compile(r"0(?<![0-9.,]0)(?:(?=[0-9]{0,2}[.,][0-9]{3})|(?<![^\0]0)(?![^\0]))")
 _MISSING = re.compile(
     r"|na|n/a|n\.a\.?|<na>|[-+]?nan|nat|null|none|missing|\\n|\.{1,3}|…|-{1,3}|\?|:|err:999"
     r"|#(n/[ad]|nv|#+|[^\W\d][\w¡/]*[!?])",
@@ -34,12 +36,14 @@ _MISSING = re.compile(
 
 def plain(text: str) -> str:
     """With ASCII digits, signs and spaces, character for character."""
-    return text if text.isascii() else text.translate(_PLAIN)
+    if text.isascii():
+        return text
+    return _OTHER_DIGIT.sub(lambda digit: str(int(digit.group())), text.translate(_PLAIN))
 
 
 def shape_of(text: str) -> str:
-    """The first zero of 0,435 stays, because it shows that the comma is no thousands mark."""
-    return _LEADING_ZERO.sub("\x01", plain(text).replace("\x01", "?")).translate(_NINES)
+    """A zero stays in 0,435, whose comma is thus no thousands mark, and alone, where it needs no unit."""
+    return _TELLING_ZERO.sub("\x01", plain(text).replace("\x01", "?")).translate(_NINES)
 
 
 def is_missing(shape: str) -> bool:

@@ -19,7 +19,7 @@ def columns_sheet(table: Table) -> Sheet:
 
 def values_sheet(table: Table, most: int, with_kinds: bool = False) -> Sheet:
     indices = range(min(table.row_count, most))
-    fields = [Field("row", range(1, len(indices) + 1))]
+    fields = [Field("row", [str(index + 1) for index in indices])]
     for column in table.columns:
         heading = f"{column.name}\n{_kind(column)}" if with_kinds else column.name
         fields.append(Field(heading, list(map(column.cell_text, indices))))

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from analysis.data.dates import DateForm, date_form
 from analysis.data.numbers import NumberForm, is_bound, number_form
 from analysis.data.raw import RawColumn
-from analysis.data.shapes import is_missing, shape_of
+from analysis.data.shapes import ZERO, is_missing, shape_of
 
 WORD, DATE, NUMBER = "word", "date", "number"
 _VALUES_PER_STRAY = 3
@@ -35,9 +35,17 @@ class Survey:
         self.stored = raw.stored_count()
         self.shapes = raw.shape_counts()
         self._by_sort: dict[str, list[str]] = {}
-        for shape in self.shapes:
-            self._by_sort.setdefault(_sort_of_shape(shape), []).append(shape)
-        self._sorts = Counter({sort: self._count(sort) for sort in self._by_sort if sort})
+        self._sorts: Counter[str] = Counter()
+        for shape, amount in self.shapes.items():
+            raw.work.check()
+            if sort := _sort_of_shape(shape):
+                self._by_sort.setdefault(sort, []).append(shape)
+                self._sorts[sort] += amount
+        with_unit = [sort for sort in self._sorts if sort.startswith(NUMBER) and sort != NUMBER]
+        if with_unit and self._by_sort.get(NUMBER) == [ZERO] and not self.stored:
+            sort = max(with_unit, key=self._sorts.__getitem__)
+            self._by_sort[sort] += self._by_sort.pop(NUMBER)
+            self._sorts[sort] += self._sorts.pop(NUMBER)
         self._sorts[NUMBER] += self.stored
 
     @cached_property
@@ -91,6 +99,3 @@ class Survey:
             if len(form.marks) == 1:
                 shown[form.marks[0]] += self.shapes[shape]
         return shown
-
-    def _count(self, sort: str) -> int:
-        return sum(map(self.shapes.__getitem__, self._by_sort[sort]))

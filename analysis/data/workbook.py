@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
 from python_calamine import (
@@ -29,13 +30,22 @@ from analysis.data.notes import quoted
 from analysis.data.options import ReadOptions
 from analysis.data.raw import Stored, stored_text
 from analysis.data.table import Table
-from analysis.data.workbook_size import refuse_huge_sheet, refuse_huge_workbook
+from analysis.data.workbook_size import PROTECTED, refuse_huge_sheet, refuse_huge_workbook
 from analysis.errors import InputError
 from analysis.wording import listing
 from analysis.work import Work
 
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    ExpatError,
+    ParseError,
+)
 _BLOCK_CELLS = 100_000
-_FEWEST_BLOCK_LINES = 50
+_GLANCED_LINES = 50
 
 
 def read_workbook(path: Path, options: ReadOptions, work: Work) -> Table:
@@ -43,10 +53,9 @@ def read_workbook(path: Path, options: ReadOptions, work: Work) -> Table:
         names = _sheet_names(book)
         name, lines, height = _chosen_sheet(path, book, options, work)
         first = next(lines)
-        block = max(_BLOCK_CELLS // len(first.cells), _FEWEST_BLOCK_LINES)
-        head = [first, *islice(lines, min(block, HEAD_LINES) + (options.header or 0))]
-        grid = Grid(head, None, options, work)
-        while not grid.is_closed and (batch := list(islice(lines, 10 * block if block < 200 else block))):
+        block = max(_BLOCK_CELLS // len(first.cells), HEAD_LINES)
+        grid = Grid([first, *islice(lines, HEAD_LINES + (options.header or 0))], None, options, work)
+        while not grid.is_closed and (batch := list(islice(lines, block))):
             grid.add_lines(batch)
             work.report(COLLECTED * batch[-1].number / height, 1)
     grid.finish()
@@ -74,9 +83,9 @@ def _opened(path: Path, work: Work) -> Iterator[CalamineWorkbook]:
         # Given a path, calamine would believe its suffix.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             yield book
-    except (CalamineError, zipfile.BadZipFile, zlib.error, ExpatError, SyntaxError, EOFError) as error:
+    except _DAMAGE as error:
         if isinstance(error, PasswordError) or _is_encrypted(path):
-            raise InputError("It is protected by a password. Save a copy without the password.") from None
+            raise InputError(PROTECTED) from None
         raise InputError(
             "It is damaged or cut off, or is no workbook. Save it again as xlsx or CSV."
         ) from None
@@ -106,7 +115,7 @@ def _chosen_sheet(
         work.check()
         if sheet.end:
             filled.append((name, _lines(sheet), sheet.end[0] + 1))
-            rows = sheet.to_python(nrows=_FEWEST_BLOCK_LINES)
+            rows = sheet.to_python(nrows=_GLANCED_LINES)
             if sum(any(type(cell) in (float, int) for cell in row) for row in rows) > 1:
                 return filled[-1]
     if not filled:

@@ -17,6 +17,7 @@ from analysis.data.grid import LONGEST_FOOTER, refuse_size
 from analysis.errors import InputError
 from analysis.work import Work
 
+PROTECTED = "It is protected by a password. Save a copy without the password."
 _CHUNK = 500_000
 _BYTES_PER_CELL = 40  # in calamine
 _FEWEST_XML_BYTES_PER_CELL = 15
@@ -34,7 +35,7 @@ def refuse_huge_workbook(path: Path, work: Work) -> None:
         limits.refuse_above(limits.UNPACKED_BYTES, unpacked, "bytes once unpacked", "Save the table as CSV.")
         manifest = archive.read("META-INF/manifest.xml") if "META-INF/manifest.xml" in names else b""
         if any(part.flag_bits & 1 for part in parts) or b"encryption-data" in manifest:
-            raise InputError("It is protected by a password. Save a copy without the password.")
+            raise InputError(PROTECTED)
         if "content.xml" in names:
             _measure_ods(_chunks(archive, "content.xml", work))
         elif "xl/workbook.xml" not in names:

@@ -6,8 +6,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
+from analysis.data.notes import without_flags
 from analysis.data.options import ReadOptions
 from analysis.data.preview import SHOWN_ROWS, Preview, preview
+from analysis.data.reading import cannot_read
 from analysis.data.sheets import values_sheet
 from analysis.wording import count
 from gui.jobs import State, Task
@@ -33,14 +35,16 @@ class PreviewDialog(QDialog):
         self._source, self._first_problem = source, problem
         self.choices = ReadChoices(options, is_pasted=isinstance(source, str))
         self.problem = ErrorLabel()
-        self.summary = Label()
+        self.summary = Label(muted=True)
         self.lines = _text_box("The file", "The first lines, as they stand in the file.")
         self.lines.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.lines.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.rows = SheetView("The table", "The first rows, as they will be read.")
         self.rows.setSortingEnabled(False)
         self.notes = _text_box("Notes", "Whatever was skipped or interpreted.")
-        buttons = QDialogButtonBox(_Button.Open | _Button.Cancel, accepted=self.accept, rejected=self.reject)
+        buttons = QDialogButtonBox(_Button.Open | _Button.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
         self.open_button = described(buttons.button(_Button.Open), "Open", "Open the table as shown.")
         described(buttons.button(_Button.Cancel), "Cancel", "Leave things as they are.")
         self._lay_out(buttons)
@@ -61,6 +65,7 @@ class PreviewDialog(QDialog):
         asked = QVBoxLayout()
         asked.addWidget(self.choices)
         asked.addSpacing(6)
+        asked.addWidget(Label("Skipped or interpreted", muted=True))
         asked.addWidget(self.notes, 1)
         grid = QGridLayout(self)
         grid.setHorizontalSpacing(12)
@@ -79,7 +84,8 @@ class PreviewDialog(QDialog):
         seen, is_running = task.value or Preview(), task.state is State.RUNNING
         if not is_running:
             self._first_problem = ""
-        self.problem.setText(seen.problem or task.error or self._first_problem)
+        problem = seen.problem or task.error or self._first_problem
+        self.problem.setText(without_flags(problem.removeprefix(cannot_read(self._source)).strip()))
         if seen.format:
             self._show_file(seen)
         table = seen.table
@@ -88,9 +94,9 @@ class PreviewDialog(QDialog):
         if table:
             size = f"{count(table.row_count, 'row')} and {count(len(table.columns), 'column')}"
             self.summary.setText(size + f"; the first {SHOWN_ROWS} rows" * (table.row_count > SHOWN_ROWS))
-            self.notes.setPlainText("\n\n".join(table.notes) or "Nothing was skipped or interpreted.")
+            self.notes.setPlainText("\n\n".join(map(without_flags, table.notes)) or "Nothing.")
         else:
-            self.summary.setText("Reading…" if is_running else "No table yet")
+            self.summary.setText("Reading…" if is_running else "The table appears here once it can be read.")
             self.notes.clear()
         if not is_running:
             self.choices.point_at(seen.unsettled)

@@ -85,7 +85,7 @@ def test_readxl(reference, suffix):
         == list(other)
         == ["Name", "Profession", "Age", "Has kids", "Date of birth", "Date of death"]
     )
-    assert (len(arts["Age"]), sum(arts["Age"]), len(other["Age"]), sum(other["Age"])) == (10, 729, 10, 744)
+    assert (len(arts["Age"]), sum(arts["Age"]), len(other["Age"]), sum(other["Age"])) == (10, 729, 10, 754)
     assert sheet("geometry") == {f"{c}3": [f"{c}4", f"{c}5", f"{c}6"] for c in "BCD"}
     assert sum(sheet("datasets", "mtcars")["mpg"]) == pytest.approx(642.9)
     assert len(set(sheet("datasets", "chickwts")["feed"])) == 6

@@ -54,6 +54,7 @@ def test_numbers_are_dates_only_under_such_a_name():
     for texts in (("45352", "45366"), ("20240301", "20240315")):
         assert cells(dates(*texts, name="Start date"))["Start date"] == ["2024-03-01", "2024-03-15"]
         assert dates(*texts, name="income").column("income").kind == "number"
+    assert "may be a spreadsheet's serial dates" in notes(dates(*map(str, range(45352, 45360))))
 
 
 def test_an_open_order_is_put_to_the_user():

@@ -69,7 +69,7 @@ def test_whatever_surrounds_the_table_is_skipped_and_listed(text, note):
 
 
 @pytest.mark.parametrize(
-    "row", ["Max,3,7", "Fir,NA,NA", "Fir,-,-", "Fir,lost,lost", "Fir,,3", "#5,1,2", ",3,"]
+    "row", ["Max,3,7", "Fir,NA,NA", "Fir,-,-", "Fir,lost,lost", "Fir,,3", "Fir,,", "#5,1,2", ",3,"]
 )
 def test_odd_first_and_last_rows_are_rows(row):
     for text in (f"site,x,y\n{row}\n{ROWS}", f"{CLEAN}{row}\n"):
@@ -81,6 +81,15 @@ def test_a_total_that_is_a_level_stays_and_is_pointed_out():
     table = read("sex,n\nF,1\nM,2\nTotal,3\nF,4\nM,5\nTotal,9\n")
     assert table.row_count == 6
     assert "rows 3 and 6" in notes(table)
+
+
+def test_a_row_without_values_is_kept_above_a_footer():
+    for footer in ("Total,16,110", "\nPrinted in spring", "Source: a survey"):
+        assert cells(read(f"{CLEAN}Fir,,\n{footer}\n"))["site"] == [*EXPECTED["site"], "Fir"]
+
+
+def test_sums_by_chance_are_a_row():
+    assert read("x,y\n1,2\n2,4\n3,6\n6,12\n").row_count == 4
 
 
 def test_rows_can_be_kept():
@@ -99,6 +108,8 @@ def test_rows_can_be_kept():
         ("1,5 2,5\n3,5 4,25\n", {"x1": [1.5, 3.5], "x2": [2.5, 4.25]}),
         ("1,5;2,5\n3,5;4,25\n", {"x1": [1.5, 3.5], "x2": [2.5, 4.25]}),
         ("1,2,3\n4,5,6\n", {"x1": [1, 4], "x2": [2, 5], "x3": [3, 6]}),
+        ("0 1 2\n0.5 3 9\n", {"x1": [0, 0.5], "x2": [1, 3], "x3": [2, 9]}),
+        ("x,y\n1,2\n\x1a", {"x": [1], "y": [2]}),
         ("a,1\nb,2\n", {"x1": ["a", "b"], "x2": [1, 2]}),
         ('"x" "y"\n"1" 2.5 "a b"\n"2" 3 "c"\n', {"column_1": [1, 2], "x": [2.5, 3], "y": ["a b", "c"]}),
         ('"y"\n"Alder" 2.5\n"Birch" 3.5\n', {"column_1": ["Alder", "Birch"], "y": [2.5, 3.5]}),
@@ -144,9 +155,9 @@ def test_the_header_can_be_chosen():
 
 def test_one_number_or_two_is_put_to_the_user():
     with pytest.raises(Ambiguity, match="--separator comma or --separator none"):
-        read("1,5\n2,25\n")
-    assert cells(read("1,5\n2,25\n", separator="none")) == {"x1": [1.5, 2.25]}
-    assert cells(read("1,5\n2,25\n", separator="comma")) == {"x1": [1, 2], "x2": [5, 25]}
+        read("1,5\n2,25\n3,1\n")
+    assert cells(read("1,5\n2,25\n3,1\n", separator="none")) == {"x1": [1.5, 2.25, 3.1]}
+    assert cells(read("1,5\n2,25\n3,1\n", separator="comma")) == {"x1": [1, 2, 3], "x2": [5, 25, 1]}
 
 
 @pytest.mark.parametrize(
