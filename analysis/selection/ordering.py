@@ -51,15 +51,12 @@ def contest_by_size(candidates: Candidates, sizes: range, places: int) -> Contes
     return Contest(group, np.ones(len(group)), np.zeros(len(group)), places, factor.rounding)
 
 
-def best_first(contest: Contest, squares: Floats, size: Ints, members: Mask, tolerance: float = 0.0) -> Ints:
-    """The order by SSE or PRESS under this contest. Of ties, the smaller model wins, then library order.
-
-    `tolerance` is relative, and adds to the contest's rounding.
-    """
+def best_first(contest: Contest, squares: Floats, size: Ints, members: Mask) -> Ints:
+    """The order by SSE or PRESS under this contest. Of ties, the smaller model wins, then library order."""
     slope = contest.slope[size]
     keys = np.nan_to_num(contest.offset[size] + slope * squares, nan=LAST)
     order = np.argsort(keys)
-    margins = np.nan_to_num(slope * (2 * np.sqrt(squares) * contest.rounding + tolerance * squares))[order]
+    margins = np.nan_to_num(2 * slope * np.sqrt(squares) * contest.rounding)[order]
     ties_with_next = np.diff(keys[order]) <= np.minimum(margins[1:], margins[:-1])
     if ties_with_next.any():
         starts = np.append(True, ~ties_with_next)

@@ -11,6 +11,7 @@ from analysis.work import Work
 
 _BLOCK_ROWS = 1_024
 _BATCH = 16_384
+_TWIN_TOLERANCE = 1e-6
 
 
 def press_effort(candidates: Candidates, sizes: Ints | int) -> Floats:
@@ -48,3 +49,16 @@ def press_of(candidates: Candidates, members: Mask, work: Work) -> Floats:
         press[sequence[first : first + _BATCH]] += part
         work.report(done, len(pieces))
     return press
+
+
+def with_twins_equal(press: Floats, sse: Floats, rounding: float) -> Floats:
+    """Models that span one space must tie, but a leverage near 1 magnifies the rounding in their PRESS.
+
+    They are neighbours by PRESS that also agree in SSE.
+    """
+    order = np.argsort(press)
+    close = np.diff(press[order]) <= _TWIN_TOLERANCE * press[order][1:]
+    starts = np.append(True, ~(close & (np.abs(np.diff(np.sqrt(sse[order]))) <= rounding)))
+    equal = np.empty_like(press)
+    equal[order] = press[order][starts][np.cumsum(starts) - 1]
+    return equal

@@ -14,7 +14,7 @@ from analysis.selection.notes import notes_on
 from analysis.selection.options import RankOptions
 from analysis.selection.ordering import best_first, contest_by_size, overall_contest, place_within_size
 from analysis.selection.plan import PRESS_EFFORT, Plan, plan_for
-from analysis.selection.press import press_effort, press_of
+from analysis.selection.press import press_effort, press_of, with_twins_equal
 from analysis.selection.result import Ranking
 from analysis.selection.search import EFFORT_PER_SECOND, Found, Search
 from analysis.work import Work
@@ -22,7 +22,6 @@ from analysis.work import Work
 __all__ = ["Ranking", "best_of_size", "estimate_seconds", "rank"]
 
 _SNAPSHOT_EFFORT = 0.25 * EFFORT_PER_SECOND
-_PRESS_TIES = 1e-9  # dividing by 1 − leverage magnifies rounding
 _LISTING_SECONDS = 5e-7  # for each model
 
 
@@ -85,7 +84,8 @@ def _ranking(plan: Plan, found: Found, work: Work, complete: bool) -> Ranking:
     sse = found.sse
     if plan.criterion == "press":
         press = _press(plan, found, np.arange(len(sse)), work if complete else work.part())
-        kept = _kept(plan, best_first(contest, press, found.size, found.members, _PRESS_TIES), found.size)
+        press = with_twins_equal(press, sse, contest.rounding)
+        kept = _kept(plan, best_first(contest, press, found.size, found.members), found.size)
         press, computed = press[kept], len(kept)
     else:
         kept = _kept(plan, best_first(contest, sse, found.size, found.members), found.size)

@@ -68,8 +68,8 @@ class Search:
             self._open, self.effort = self._explore(self._pool, self._open, budget, work)
             work.check()
             return
-        lanes = int(np.clip(self.effort // (4 * _LARGEST_BUDGET), _FEWEST_LANES, _MOST_LANES))
-        budget = min(max(self.effort, 4 * _FIRST_BUDGET), _LARGEST_BUDGET) + 10 * self._pool.members.size
+        lanes = int(np.clip(self.effort // _LARGEST_BUDGET, _FEWEST_LANES, _MOST_LANES))
+        budget = min(max(self.effort / 8, 3 * _FIRST_BUDGET), _LARGEST_BUDGET) + 10 * self._pool.members.size
         dealt = self._open[::-1][: lanes * _BRANCHES_PER_LANE]
         hands = [dealt[lane::lanes] for lane in range(min(lanes, len(dealt)))]
         self._pool.slots["fresh"] = False
