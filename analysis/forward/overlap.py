@@ -85,7 +85,7 @@ def _needed_columns(data: Floats, weights: Floats, work: Work) -> Mask:
     problem = _problem(data)
     fit, root = problem.least_squares(weights, work), problem.inverse_root(weights, work)
     variance = np.sum((np.sqrt(weights) * problem.residuals(fit)) ** 2) / (weights.sum() - problem.p)
-    needed, lost = root.any(axis=0), 0.0
+    needed, lost = np.count_nonzero(root, axis=0) > 0, 0.0
     for dropped in range(1, np.count_nonzero(needed)):
         lengths = np.where(needed, np.hypot.reduce(root, axis=0), np.nan)
         weakest = np.nanargmin(np.abs(fit) / lengths)
