@@ -75,15 +75,16 @@ def _search_text(found: SizeSearch) -> str:
 def _leaders(found: SizeSearch) -> Sheet:
     """The smallest Cp at each of the last steps, and the rows that enter that model's subset there."""
     steps = np.arange(len(found.m))[-_LAST_STEPS:]
-    cp = np.nan_to_num(found.cp[:, steps], nan=np.inf)
-    leaders = [found.trajectory(index) for index in cp.argmin(axis=0)]
+    steps = steps[~np.isnan(found.cp[:, steps]).all(axis=0)]
+    cp = found.cp[:, steps]
+    leaders = [found.trajectory(index) for index in np.nanargmin(cp, axis=0)]
     entered = (leader.entered(m) for leader, m in zip(leaders, found.m[steps], strict=True))
     return Sheet(
         "Leaders",
         [
             Field("m", found.m[steps]),
             Field("Terms", [found.design.label(leader.model) for leader in leaders]),
-            Field("Cp", cp.min(axis=0)),
+            Field("Cp", np.nanmin(cp, axis=0)),
             Field("Entered", [rows_phrase(rows) for rows in entered]),
         ],
     )

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from analysis.arrays import Floats, Ints, Mask
 
+RowsByStep = list[tuple[int, ...]]  # a million empty tuples take no room
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class SearchPath:
@@ -43,7 +45,7 @@ class SearchPath:
         removed = np.concatenate(([0.0], np.cumsum(values[self.leaving])))
         return np.asarray(np.cumsum(values[self.entering])[m + gone - 1] - removed[gone])
 
-    def moves(self, first: int, names: Ints) -> tuple[list[list[int]], list[list[int]]]:
+    def moves(self, first: int, names: Ints) -> tuple[RowsByStep, RowsByStep]:
         """`entered` and `left` for every m from `first`, with each row under its name."""
         gone = self.gone[first - self.start_size :]
         entries = [self._entries(first - 1), *(gone + np.arange(first, self.n + 1)).tolist()]
@@ -57,6 +59,6 @@ class SearchPath:
         return int(self.gone[max(m - self.start_size, 0)])
 
 
-def _split(rows: Ints, edges: list[int]) -> list[list[int]]:
+def _split(rows: Ints, edges: list[int]) -> RowsByStep:
     listed = rows.tolist()
-    return [sorted(listed[low:high]) for low, high in itertools.pairwise(edges)]
+    return [tuple(sorted(listed[low:high])) for low, high in itertools.pairwise(edges)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
-from analysis.forward.path import SearchPath
+from analysis.forward.path import RowsByStep, SearchPath
 from analysis.model.design import Design, Model
 
 
@@ -40,6 +40,6 @@ class Trajectory:
         """Over the design's rows."""
         return self.path.subset(m)
 
-    def moves(self) -> tuple[list[list[int]], list[list[int]]]:
+    def moves(self) -> tuple[RowsByStep, RowsByStep]:
         """`entered` and `left` at every monitored step."""
         return self.path.moves(int(self.m[0]), self.design.rows)

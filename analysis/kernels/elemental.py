@@ -8,24 +8,13 @@ import numpy as np
 from analysis.arrays import Floats, Ints, StopFlag
 from analysis.kernels.compiler import kernel
 from analysis.kernels.literals import ZERO
+from analysis.kernels.mending import mend_subset
+from analysis.kernels.random_numbers import random_below
 from analysis.model.scaling import RANK_TOLERANCE
 
 FittingRoom = tuple[Floats, Ints, Floats, Floats]
-_PATIENCE = 8  # random rows that add no rank, before looking through all rows for those that do
 _ATTEMPTS = 4  # at mending a subset: now and then rounding passes a row that adds no rank
 _LANES = 248  # subsets solved side by side, so that elimination uses vector instructions
-
-
-@kernel(_nrt=False)
-def random_below(limit: int, seed: int, stream: int, draw: int) -> int:
-    """Draw number `draw` of a seed's stream: a whole number from 0 to limit − 1, by SplitMix64."""
-    bits = np.uint64(seed)
-    for counter in (stream, draw):
-        bits += np.uint64(counter + 1) * np.uint64(0x9E3779B97F4A7C15)
-        bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-        bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        bits ^= bits >> np.uint64(31)
-    return int(np.int64((bits >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32)))
 
 
 @kernel(_nrt=False)
@@ -90,7 +79,9 @@ def fit_subsets(
         pending[index] = index
     for attempt in range(1 + _ATTEMPTS * mend):
         for index in pending[: count if attempt else 0]:
-            _mend(data, subsets[index], seed + attempt - 1, -1 - first - index, attempt > 1, free, hits, stop)
+            mend_subset(
+                data, subsets[index], seed + attempt - 1, -1 - first - index, attempt > 1, free, hits, stop
+            )
         count = _fit_in_lanes(data, subsets, pending[:count], systems, fits, stop)
 
 
@@ -167,91 +158,3 @@ def _substitute(systems: Floats, lanes: int) -> None:
             sides, entries = systems[i, p], systems[i, j]
             for lane in range(lanes):
                 sides[lane] -= entries[lane] * solved[lane]
-
-
-@kernel(_nrt=False)
-def _mend(
-    data: Floats,
-    rows: Ints,
-    seed: int,
-    stream: int,
-    backwards: bool,
-    free: Floats,
-    hits: Floats,
-    stop: StopFlag,
-) -> None:
-    """Keep the rows that add rank, and go on with random rows that do.
-
-    Lines `rank` to p − 1 of `free` span the directions that the rows so far leave undetermined.
-    """
-    n, p = data.shape[1], len(rows)
-    for i in range(p):
-        if backwards and i < p // 2:
-            rows[i], rows[p - 1 - i] = rows[p - 1 - i], rows[i]
-        for j in range(p):
-            free[i, j] = i == j
-    rank = draw = misses = ZERO
-    while rank < p and not stop[0]:
-        if draw < p:
-            row = rows[draw]
-        elif misses < _PATIENCE:
-            row = random_below(n, seed, stream, draw)
-        else:  # as with a rare level
-            found = _rows_along(data, free[rank], hits)
-            if not found or misses > 2 * _PATIENCE:
-                return
-            row = int(hits[random_below(found, seed, stream, draw)])
-        draw += 1
-        misses += draw > p
-        if _determine(data, row, free, rank):
-            rows[rank] = row
-            rank, misses = rank + 1, 0
-
-
-@kernel(_nrt=False)
-def _unless_cancelled(total: float, size: float) -> float:
-    """Zero if a sum is only the rounding left by terms of this size."""
-    return total if abs(total) > RANK_TOLERANCE * size else 0.0
-
-
-@kernel(_nrt=False)
-def _determine(data: Floats, row: int, free: Floats, rank: int) -> bool:
-    """Use the row to determine the first free direction that it can."""
-    p = free.shape[1]
-    pivot, lead = -1, 0.0
-    for i in range(rank, p):
-        total, size = 0.0, 0.0
-        for j in range(p):
-            if free[i, j] != 0:
-                term = data[j, row] * free[i, j]
-                total, size = total + term, size + abs(term)
-        if _unless_cancelled(total, size) == 0:
-            continue
-        if pivot < 0:
-            pivot, lead = i, total
-            continue
-        ratio = total / lead
-        for j in range(p):
-            free[i, j] = _unless_cancelled(free[i, j] - ratio * free[pivot, j], abs(free[i, j]))
-    for i in range(pivot, rank, -1):
-        for j in range(p):
-            free[i, j] = free[i - 1, j]
-    return pivot >= 0
-
-
-@kernel(_nrt=False)
-def _rows_along(data: Floats, direction: Floats, hits: Floats) -> int:
-    """Put the rows that would determine this direction first in `hits`, and count them."""
-    for row in range(len(hits)):
-        hits[row] = 0.0
-    for j in range(len(direction)):
-        weight, column = direction[j], data[j]
-        if weight != 0:
-            for row in range(len(hits)):
-                hits[row] = _unless_cancelled(hits[row] + weight * column[row], abs(hits[row]))
-    found = 0
-    for position in range(len(hits)):
-        if hits[position] != 0:
-            hits[found] = position
-            found += 1
-    return found

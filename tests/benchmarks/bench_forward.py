@@ -2,8 +2,8 @@
 
 import itertools
 import multiprocessing
-import resource
-import sys
+import re
+from pathlib import Path
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from tests.benchmarks.timing import Comparison, best_time
 from tests.building import columns_of, design_of
 from tests.reference.forward_search import plain_criteria, plain_start
 
+STATUS = Path("/proc/self/status")
 ONE_MODEL = ForwardOptions(sizes=(5,))
 
 
@@ -61,16 +62,18 @@ def run():
     at_length = best_time(lambda: run_monitor(longer, ONE_MODEL))
     yield Comparison("The same at n = 100,000", "35 times ours at 10,000", at_length, 35 * ours, 1)
 
-    for work, job in (("20,000 models at n = 200", many_models), ("One model at n = 1,000,000", many_rows)):
+    if not STATUS.exists():
+        print("Peak memory is skipped: it is read from Linux's /proc.")
+        return
+    for work, job in (("24,310 models at n = 200", many_models), ("One model at n = 1,000,000", many_rows)):
         with multiprocessing.get_context("spawn").Pool(1) as fresh_process:
-            print(
-                f"{work}: peak memory {fresh_process.apply(job):,.0f} MB for the whole process (limit 1,000)"
-            )
+            peak = fresh_process.apply(job)
+        yield Comparison(f"{work}: the process's peak memory, in MB", "the limit", peak, 1_000, 1)
 
 
 def many_models():
     design = generated(np.random.default_rng(), 200, 17)
-    assert len(run_monitor(design, ForwardOptions(sizes=(9,))).searches[0].models) > 20_000
+    assert len(run_monitor(design, ForwardOptions(sizes=(9,))).searches[0].models) == 24_310
     return peak_megabytes()
 
 
@@ -80,4 +83,5 @@ def many_rows():
 
 
 def peak_megabytes():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    """`getrusage` would count the parent process's peak too."""
+    return int(re.search(r"VmHWM:\s*(\d+) kB", STATUS.read_text())[1]) * 1024 / 1e6

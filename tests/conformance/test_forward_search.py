@@ -38,6 +38,10 @@ def model_of(columns):
     return tuple(column - 1 for column in columns)
 
 
+def by_step(lists):
+    return [tuple(sorted(rows)) for rows in lists]
+
+
 def is_flagged(case):
     return case["tie_sensitive"] or case["rank_deficient"]
 
@@ -59,7 +63,7 @@ def test_ozone_trajectories(reference, size):
         steps = slice(-1, None) if is_flagged(case) else slice(None)
         assert_allclose(found.cp[index, steps], case["cp"][steps], rtol=1e-8, atol=1e-8)
         if size == 4 and not is_flagged(case):  # recorded for this size only
-            assert found.trajectory(index).moves()[0][1:] == [sorted(rows) for rows in case["entering"]]
+            assert found.trajectory(index).moves()[0][1:] == by_step(case["entering"])
 
 
 @pytest.mark.parametrize("size", [4, 5, 6])
@@ -84,8 +88,8 @@ def test_monitoring(reference, name):
     assert_allclose(found.deletion_residuals[steps], expected["mdr_signed"][steps], rtol=1e-8)
     if not is_flagged(expected):
         entered, left = found.path.moves(expected["m_first"] + 1, design.rows)
-        assert entered == [sorted(rows) for rows in expected["entering"]]
-        assert left == [sorted(rows) for rows in expected["leaving"]]
+        assert entered == by_step(expected["entering"])
+        assert left == by_step(expected["leaving"])
 
 
 @pytest.mark.parametrize("name", SEARCHES)
