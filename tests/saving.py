@@ -51,7 +51,8 @@ def write_ods(path, rows, manifest=""):
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
         for name in ("office", "table", "text", "manifest")
     )
-    body = f'<office:spreadsheet><table:table table:name="Sheet1">{"".join(rows)}</table:table></office:spreadsheet>'
+    sheet = f'<table:table table:name="Sheet1">{"".join(rows)}</table:table>'
+    body = f"<office:spreadsheet>{sheet}</office:spreadsheet>"
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr(
