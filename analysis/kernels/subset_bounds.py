@@ -5,11 +5,9 @@ R holds m columns and then the response. `notes` has one row for each quantity n
 
 import math
 
-import numpy as np
-
 from analysis.arrays import Floats
 from analysis.kernels.compiler import kernel
-from analysis.kernels.subset_factor import INNER
+from analysis.kernels.subset_factor import INNER, integer
 from analysis.kernels.vectors import WIDTH, Vector, larger, largest, load, only, splat, store
 
 ZERO = 0  # a diagonal up to this means a dependency
@@ -24,6 +22,7 @@ _TRUSTED = 1e7  # times ZERO: what the other columns must leave of each for the 
 _DEPENDENT = 100  # times ZERO
 _SLACK = 1e-9  # of the fit's length; covers rounding in a trusted inverse
 _ROUNDING = 1e-12  # covers that of a sum of products
+_PROXY = 6  # times its cost: what a column gains beyond this, it gains as a stand-in for others
 _TINY = 1e-300
 _DEPENDENCY_FIRST = 1e100
 
@@ -39,7 +38,7 @@ def weigh_columns(R: Floats, m: int, inverse: Floats, notes: Floats, gain_weight
     for j in range(m):
         unexplained = 1 / math.sqrt(notes[_VARIANCE, j])
         root = abs(notes[_COEFFICIENT, j]) * unexplained
-        notes[IMPORTANCE, j] = root * root + gain_weight * notes[_GAIN, j]
+        notes[IMPORTANCE, j] = root * root + gain_weight * min(notes[_GAIN, j], _PROXY * root * root)
         if not unexplained > _DEPENDENT * notes[ZERO, j]:
             # Settling a dependency first leaves subtrees that have good bounds.
             notes[IMPORTANCE, j] = _DEPENDENCY_FIRST * (notes[_GAIN, j] + 1e-30)
@@ -77,7 +76,7 @@ def _invert(R: Floats, m: int, inverse: Floats, notes: Floats) -> None:
             variance += row * row + next_row * next_row
             coefficient += row * R[j, m] + next_row * R[j + 1, m]
             j += 2
-        squares, products = _sums_below(R, m, np.int64(0), k)
+        squares, products = _sums_below(R, m, integer(0), k)
         store(notes, _VARIANCE, k, variance)
         store(notes, _COEFFICIENT, k, coefficient)
         store(notes, _GAIN, k, products * products / squares)

@@ -14,6 +14,8 @@ from analysis.kernels.vectors import WIDTH, load, only, store
 OUTER: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
 INNER: dict[str, Any] = OUTER | {"no_cpython_wrapper": True}
 ANY_ORDER = {"contract", "reassoc"}  # lets a sum use the vector unit
+# A literal or a narrow integer as an argument would compile its callee a second time.
+integer: Any = np.int64
 _NEGLIGIBLE = 1e-280  # a sum of squares about to underflow
 
 

@@ -1,10 +1,8 @@
 """Branch and bound on the dropping-columns tree, depth first."""
 
-import numpy as np
-
 from analysis.arrays import StopFlag
 from analysis.kernels.compiler import kernel
-from analysis.kernels.subset_factor import INNER, OUTER
+from analysis.kernels.subset_factor import INNER, OUTER, integer
 from analysis.kernels.subset_nodes import (
     FIXED,
     LARGEST,
@@ -22,7 +20,7 @@ from analysis.kernels.subset_visit import bound_children, offer_runs, put_deares
 
 _UNSORTED, _PLANTED = -1, -2  # spare levels of the stack
 _SORT_FROM = 4  # free terms
-_GAIN_WEIGHT = 0.2  # when small sizes compete on their own, what a term gains alone matters too
+_GAIN_WEIGHT = 0.3  # when small sizes compete on their own, what a term gains alone matters too
 
 
 @kernel(**OUTER)
@@ -37,7 +35,7 @@ def explore(
     R, lists, nodes, notes, positions, columns = stack
     zero, needs = library.zero, library.needs
     gain_weight = _GAIN_WEIGHT if len(pool.filled) > 1 else 0.0
-    effort, none = 0.0, np.int64(0)
+    effort, none = 0.0, integer(0)
     for taken in range(len(branches)):
         if effort > budget:
             return taken, 0, effort
@@ -45,7 +43,7 @@ def explore(
         first, end = _plant(library, stack, branch)
         parent, depth, fixed, dropped = _PLANTED, none, library.forced_size, -1
         leading = lists[parent, first]["start"]
-        smallest, largest = np.int64(branch[SMALLEST]), np.int64(branch[LARGEST])
+        smallest, largest = integer(branch[SMALLEST]), integer(branch[LARGEST])
         while True:
             count, fixed = none, fixed + leading
             for position in range(first, end):
@@ -85,7 +83,7 @@ def explore(
 def _plant(library: Library, stack: Stack, branch: Branches) -> tuple[int, int]:
     """List the branch's fixed terms and then its free ones. Returns where the free ones begin and end."""
     root, positions = library.entries, stack.positions
-    first = count = none = np.int64(0)
+    first = count = none = integer(0)
     for role in range(FIXED, OUT, -1):
         first = count
         for position in range(len(root) - 1):

@@ -48,7 +48,7 @@ def plan_for(candidates: Candidates, options: RankOptions) -> Plan:
             "candidate terms. Keep the best of each size (--best) or overall (--top), or cap the size."
         )
     affordable = models <= MOST_LISTED and models * press_effort(candidates, sizes.stop // 2) <= PRESS_EFFORT
-    listing = options.all or affordable
+    listing = options.all or bool(affordable)
     if listing:
         contest = overall_contest(candidates, "sse", models + 1)
     elif criterion == "press":

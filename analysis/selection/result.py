@@ -64,7 +64,7 @@ class Ranking:
     @property
     def exact(self) -> Mask:
         """Not true of a model with as many coefficients as rows, which fits anything."""
-        return (self.sse == 0) & (self.size < self.design.n)
+        return np.logical_and(self.sse == 0, self.size < self.design.n)
 
     def statistic(self, name: str, places: slice | Ints = slice(None)) -> Floats:
         """`name` is a key of CRITERIA, or "pred-r2"."""
@@ -89,7 +89,7 @@ class Ranking:
     @cached_property
     def differences(self) -> Floats:
         """How much worse than the best model, by the criterion in use."""
-        return np.abs(self.values - self.values[0])
+        return np.asarray(np.abs(self.values - self.values[0]))
 
     @property
     def weight_criterion(self) -> str:
@@ -109,7 +109,7 @@ class Ranking:
         """For each term, the summed weight of the models that hold it."""
         if np.isnan(self.weights).all():
             return np.full(len(self.design.terms), np.nan)
-        return np.einsum("m,mt->t", np.nan_to_num(self.weights), self.members)
+        return np.asarray(np.einsum("m,mt->t", np.nan_to_num(self.weights), self.members))
 
     @cached_property
     def centred(self) -> Mask:

@@ -94,7 +94,7 @@ class Search:
             work.check()
             branches, weights = _sample(branches, weights, random)
             results = [self._explore(pool, branch[None], _FIRST_BUDGET / 20, work) for branch in branches]
-            total += weights @ [effort for _, effort in results]
+            total += float(weights @ [effort for _, effort in results])
             weights = np.repeat(weights, [len(left) for left, _ in results])
             branches = np.concatenate([left for left, _ in results])
         return total

@@ -1,6 +1,6 @@
 """The Ranking panel: the table of models, linked to the shared selection."""
 
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QPushButton
 
 from analysis.selection.options import RankOptions
 from analysis.wording import count
@@ -33,7 +33,7 @@ class RankingPanel(View):
         self._linked: Task[Columns] = Task(session.jobs, "Listing models", stoppable=False)
         self._listing: Task[Listing] = Task(session.jobs, "Sorting models", stoppable=False)
 
-        options = described(QToolButton(text="Options…"), "Ranking options", self.OPTIONS_TIP)
+        options = described(QPushButton("Options…"), "Ranking options", self.OPTIONS_TIP)
         options.clicked.connect(self.edit_options)
         self.controls.addWidget(Label("Rank by"))
         self.controls.addWidget(OptionEditor(session.document, "ranking", "criterion"))
