@@ -64,7 +64,12 @@ class Ranking:
     @property
     def exact(self) -> Mask:
         """Not true of a model with as many coefficients as rows, which fits anything."""
-        return np.logical_and(self.sse == 0, self.size < self.design.n)
+        return np.asarray((self.sse == 0) & (self.size < self.design.n))
+
+    @property
+    def telling_criterion(self) -> str:
+        """The criterion in use, or SSE if an exact fit leaves the best model without a value."""
+        return "sse" if np.isnan(self.statistic(self.criterion, slice(1))[0]) else self.criterion
 
     def statistic(self, name: str, places: slice | Ints = slice(None)) -> Floats:
         """`name` is a key of CRITERIA, or "pred-r2"."""

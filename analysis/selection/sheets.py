@@ -92,7 +92,8 @@ def ranking_sheet(ranking: Ranking, places: slice | Ints = slice(None)) -> Sheet
 def term_weight_sheet(ranking: Ranking) -> Sheet:
     design = ranking.design
     meaning = "The summed Akaike weight of the listed models that hold the term."
+    title = f"Each term's summed {CRITERIA[ranking.weight_criterion]} weight"
     return Sheet(
-        f"Each term's summed {CRITERIA[ranking.weight_criterion]} weight",
+        "Weights are undefined beside an exact fit" if ranking.exact.any() else title,
         [Field("Term", design.texts(design.full_model)), Field("Weight", ranking.term_weights, meaning, 3)],
     )

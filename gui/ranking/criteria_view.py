@@ -25,7 +25,7 @@ from gui.widgets.view import View
 if TYPE_CHECKING:
     from analysis.selection.ranking import Ranking
 
-_DRAWN = 200  # of each size
+_DRAWN = 80  # of each size
 _HINT = "Each point is a model, and the line joins the best of each size. Click a point to see that model."
 _CP_HINT = "Each point is a model. Look for the smallest size at which Cp comes down to the line Cp = p."
 
@@ -88,7 +88,9 @@ class CriteriaView(View):
         if (ranking := self.session.ranking.value) is None:
             self._cloud.clear()
         else:
-            self._cloud.request(make_cloud, ranking, self.criterion.currentData() or ranking.criterion)
+            self._cloud.request(
+                make_cloud, ranking, self.criterion.currentData() or ranking.telling_criterion
+            )
 
     def redraw(self) -> None:
         cloud: Cloud | None = self._cloud.value
@@ -103,6 +105,8 @@ class CriteriaView(View):
         self._draw(cloud)
         thinned = len(cloud.drawn) < int(np.count_nonzero(~np.isnan(cloud.values)))
         hint = _CP_HINT if cloud.criterion == "cp" else _HINT
+        if cloud.ranking.exact[0] and np.isnan(cloud.values[0]):
+            hint = f"The exact fits have no {CRITERIA[cloud.criterion]}, so they are not drawn."
         self.hint.setText(hint + f" The best {_DRAWN} of each size are drawn." * thinned)
         if not len(cloud.drawn):
             reason = f"{CRITERIA[cloud.criterion]} is undefined for these models."

@@ -47,7 +47,7 @@ def make_columns(ranking: Ranking, before: Ranking | None, _: Work) -> Columns:
     fields["rank"] = replace(fields["rank"], heading="#")
     fields["difference"] = replace(fields["difference"], heading="Δ")
     fields["weight"] = replace(fields["weight"], heading="Weight")
-    first = ["rank", ranking.criterion, "difference", "terms", "size", "weight"]
+    first = ["rank", ranking.telling_criterion, "difference", "terms", "size", "weight"]
     if before is not None:
         places = before.places_of(ranking.members)
         fields["move"] = Field("Move", np.where(places < 0, NEW, places - np.arange(len(ranking))), _MOVE, 1)

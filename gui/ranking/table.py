@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
@@ -96,12 +97,12 @@ class RankingTable(SheetView):
     def _fit_columns(self, listing: Listing) -> None:
         measure = self.fontMetrics().horizontalAdvance
         top = self.verticalScrollBar().value()
-        measured = listing.order[top : top + _MEASURED_ROWS].tolist()
+        spread = np.geomspace(1, len(listing.order), _MEASURED_ROWS).round().astype(int) - 1
+        places = [*listing.order[top : top + _MEASURED_ROWS], *spread]
         for column, (name, field) in enumerate(listing.fields.items()):
             if name == "terms":
                 self.setColumnWidth(column, self.pitch * len(self.term_texts) + _PADDING)
                 continue
-            places = [*measured, len(listing.order) - 1]
             texts = [_move_text(field.values[i]) if name == "move" else field.text(i) for i in places]
             arrow = self.fontMetrics().height() * (name == self.sort_by)
             self.setColumnWidth(column, max(measure(field.heading) + arrow, *map(measure, texts)) + _PADDING)

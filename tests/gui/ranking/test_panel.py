@@ -177,3 +177,15 @@ def test_the_criteria_view_picks_models_and_sums_weights(window, panel):
     assert window.session.selected_models == [ranking.design.full_model]
     weights = [ranking.weights[ranking.members[:, term]].sum() for term in range(4)]
     np.testing.assert_allclose(numbers(displayed(view.weights)["Weight"]), weights, 5e-3)
+
+
+def test_an_exact_fit_leads_with_its_sse(window):
+    load(window, "primitives")
+    panel, view = window.reveal("Ranking"), window.reveal("Criteria")
+    settle(window)
+    shown = displayed(panel.table)
+    assert list(shown)[:2] == ["#", "SSE"] and len(shown["#"]) == 31
+    assert (shown["Terms"][0], shown["SSE"][0], shown["BIC"][0]) == ("x^0, x^(1/2), x^1", "0", "")
+    assert "fits exactly" in panel.hint.text()
+    click(view.plot, 5, 0)
+    assert window.session.selected_models == [window.session.design.full_model]
