@@ -4,12 +4,16 @@ import gc
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
+
+if TYPE_CHECKING:
+    from gui.frame import Frame
 
 FIRST_SOURCE = "example:ozone"
 
@@ -31,6 +35,13 @@ def make_application() -> QApplication:
 
 def run_window(source: str | None) -> int:
     application = make_application()
+    window = open_window(source)
+    status = application.exec()
+    del window  # before the application
+    return status
+
+
+def open_window(source: str | None) -> "Frame":
     from gui.files.failures import report_exceptions
     from gui.warm_up import WarmUp
     from gui.window import make_window
@@ -43,7 +54,7 @@ def run_window(source: str | None) -> int:
     window.leaving.connect(warm_up.abandon)
     QTimer.singleShot(0, window, warm_up.begin)
     QTimer.singleShot(0, window, lambda: window.open_wanted.emit(source or FIRST_SOURCE))
-    return application.exec()
+    return window
 
 
 class Collector(QTimer):
