@@ -16,6 +16,7 @@ _BLOCK_ROWS = 512
 _PART_ROWS = 32_768  # fixed, so that rounding does not depend on the threads
 _ROUNDING = 32 * float(np.finfo(float).eps)  # also covers numbers that were saved with 15 digits
 _WIDEST_TIE = 1e-10  # of the response's length
+_WIDEST_NOISE_TIE = 1e-7  # of the residuals' length; wider, and distinct models would tie in chains
 _LARGEST_EXACT = 1e-7
 
 
@@ -90,14 +91,9 @@ def _examined(design: Design, R: Floats) -> Factor:
     rounding = y_rounding + _ROUNDING * np.abs(coefficients) @ uncentred
     largest = _LARGEST_EXACT if design.n > rank else _WIDEST_TIE
     exact = float(max(min(rounding, largest * y_length), y_rounding / 8) ** 2)
-    return Factor(
-        R,
-        tolerances * x_lengths,
-        rank,
-        full_sse if full_sse > exact and design.n > rank else 0.0,
-        float(min(rounding, _WIDEST_TIE * y_length)),
-        exact,
-    )
+    full_sse = full_sse if full_sse > exact and design.n > rank else 0.0
+    tie = min(rounding, _WIDEST_TIE * y_length, _WIDEST_NOISE_TIE * np.sqrt(full_sse or np.inf))
+    return Factor(R, tolerances * x_lengths, rank, full_sse, float(tie), exact)
 
 
 def _solve(R: Floats, z: Floats) -> tuple[Floats, float, int, Floats]:

@@ -41,6 +41,12 @@ def test_pruning_loses_nothing_from_the_list_of_all_models(noise, correlation, c
     assert np.array_equal(ranking_of(design, criterion=criterion).members, listed.members[best])
 
 
+def test_a_fit_that_is_nearly_exact_is_still_ranked_by_its_noise():
+    ranking = ranking_of(design_of(columns_of(*correlated(300, 14, noise=1e-10))), all=True)
+    assert not ranking.exact.any()
+    assert np.diff(ranking.values).min() > -1e-3
+
+
 def test_categories_are_pruned_although_most_sizes_cannot_occur():
     random = np.random.default_rng(0)
     codes = random.integers(3, size=(300, 12))
