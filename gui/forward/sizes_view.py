@@ -28,6 +28,7 @@ class SizesView(View):
         self.placed: list[tuple[float, SizeSummary, Candle]] = []  # with its x
         self.plot = Plot(session, "Sizes")
         self.plot.set_labels("Model size p", "Cp over the final steps")
+        self.plot.lettering.legend_at_right = True  # the large sizes have low candles
         self.plot.describe = self._describe
         self.plot.clicked.connect(self._open)
         self.body.addWidget(self.plot)
@@ -56,7 +57,9 @@ class SizesView(View):
         heights = np.array([(c.low, c.high, c.final) for _, _, c in self.placed]).ravel()
         seen = np.minimum(heights, ceiling) if (heights < ceiling).any() else heights
         self.plot.set_frame((min(sizes) - 0.55, max(sizes) + 0.55), span_of(bands, seen))
-        self.plot.getAxis("bottom").setTicks([[(size, str(size)) for size in sizes]])
+        self.plot.getAxis("bottom").setTicks([[(size, str(size)) for size in sizes if self.placed]])
+        if not self.placed:
+            self.plot.clear_frame()
         self._draw_bands([summary for summary in summaries if summary.candles])
         self._draw_candles()
 

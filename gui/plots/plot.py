@@ -31,7 +31,12 @@ _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 
 
 class _Axis(pg.AxisItem):
-    last_tick = np.inf  # the margin that holds the labels has no numbers
+    last_tick = -np.inf  # an empty plot has no numbers, nor has the margin that holds the labels
+
+    def number_up_to(self, last_tick: float) -> None:
+        if last_tick != self.last_tick:
+            self.last_tick, self.picture = last_tick, None
+            self.update()
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         levels = super().tickValues(low, high, size)
@@ -61,7 +66,7 @@ class Plot(pg.PlotWidget):
         self._layers: dict[str, Layer] = {}
         self._labels = ("", "", "")
         self._look: object = None
-        self._frame: tuple[Span, Span] = ((0, 1), (0, 1))
+        self._frame: tuple[Span, Span] | None = None
         self._zoomed = False
         self._pressed: QPoint | None = None
         self._rubber = QRubberBand(QRubberBand.Shape.Rectangle, self.viewport())
@@ -97,6 +102,11 @@ class Plot(pg.PlotWidget):
     def set_frame(self, x: Span, y: Span) -> None:
         """The range to show, unless the user has zoomed."""
         self._frame = (x, y)
+        self._apply_frame()
+
+    def clear_frame(self) -> None:
+        """For a plot with nothing to show."""
+        self._frame = None
         self._apply_frame()
 
     def show_whole(self) -> None:
@@ -222,11 +232,13 @@ class Plot(pg.PlotWidget):
         self._redraw_soon.start()
 
     def _apply_frame(self) -> None:
-        if self._zoomed:
+        for side in ("left", "bottom"):
+            self.getAxis(side).number_up_to(np.inf if self._frame else -np.inf)
+        if self._zoomed or not self._frame:
             return
         (left, right), y = self._frame
         margin, before = self.lettering.margin, self.box.viewRange()
-        self.getAxis("bottom").last_tick = right if margin else np.inf
+        self.getAxis("bottom").number_up_to(right if margin else np.inf)
         right += (right - left) * margin / max(self.box.width() - margin, 1)
         self.box.setRange(xRange=(left, right), yRange=y, padding=0)
         if self.box.viewRange() != before:
@@ -234,7 +246,7 @@ class Plot(pg.PlotWidget):
 
     def _note_thinning(self) -> None:
         thinned = any(layer.thinned for layer in self._layers.values())
-        self.lettering.note = "Too many to draw singly: shading shows density" if thinned else ""
+        self.lettering.note = "Shading shows density" if thinned else ""
         self.lettering.update()
 
     def _apply_look(self) -> None:

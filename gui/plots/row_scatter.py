@@ -78,6 +78,7 @@ class RowScatter(Plot):
 
     def show_nothing(self) -> None:
         self.show_rows(self.rows[:0], np.empty(0), np.empty(0))
+        self.clear_frame()
 
     def showEvent(self, event: object) -> None:
         super().showEvent(event)

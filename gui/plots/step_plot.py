@@ -68,6 +68,7 @@ class StepPlot(Plot):
 
     def show_nothing(self) -> None:
         self.show_search((0, 1), (0, 1))
+        self.clear_frame()
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)

@@ -13,6 +13,7 @@ from gui.export import delivery, sheets
 from gui.export.figures import record, write_figure
 from gui.export.results import result_tables
 from gui.files.saving import Saver
+from gui.jobs import State
 from gui.report.feature import ReportProgress
 from gui.widgets.view import View
 
@@ -28,7 +29,11 @@ class Watch:
 
     def settled(self):
         drawing = any(view.outdated for view in self.window.findChildren(View))
-        busy = self.session.jobs.busy or drawing or self.view.step_bar.play.isChecked()
+        busy = (
+            self.session.jobs.tasks(State.RUNNING, State.WAITING)
+            or drawing
+            or self.view.step_bar.play.isChecked()
+        )
         return not (busy or self.window.findChild(ReportProgress))
 
     def longest_gap(self, action, at_least=0.3):
