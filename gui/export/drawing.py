@@ -137,15 +137,12 @@ class _Engine(QPaintEngine):
     def drawLines(self, lines: Iterable[QLineF]) -> None:
         path = QPainterPath()
         for line in map(QLineF, lines):
-            if path.isEmpty() or path.currentPosition() != line.p1():
-                self._add_shape(path, QBrush())  # apart, so that faint curves darken where they cross
-                path = QPainterPath(line.p1())
+            path.moveTo(line.p1())
             path.lineTo(line.p2())
         self._add_shape(path, QBrush())
 
     def drawPolygon(self, points: Iterable[QPointF], mode: QPaintEngine.PolygonDrawMode) -> None:
-        path = QPainterPath()
-        path.addPolygon(QPolygonF(list(map(QPointF, points))))
+        path = _path_of(QPolygonF(list(map(QPointF, points))))
         if mode == QPaintEngine.PolygonDrawMode.PolylineMode:
             self._add_shape(path, QBrush())
         else:
@@ -174,10 +171,21 @@ class _Engine(QPaintEngine):
         scale = 1.0 if pen.isCosmetic() else math.sqrt(abs(transform.determinant()))
         pen.setWidthF(pen.widthF() * scale or 1.0)
         pen.setCosmetic(False)
-        self._marks.append(Shape(self._clip(), transform.map(path), pen, QBrush(brush)))
+        clip, paths = self._clip(), [transform.map(path)]
+        if brush.style() == Qt.BrushStyle.NoBrush and pen.color().alpha() < 128:
+            paths = list(
+                map(_path_of, paths[0].toSubpathPolygons())
+            )  # so that faint curves darken where they cross
+        self._marks += [Shape(clip, each, pen, QBrush(brush)) for each in paths]
 
     def _clip(self) -> QRectF:
         painter = self.painter()
         if not painter.hasClipping():
             return self._whole
         return painter.combinedTransform().mapRect(painter.clipBoundingRect()) & self._whole
+
+
+def _path_of(polygon: QPolygonF) -> QPainterPath:
+    path = QPainterPath()
+    path.addPolygon(polygon)
+    return path

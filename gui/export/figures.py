@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPointF, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 
 from analysis import __version__, limits
 from analysis.project.atomic import write_bytes
@@ -24,13 +23,16 @@ def record(plot: Plot, width_mm: float, height_mm: float) -> Drawing:
     per_inch = plot.logicalDpiX()
     inches = (width_mm / MM_PER_INCH, height_mm / MM_PER_INCH)
     size = (QSizeF(*inches) * per_inch).toSize()
+    drawing = Drawing(plot.accessibleName(), size, per_inch, inches, [])
     QCoreApplication.sendEvent(plot, QEvent(QEvent.Type.Leave))  # ends the pointer's highlight
     with plot.session.theme.on_paper():
         shown, bounds = plot.geometry(), (plot.minimumSize(), plot.maximumSize())
         plot.setFixedSize(size)
         try:
-            for _ in range(2):  # an axis learns how much room its numbers need only by painting them
-                drawing = _painted(plot, Drawing(plot.accessibleName(), size, per_inch, inches, []))
+            _lay_out(plot)
+            recorder, area = Recorder(drawing), QRectF(QPointF(), size)
+            with plot.as_outlines(), QPainter(recorder) as painter:
+                plot.scene().render(painter, area, area)
         finally:
             plot.setMinimumSize(bounds[0])
             plot.setMaximumSize(bounds[1])
@@ -84,22 +86,15 @@ def write_figure(drawing: Drawing, dots_per_inch: int, path: Path, work: Work) -
 
 def _lay_out(plot: Plot) -> None:
     plot.resizeEvent(None)  # a widget that is not on the screen gets no such event
-    QCoreApplication.sendPostedEvents(plot.plotItem, QEvent.Type.LayoutRequest)
-    plot.plotItem.layout.activate()
-    plot.draw_layers()
+    scrap = QPicture()
+    with QPainter(scrap) as nowhere:  # an axis learns how much room its numbers need only by painting
+        for side in ("left", "bottom"):
+            _fit_parts(plot)
+            plot.getAxis(side).paint(nowhere, None, None)
+    _fit_parts(plot)
     plot.scene().prepareForPaint()
 
 
-def _painted(plot: Plot, drawing: Drawing) -> Drawing:
-    _lay_out(plot)
-    markers = [item for item in plot.scene().items() if isinstance(item, pg.ScatterPlotItem)]
-    area, recorder = QRectF(QPointF(), drawing.size), Recorder(drawing)
-    try:
-        for item in markers:
-            item.setExportMode(True)  # as outlines, not as the screen's small pictures
-        with QPainter(recorder) as painter:
-            plot.scene().render(painter, area, area)
-    finally:
-        for item in markers:
-            item.setExportMode(False)
-    return drawing
+def _fit_parts(plot: Plot) -> None:
+    QCoreApplication.sendPostedEvents(plot.plotItem, QEvent.Type.LayoutRequest)
+    plot.plotItem.layout.activate()

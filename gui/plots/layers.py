@@ -1,27 +1,32 @@
 """Plot items that are made once and then fed, at a cost bounded by the pixels and not by the data."""
 
+import bisect
 from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QGraphicsPathItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from gui.plots.marks import Band, Line, Numbers
 
-_MOST_LINE_POINTS = 1_000
-_MOST_MARKERS = 3_000
-_MOST_CROWD_POINTS = 60_000  # drawn as curves
-_MOST_BINNED_POINTS = 1_200_000
+_MOST_LINE_POINTS = 800
+_MOST_MARKERS = 2_000
+_MOST_CROWD_POINTS = 30_000  # drawn as curves
+_MOST_BINNED_POINTS = 1_000_000
 _CELL_PIXELS = 3
 _SHADES = 8
+# By the address and length of the values, which are held so that the address is not used again.
+_Extremes = dict[tuple[int, int], tuple[Numbers, Numbers, Numbers]]
+_Cache = QGraphicsItem.CacheMode
 
 
 class Layer:
     """`draw` is called again after a zoom."""
 
     thinned = False
+    for_screen = True
 
     def __init__(self, box: pg.ViewBox, z: float) -> None:
         self._box, self._z = box, z
@@ -34,14 +39,26 @@ class Layer:
         item.setZValue(self._z)
         return item
 
+    def _hasten(self, curve: pg.PlotCurveItem, in_segments: bool) -> None:
+        """Keep the curve's pixels, so that a moving cursor does not stroke every curve again."""
+        curve.setSegmentedLineMode("on" if in_segments and self.for_screen else "off")
+        curve.setCacheMode(_Cache.DeviceCoordinateCache if self.for_screen else _Cache.NoCache)
+
     def _near_view(self, y: Numbers) -> Numbers:
         """Qt takes very long over a dashed or wide line that leaves the view by far."""
         low, high = self._box.viewRange()[1]
         return np.clip(y, low - 20 * (high - low), high + 20 * (high - low))
 
     def _steps_in_view(self, x: Numbers) -> slice:
-        first, last = np.searchsorted(x, self._box.viewRange()[0])
-        return slice(max(int(first) - 1, 0), int(last) + 1)
+        first, last = (
+            bisect.bisect(x, end) for end in self._box.viewRange()[0]
+        )  # numpy would copy x as floats
+        return slice(max(first - 1, 0), last + 1)
+
+    def _spread_in_view(self, x: Numbers, most: int) -> Numbers:
+        """At most `most` indices, with the first and the last in view."""
+        first, end, _ = self._steps_in_view(x).indices(len(x))
+        return np.linspace(first, end - 1, min(end - first, most)).round().astype(np.intp)
 
 
 class Lines(Layer):
@@ -49,34 +66,40 @@ class Lines(Layer):
         super().__init__(box, z)
         self.lines: Sequence[Line] = ()
         self._items: list[pg.PlotCurveItem] = []
+        self._extremes: _Extremes = {}
 
     def draw(self) -> None:
         while len(self._items) < len(self.lines):
             self._items.append(self._added(pg.PlotCurveItem()))
-            self._items[-1].setSegmentedLineMode("off")
         for item in self._items[len(self.lines) :]:
             item.hide()
+        known, self._extremes = self._extremes, {}
         for item, line in zip(self._items, self.lines, strict=False):
-            x, y = self._thinned(np.asarray(line.x, dtype=float), np.asarray(line.y, dtype=float))
+            x, y = self._thinned(np.asarray(line.x), np.asarray(line.y, dtype=float), known)
             # Stroking a long wide path at once is very slow; segments are quick, but cannot carry dashes.
-            item.setSegmentedLineMode("on" if len(x) > 300 and line.dash == "solid" else "off")
+            self._hasten(item, len(x) > 40 and line.dash == "solid")
             if len(x) != 2 or x[0] == x[1]:  # moving the ends of a straight line would tilt it
                 y = self._near_view(y)
             item.setData(x, y, pen=line.pen, connect="finite", antialias=True)
             item.show()
 
-    def _thinned(self, x: Numbers, y: Numbers) -> tuple[Numbers, Numbers]:
+    def _thinned(self, x: Numbers, y: Numbers, known: _Extremes) -> tuple[Numbers, Numbers]:
         """Keep each stretch's lowest and highest value, so that no spike is lost."""
         if len(x) > _MOST_LINE_POINTS:
             visible = self._steps_in_view(x)
             x, y = x[visible], y[visible]
         if len(x) <= _MOST_LINE_POINTS:
-            return x, y
+            return x.astype(float), y
         starts = np.linspace(0, len(x) - 1, _MOST_LINE_POINTS // 2).astype(int)
-        extremes = np.column_stack([np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts)])
+        key = (y.ctypes.data, len(y))
+        self._extremes[key] = known.get(key) or (y, np.fmin.reduceat(y, starts), np.fmax.reduceat(y, starts))
+        _, lows, highs = self._extremes[key]
         falling = np.append(y[starts[1:]] < y[starts[:-1]], False)
-        extremes[falling] = extremes[falling, ::-1]
-        return np.repeat(x[starts], 2), extremes.ravel()
+        ends = np.where(falling[:, None], np.column_stack([highs, lows]), np.column_stack([lows, highs]))
+        distinct = np.column_stack(
+            [np.ones(len(starts), dtype=bool), highs - lows > self._box.viewPixelSize()[1]]
+        )
+        return np.repeat(x[starts], 2)[distinct.ravel()].astype(float), ends[distinct]
 
 
 class Bands(Layer):
@@ -92,9 +115,8 @@ class Bands(Layer):
         for item in self._items[len(self.bands) :]:
             item.hide()
         for item, band in zip(self._items, self.bands, strict=False):
-            kept = np.flatnonzero(np.isfinite(band.low) & np.isfinite(band.high))
-            kept = kept[self._steps_in_view(band.x[kept])]
-            kept = kept[_evenly(len(kept), _MOST_LINE_POINTS // 2)]
+            kept = self._spread_in_view(band.x, _MOST_LINE_POINTS // 2)
+            kept = kept[np.isfinite(band.low[kept]) & np.isfinite(band.high[kept])]
             x = np.concatenate([band.x[kept], band.x[kept][::-1]]).astype(float)
             y = self._near_view(np.concatenate([band.low[kept], band.high[kept][::-1]]))
             item.setPath(pg.arrayToQPath(x, y))
@@ -154,6 +176,7 @@ class Points(_Binned):
         self._image.setVisible(self.thinned)
         x, y = self.x[shown], self.y[shown]
         finite = np.isfinite(x) & np.isfinite(y)
+        self._markers.setExportMode(not self.for_screen)
         self._markers.setData(
             x[finite],
             y[finite],
@@ -183,12 +206,10 @@ class Crowd(_Binned):
         self.x = np.empty(0)
         self.values = np.empty((0, 0))  # (curves, steps)
         self._curve = self._added(pg.PlotCurveItem())
-        self._curve.setSegmentedLineMode("on")  # so that crossing curves darken one another
 
     def draw(self) -> None:
         curves = len(self.values)
-        steps = np.arange(len(self.x))[self._steps_in_view(self.x)]
-        steps = steps[_evenly(len(steps), min(400, _MOST_BINNED_POINTS // max(curves, 1)))]
+        steps = self._spread_in_view(self.x, min(300, _MOST_BINNED_POINTS // max(curves, 1)))
         self.thinned = curves * len(steps) > _MOST_CROWD_POINTS and len(steps) > 1
         self._image.setVisible(self.thinned)
         self._curve.setVisible(not self.thinned)
@@ -207,9 +228,5 @@ class Crowd(_Binned):
         colour.setAlphaF(float(np.clip(2 / np.sqrt(max(curves, 1)), 0.06, 0.35)))
         x = np.tile(np.append(self.x[steps], np.nan), curves)
         y = np.column_stack([self._near_view(values), np.full(curves, np.nan)]).ravel()
+        self._hasten(self._curve, in_segments=True)  # so that crossing curves darken one another
         self._curve.setData(x, y, connect="finite", pen=pg.mkPen(colour), antialias=len(x) < 20_000)
-
-
-def _evenly(length: int, most: int) -> Numbers:
-    """At most `most` indices, with the first and the last."""
-    return np.linspace(0, length - 1, min(length, most)).round().astype(np.intp)

@@ -1,6 +1,8 @@
 """The text inside a plot: legend, curve labels and a corner note. Painted, so never read as markup."""
 
+import bisect
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 import numpy as np
 import pyqtgraph as pg
@@ -106,7 +108,7 @@ class Lettering(QGraphicsItem):
 
     def _point_at(self, line: Line, x: float) -> QPointF | None:
         """The line's last defined point up to x, in pixels."""
-        end = int(np.searchsorted(line.x, x + self._box.viewPixelSize()[0], side="right"))
+        end = bisect.bisect(line.x, x + self._box.viewPixelSize()[0])
         start = max(end - 50, 0)
         defined = start + np.flatnonzero(np.isfinite(line.y[start:end]))
         if not len(defined):
@@ -122,8 +124,8 @@ def spread(wanted: list[float], gap: float, low: float, high: float) -> list[flo
     pools: list[list[float]] = []
     for index, place in enumerate(wanted):
         pools.append([min(max(place, low), high) - index * gap])
-        while len(pools) > 1 and np.mean(pools[-2]) > np.mean(pools[-1]):
+        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
             pools[-2:] = [pools[-2] + pools[-1]]
-    levels = [float(np.mean(pool)) for pool in pools for _ in pool]
+    levels = [fmean(pool) for pool in pools for _ in pool]
     highest = high - (len(wanted) - 1) * gap
     return [min(max(level, low), highest) + index * gap for index, level in enumerate(levels)]

@@ -4,9 +4,10 @@ Click picks, dragging brushes (or pans, where there is nothing to brush), the mi
 zooms, and a double click or Home shows the whole again.
 """
 
+import contextlib
 import html
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -152,11 +153,24 @@ class Plot(pg.PlotWidget):
         self.lettering.update()
 
     def draw_layers(self) -> None:
-        """Fit the layers to the present size and zoom. An export that resizes the plot calls this."""
+        """Fit the layers to the present size and zoom."""
         self._redraw_soon.stop()
         for layer in self._layers.values():
             layer.draw()
         self._note_thinning()
+
+    @contextlib.contextmanager
+    def as_outlines(self) -> Iterator[None]:
+        """For an export: whole paths and true shapes, without the screen's short cuts."""
+        for layer in self._layers.values():
+            layer.for_screen = False
+        self.draw_layers()
+        try:
+            yield
+        finally:
+            for layer in self._layers.values():
+                layer.for_screen = True
+            self._redraw_soon.start()
 
     def pixels_between(self, point: QPointF, x: Numbers, y: Numbers) -> Numbers:
         """The larger of the horizontal and vertical distances on the screen."""

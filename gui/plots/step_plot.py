@@ -1,5 +1,6 @@
 """Curves along the forward search, linked to the shared step and rows."""
 
+import bisect
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
@@ -110,9 +111,10 @@ class StepPlot(Plot):
         width, height = self.box.viewPixelSize()
         if len(x) < 2 or not x[0] - REACH * width <= point.x() <= x[-1] + REACH * width:
             return np.full(len(values), np.inf)
-        ends = np.interp([point.x() - 2 * width, point.x() + 2 * width], x, np.arange(len(x)))
-        below = np.minimum(ends.astype(int), len(x) - 2)
-        at_ends = values[:, below] + (values[:, below + 1] - values[:, below]) * (ends - below)
+        ends = np.clip(point.x() + np.array([-2, 2]) * width, x[0], x[-1])
+        below = np.array([min(bisect.bisect(x, end), len(x) - 1) - 1 for end in ends])
+        share = (ends - x[below]) / (x[below + 1] - x[below])
+        at_ends = values[:, below] + (values[:, below + 1] - values[:, below]) * share
         covered = np.hstack([at_ends, values[:, below[0] + 1 : below[1] + 1]])
         gap = np.maximum(
             np.fmin.reduce(covered, axis=1) - point.y(), point.y() - np.fmax.reduce(covered, axis=1)
@@ -122,7 +124,7 @@ class StepPlot(Plot):
     def _step_at(self, line: Line, point: QPointF) -> int:
         """The index of the step whose segment is under the pointer: of several, the largest jump."""
         reach = 3 * self.box.viewPixelSize()[0]
-        near = np.searchsorted(line.x, [point.x() - reach, point.x() + reach])
+        near = [bisect.bisect_left(line.x, point.x() + side) for side in (-reach, reach)]
         first, last = np.clip(near, 1, len(line.x) - 1)
         return int(first + np.nan_to_num(abs(np.diff(line.y[first - 1 : last + 1]))).argmax())
 
