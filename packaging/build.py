@@ -1,5 +1,6 @@
 """Build the standalone application into dist/, as a folder and as an archive."""
 
+import hashlib
 import os
 import platform
 import re
@@ -68,10 +69,14 @@ def system_licences(folder: Path) -> dict[str, list[Path]]:
 
 
 def finish_for_linux(folder: Path) -> None:
-    # Only these: stripping breaks the libraries whose wheels were patched for their paths.
-    for pattern in ("libllvmlite.so", "libpython3*.so*", "lib-dynload/*.so"):
-        for library in folder.rglob(pattern):
+    kept: dict[bytes, Path] = {}
+    for library in sorted(path for path in folder.rglob("*.so*") if not path.is_symlink()):
+        # Stripping breaks the Fortran run-time that the wheels carry, whose headers were patched.
+        if library.parent.suffix != ".libs" or "openblas" in library.name:
             subprocess.run(["strip", "--strip-unneeded", library], check=True)
+        if (twin := kept.setdefault(hashlib.sha256(library.read_bytes()).digest(), library)) != library:
+            library.unlink()
+            library.symlink_to(os.path.relpath(twin, library.parent))
     shutil.copy(ICON, folder / "forwardfit.svg")
     for name in ("forwardfit.desktop", "add-to-menu.sh"):
         shutil.copy(HERE / name, folder)
@@ -93,7 +98,7 @@ def main() -> None:
     name = DIST / f"ForwardFit-{platform.system()}-{platform.machine()}".lower()
     archive = shutil.make_archive(str(name), "zip" if os.name == "nt" else "gztar", DIST, folder.name)
     unpacked = sum(path.lstat().st_size for path in folder.rglob("*"))
-    print(f"{archive}: {Path(archive).stat().st_size / 1e6:.0f} MB, and {unpacked / 1e6:.0f} MB unpacked")
+    print(f"{archive}: {Path(archive).stat().st_size / 2**20:.0f} MiB, and {unpacked / 2**20:.0f} MiB unpacked")
 
 
 if __name__ == "__main__":

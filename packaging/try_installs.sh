@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Tries each way of installing, far from the checkout. Build the application first.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+uv=$(command -v uv || echo "$root/.uv/bin/uv")
+away=$(mktemp -d)
+trap 'chmod -R u+w "$away"; rm -rf "$away"' EXIT
+cd "$away"
+
+best_of_size_4='"terms":\["time","ibh","vh"\]'
+
+echo "The standalone application, read-only and with no Python on the PATH"
+tar -xzf "$root"/dist/forwardfit-*.tar.gz
+chmod -R a-w ForwardFit
+alone() { env -i HOME="$away/home" PATH=/nowhere QT_QPA_PLATFORM=offscreen ForwardFit/forwardfit "$@"; }
+alone monitor example:ozone --size 4 --json > monitor.json
+grep -q "$best_of_size_4" monitor.json
+for command in inspect rank outliers recommend; do alone "$command" example:hbk > /dev/null; done
+alone fit example:stars --method mm --compare-solvers > /dev/null
+alone report example:ozone --output report.html
+alone report example:ozone --output report.pdf
+grep -q "<svg\|<img" report.html
+touch compiled
+alone monitor example:ozone --size 5 > /dev/null
+test -z "$(find home -name '*.nbc' -newer compiled)"  # nothing is compiled twice
+
+"$uv" build --quiet --wheel --out-dir . "$root"
+for source in "$away"/forwardfit-*.whl "git+file://$root"; do
+    echo "Installed from $source"
+    "$uv" venv --quiet --clear --python "$root/.venv/bin/python" installed
+    "$uv" pip install --quiet --python installed "$source"
+    NUMBA_CACHE_DIR="$away/cache" installed/bin/forwardfit monitor example:ozone --size 4 --json > monitor.json
+    grep -q "$best_of_size_4" monitor.json
+done
+echo "Every install works."
