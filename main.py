@@ -44,7 +44,8 @@ def _dispatch(words: list[str]) -> int:
         print(_usage())
         return 0
     if len(words) > 1 or first.startswith("-"):
-        print(f"forwardfit: There is no command “{first}”.\n\n{_usage()}", file=sys.stderr)
+        problem = f"There is no command “{first}”, and the window takes one file and no options."
+        print(f"forwardfit: {problem}\n\n{_usage()}", file=sys.stderr)
         return 2
     if not _has_display():
         print("There is no display, so the analysis is printed here instead of shown.", file=sys.stderr)

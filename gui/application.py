@@ -6,11 +6,12 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSettings, QTimer
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
+from gui.collector import Collector
 
 if TYPE_CHECKING:
     from gui.frame import Frame
@@ -55,20 +56,3 @@ def open_window(source: str | None) -> "Frame":
     QTimer.singleShot(0, window, warm_up.begin)
     QTimer.singleShot(0, window, lambda: window.open_wanted.emit(source or FIRST_SOURCE))
     return window
-
-
-class Collector(QTimer):
-    """Collects garbage on the window's thread only: freeing a Qt object on a worker can crash."""
-
-    _FULL_EVERY = 1200  # ticks; a full collection is slow enough to be seen
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, interval=100)
-        self._ticks = 0
-        gc.disable()
-        self.timeout.connect(self._collect)
-        self.start()
-
-    def _collect(self) -> None:
-        self._ticks += 1
-        gc.collect(1 if self._ticks % self._FULL_EVERY else 2)

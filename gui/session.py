@@ -17,10 +17,10 @@ from gui.selection import Selection
 from gui.theme import Theme
 
 if TYPE_CHECKING:  # these bring in numba, which the first screen must not wait for
-    from analysis.forward.monitor import Monitoring
+    from analysis.forward.monitoring import Monitoring
     from analysis.forward.recommendation import Recommendation
     from analysis.forward.trajectory import Trajectory
-    from analysis.selection.ranking import Ranking
+    from analysis.selection.result import Ranking
 
 
 class Session(QObject):

@@ -54,6 +54,7 @@ def install_system_packages(task: str) -> bool:
         print(f"Some system packages are missing. Run:\n  sudo {' '.join(install)}", file=sys.stderr)
         return False
     if missing:
+        print(f"Installing the system packages {', '.join(missing)}.", file=sys.stderr)
         run("apt-get", "update")
         run("env", "DEBIAN_FRONTEND=noninteractive", *install)
     return True
@@ -64,7 +65,7 @@ def find_uv() -> str:
     if uv := shutil.which("uv") or shutil.which("uv", path=home / SCRIPTS):
         return uv
     run(sys.executable, "-m", "venv", home)
-    run(home / SCRIPTS / "python", "-m", "pip", "install", "--quiet", "uv")
+    run(home / SCRIPTS / "python", "-m", "pip", "install", "--quiet", "uv>=0.9,<1")
     return str(home / SCRIPTS / "uv")
 
 

@@ -38,7 +38,7 @@ def locked_dependencies() -> set[str]:
     needed, waiting = set(), ["forwardfit"]
     while waiting:
         needed.add(name := waiting.pop())
-        waiting += [each["name"] for each in packages[name].get("dependencies", [])]
+        waiting += {each["name"] for each in packages[name].get("dependencies", [])} - needed
     return needed - {"forwardfit"}
 
 
@@ -98,7 +98,9 @@ def main() -> None:
     name = DIST / f"ForwardFit-{platform.system()}-{platform.machine()}".lower()
     archive = shutil.make_archive(str(name), "zip" if os.name == "nt" else "gztar", DIST, folder.name)
     unpacked = sum(path.lstat().st_size for path in folder.rglob("*"))
-    print(f"{archive}: {Path(archive).stat().st_size / 2**20:.0f} MiB, and {unpacked / 2**20:.0f} MiB unpacked")
+    print(
+        f"{archive}: {Path(archive).stat().st_size / 2**20:.0f} MiB, and {unpacked / 2**20:.0f} MiB unpacked"
+    )
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import importlib.util
 import os
 import re
 import sys
@@ -35,7 +36,9 @@ def folder_of(module: str) -> Path:
 
 def filled_mark() -> Path:
     """Exists once this installation's kernels are compiled. numba, too, goes by place and time."""
-    files = [(str(path), path.stat().st_mtime_ns) for path in sorted(_KERNELS.glob("*.py"))]
+    numba = importlib.util.find_spec("numba")
+    folders = [Path(folder) for folder in (numba and numba.submodule_search_locations) or ()]
+    files = [(str(path), path.stat().st_mtime_ns) for path in (*folders, *sorted(_KERNELS.glob("*.py")))]
     return _CACHE / f"filled-{_digest(repr((sys.version, files)).encode())}"
 
 

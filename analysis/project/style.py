@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from analysis.options import TEXT, Kind, Settings, choice, option, real, whole
 
 LINE_TYPES = ("solid", "dash", "dot", "dash-dot")
-STATISTICS = {"cp": "Cp", "aic": "AIC, less the median", "raw-aic": "AIC"}
+STATISTICS = {"cp": "Cp", "aic": "AIC − median", "raw-aic": "AIC"}
 
 _COLOUR_NAMES = (
     "black",

@@ -33,7 +33,7 @@ def install(frame: Frame) -> None:
     frame.add_view(frame.search_views, TITLE, "Each model's Cp or AIC as rows are added.", lambda _: view)
     frame.add_view(frame.search_views, "Sizes", "The shortlists of all sizes, side by side.", sizes)
     frame.add_view(frame.search_views, "Stability", "The shortlist under ten different seeds.", stability)
-    frame.add_view(frame.model_views, "Search", "The entering rows, shortlist and rejected models.", tables)
+    frame.add_view(frame.model_views, "Steps", "The entering rows, shortlist and rejected models.", tables)
 
     tip = "How the search starts, and how the shortlist is drawn up."
     view.more.addAction(menus.add("Models", 6, "Forward Search &Options…", tip, lambda: edit_options(frame)))

@@ -12,6 +12,7 @@ from analysis.arrays import Floats, Ints
 from analysis.forward.entries import last_entries
 from analysis.model.design import Model
 from analysis.project.style import LINE_TYPES, STATISTICS
+from analysis.wording import count
 from gui.plots.marks import Band, Line, Span, span_of
 from gui.plots.plot import Keys
 from gui.plots.step_plot import StepPlot
@@ -53,7 +54,7 @@ class ForwardPlot(StepPlot):
             [Band(found.m, envelopes[0].y, envelopes[-1].y, faded(colours.accent, 0.09))] if envelopes else []
         )
         framed = [line for line in (*curves, *envelopes) if line.key != _VISITOR]
-        name = f"{STATISTICS[style.statistic]} (size {found.size})"
+        name = f"{STATISTICS[style.statistic]}, {count(found.size, 'coefficient')}"
         self.set_labels(style.x_label or "Subset size m", style.y_label or name, style.title or "")
         self.lettering.label_steps = style.label_steps
         x = _limited(span_of(found.m[[0, -1]], margin=0.004), style.x_from, style.x_to)

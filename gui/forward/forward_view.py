@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton
 
 from analysis.arrays import Floats
+from analysis.forward.centring import less_median
 from analysis.selection.space import possible_sizes
 from analysis.wording import count, without_flags
 from analysis.work import Work
 from gui.forward.forward_plot import MOST_NAMED, ForwardPlot
 from gui.forward.searching import Searcher
 from gui.forward.step_bar import StepBar
+from gui.jobs import State
 from gui.session import Session
 from gui.widgets.options import OptionEditor
 from gui.widgets.text import Label, described
@@ -63,10 +64,12 @@ class ForwardView(View):
         searcher.changed.connect(self._set_steps)
 
     def request(self) -> None:
-        if (found := self._searcher.shown) and self.plot.plot_style.statistic == "aic":
-            self._centring.request(_less_median, found)
-        else:
+        found = self._searcher.shown
+        self._centred = self._centring.complete or self._centred
+        if not found or self.plot.plot_style.statistic != "aic":
             self._centring.clear()
+        elif found.complete or self._centring.state is not State.RUNNING:  # or fast snapshots would starve it
+            self._centring.request(_less_median, found)
 
     def redraw(self) -> None:
         found = self._searcher.shown
@@ -83,8 +86,6 @@ class ForwardView(View):
         statistic = self.plot.plot_style.statistic
         if statistic != "aic":
             return found, found.cp if statistic == "cp" else found.aic
-        if self._centring.complete is not None:
-            self._centred = (found, self._centring.complete)
         # While the median of a newer snapshot is being found, keep the last one of the same search.
         return self._centred if self._centred and self._centred[0].m is found.m else None
 
@@ -94,6 +95,11 @@ class ForwardView(View):
         if found and len(found.shortlist) > MOST_NAMED:
             notes.insert(
                 0, f"The best {MOST_NAMED} of {count(len(found.shortlist), 'shortlisted model')} are named."
+            )
+        if found and self.session.model == found.design.full_model and self.session.model not in found.models:
+            notes.insert(
+                0,
+                "The chosen model has every term, so its Cp is flat. The curves show the cost of having fewer.",
             )
         if found and found.complete and not len(found.shortlist):
             self.empty_reason, notes = " ".join(notes) or "No model of this size could be followed.", []
@@ -134,10 +140,5 @@ class ForwardView(View):
         self.step_bar.caption.setText(text)
 
 
-def _less_median(found: SizeSearch, _: Work) -> Floats:
-    ordered = np.sort(found.aic, axis=0)  # NaN last
-    defined = np.count_nonzero(~np.isnan(ordered), axis=0)
-    if not len(ordered):
-        return found.aic
-    middles = np.take_along_axis(ordered, np.array([(defined - 1) // 2, defined // 2]), axis=0)
-    return np.asarray(found.aic - middles.mean(axis=0))
+def _less_median(found: SizeSearch, _: Work) -> tuple[SizeSearch, Floats]:
+    return found, less_median(found.aic)

@@ -94,7 +94,7 @@ class SizesView(View):
         label = (
             self.plot.plot_style.short_label(chosen[0].search.design.texts(chosen[1].model)) if chosen else ""
         )
-        self.plot.show_legend([Line(x, x, colours.accent, 5, label=label)])
+        self.plot.show_legend([Line(np.empty(0), np.empty(0), colours.accent, 5, label=label)])
 
     def _nearest(self, point: QPointF) -> tuple[float, SizeSummary, Candle] | None:
         nearest = min(self.placed, key=lambda each: abs(each[0] - point.x()), default=None)

@@ -1,5 +1,7 @@
 """How often each model is shortlisted under ten seeds."""
 
+from collections.abc import Iterator
+
 from analysis.forward.options import ForwardOptions
 from analysis.forward.stability import SEEDS, Stability, stability
 from analysis.model.design import Design
@@ -46,5 +48,7 @@ def _seconds(design: Design, options: ForwardOptions, size: int | None, seed: in
     return SEEDS * monitoring_seconds(design, options, size, seed)
 
 
-def _repeat(design: Design, options: ForwardOptions, size: int | None, seed: int, work: Work) -> object:
+def _repeat(
+    design: Design, options: ForwardOptions, size: int | None, seed: int, work: Work
+) -> Iterator[Stability]:
     return stability(design, options_for(design, options, size, work), seed, work)

@@ -102,7 +102,7 @@ class Lettering(QGraphicsItem):
     def _write(self, painter: QPainter, place: QRectF, text: str, colour: str | QColor) -> None:
         metrics = QFontMetricsF(self.font)
         painter.fillRect(place, faded(self.colours.paper, 0.75))
-        painter.setPen(QColor(QColor(colour).name()))
+        painter.setPen(QColor(QColor(colour).rgb()))  # opaque, however faint its curve
         elided = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, place.width())
         painter.drawText(QPointF(place.left(), place.top() + metrics.ascent()), elided)
 

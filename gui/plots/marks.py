@@ -39,6 +39,11 @@ class Line:
         return pen
 
 
+def vertical(x: float, colour: str, dash: str = "solid") -> Line:
+    """From the bottom of the plot to the top, at any zoom."""
+    return Line(np.full(2, x), np.array([-1e300, 1e300]), colour, 1.0, dash)
+
+
 @dataclass(frozen=True, eq=False)
 class Band:
     x: Numbers  # ascending

@@ -6,7 +6,6 @@ zooms, and a double click or Home shows the whole again.
 
 import contextlib
 import html
-import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -17,6 +16,7 @@ from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QFontMetrics, QKeyEv
 from PySide6.QtWidgets import QApplication, QRubberBand, QToolTip
 
 from analysis.project.style import PlotStyle
+from gui.plots.axis import Axis
 from gui.plots.layers import Bands, Layer, Lines, Points
 from gui.plots.lettering import Lettering
 from gui.plots.marks import Band, Line, Numbers, Span
@@ -31,26 +31,6 @@ _PANS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, 
 _ZOOMS = {Qt.Key.Key_Plus: 0.8, Qt.Key.Key_Equal: 0.8, Qt.Key.Key_Minus: 1.25}
 
 
-class _Axis(pg.AxisItem):
-    last_tick = -np.inf  # an empty plot has no numbers, nor has the margin that holds the labels
-
-    def number_up_to(self, last_tick: float) -> None:
-        if last_tick != self.last_tick:
-            self.last_tick, self.picture = last_tick, None
-            self.update()
-
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        levels = super().tickValues(low, high, size)
-        return [(spacing, [tick for tick in ticks if tick <= self.last_tick]) for spacing, ticks in levels]
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        """With as many digits as tell neighbours apart, however far they are from zero."""
-        decimals = math.ceil(-math.log10(spacing)) + 1
-        largest = max(map(abs, values), default=0.0)
-        digits = 15 if largest < 1e7 else min(decimals + len(f"{largest:.0f}"), 15)
-        return [f"{round(value, decimals) + 0.0:.{digits}g}" for value in values]
-
-
 class Plot(pg.PlotWidget):
     """Call `set_frame` first, then the `show_` methods. A named layer is replaced by each call."""
 
@@ -58,7 +38,7 @@ class Plot(pg.PlotWidget):
     brushed = Signal(QRectF, Keys)
 
     def __init__(self, session: Session, name: str) -> None:
-        super().__init__(enableMenu=False, axisItems={side: _Axis(side) for side in ("bottom", "left")})
+        super().__init__(enableMenu=False, axisItems={side: Axis(side) for side in ("bottom", "left")})
         self.session = session
         self.box: pg.ViewBox = self.plotItem.vb
         self.lettering = Lettering(self.box)

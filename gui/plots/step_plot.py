@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor
 from analysis.arrays import Ints
 from analysis.wording import listing, number
 from gui.plots.layers import Bands, Crowd, Lines
-from gui.plots.marks import Band, Line, Numbers, Span
+from gui.plots.marks import Band, Line, Numbers, Span, vertical
 from gui.plots.plot import REACH, Keys, Plot
 from gui.session import Session
 
@@ -79,7 +79,7 @@ class StepPlot(Plot):
         selection, colours = self.session.selection, self.session.theme.colours
         cursor = []
         if selection.step is not None and (self.curves or len(self.crowd.x)):
-            cursor = [Line(np.full(2, selection.step), np.array([-1e300, 1e300]), colours.text, 1.0)]
+            cursor = [vertical(selection.step, colours.text)]
         self.show_lines(cursor, "cursor", 15)
         x = y = np.empty(0)
         if self.curves and len(selection.rows):

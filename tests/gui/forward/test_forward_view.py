@@ -168,7 +168,7 @@ def test_clicking_a_candle_opens_its_trajectory(window, view):
 
 def test_the_tables_select_what_they_list(window, view):
     stability = window.reveal("Stability")
-    tables = window.reveal("Search")
+    tables = window.reveal("Steps")
     settle(window)
     assert stability.table.cells.index(0, 2).data() == "10"
     tables.table.selectRow(tables.table.cells.rowCount() - 1)
