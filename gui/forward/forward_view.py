@@ -99,7 +99,7 @@ class ForwardView(View):
         if found and self.session.model == found.design.full_model and self.session.model not in found.models:
             notes.insert(
                 0,
-                "The chosen model has every term, so its Cp is flat. The curves show the cost of having fewer.",
+                "The chosen model has every term, so its Cp is flat. The others have fewer.",
             )
         if found and found.complete and not len(found.shortlist):
             self.empty_reason, notes = " ".join(notes) or "No model of this size could be followed.", []
