@@ -6,6 +6,7 @@ from gui.frame import Frame
 from gui.jobs import State
 from gui.status import StatusBar
 from gui.theme import MODES
+from gui.widgets.enabling import enable_when
 
 
 def install(frame: Frame) -> None:
@@ -34,13 +35,8 @@ def _add_run_and_stop(frame: Frame) -> None:
     stop = menus.add("Models", 0, "&Stop", "Stop the work, keeping what has arrived.", jobs.stop_all, "Esc")
     menus.put_on_toolbar(2, run, "Run")
     menus.put_on_toolbar(2, stop, "Stop")
-
-    def enable() -> None:
-        run.setEnabled(bool(jobs.tasks(State.WAITING, State.STOPPED)))
-        stop.setEnabled(jobs.busy)
-
-    jobs.changed.connect(enable)
-    enable()
+    enable_when(lambda: jobs.tasks(State.WAITING, State.STOPPED), jobs.changed, run)
+    enable_when(lambda: jobs.busy, jobs.changed, stop)
 
 
 def _add_themes(frame: Frame) -> None:
@@ -55,6 +51,7 @@ def _add_themes(frame: Frame) -> None:
 
     for mode, label in MODES.items():
         action = group.addAction(menu.addAction(label))
+        action.setToolTip("Exported figures are always on white.")
         action.setCheckable(True)
         action.setChecked(mode == theme.mode)
         action.triggered.connect(lambda _=False, mode=mode: choose(mode))

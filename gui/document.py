@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from analysis.project.project import Project
+from gui.widgets.text import menu_text
 
 
 class Document(QObject):
@@ -26,7 +27,11 @@ class Document(QObject):
 
     def edit(self, name: str, /, **changes: Any) -> None:
         """Replace fields of the project, as one step called `name` in the Undo menu."""
-        if self.project and (after := replace(self.project, **changes)) != self.project:
+        if self.project:
+            self.become(name, replace(self.project, **changes))
+
+    def become(self, name: str, after: Project) -> None:
+        if self.project and after != self.project:
             self.history.push(_Edit(self, name, self.project, after))
 
     def edit_section(self, name: str, section: str, /, **changes: Any) -> None:
@@ -41,7 +46,7 @@ class Document(QObject):
 
 class _Edit(QUndoCommand):
     def __init__(self, document: Document, name: str, before: Project, after: Project) -> None:
-        super().__init__(" ".join(name.split()).replace("&", "&&"))
+        super().__init__(menu_text(name))
         self._document, self._before, self._after = document, before, after
 
     def redo(self) -> None:

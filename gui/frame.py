@@ -30,6 +30,11 @@ class Frame(QMainWindow):
         self.close_guards: list[Callable[[], bool]] = []  # any of them may keep the window open
         self.search_views = Tabs("Views along the search")
         self.model_views = Tabs("Views of the selected model")
+        self._view_menus = {
+            tabs: self.menus.submenu("View", 0, title, tabs.accessibleName() + ".")
+            for tabs, title in ((self.search_views, "&Upper View"), (self.model_views, "&Lower View"))
+        }
+        self._panel_menu = self.menus.submenu("View", 0, "P&anels", "Show or hide the panels at the sides.")
         self._docks: dict[str, QDockWidget] = {}
         self._first_layout = QByteArray()
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
@@ -49,12 +54,13 @@ class Frame(QMainWindow):
         dock.setWidget(panel)
         self.addDockWidget(side, dock)
         dock.toggleViewAction().setToolTip(f"Show or hide the {title} panel.")
-        self.menus.insert("View", 2, dock.toggleViewAction())
+        self._panel_menu.addAction(dock.toggleViewAction())
 
     def add_view(self, tabs: Tabs, title: str, tip: str, make: Callable[[Session], QWidget]) -> None:
         """`make` is called when the view is first shown, so it can import what it needs then."""
         tabs.add(title, tip, lambda: make(self.session))
-        self.menus.add("View", 0 if tabs is self.search_views else 1, title, tip, lambda: self.reveal(title))
+        action = self._view_menus[tabs].addAction(title, lambda: self.reveal(title))
+        action.setToolTip(tip)
 
     def add_banner(self, banner: QWidget) -> None:
         """Put a strip above the views, always in sight."""
@@ -79,7 +85,9 @@ class Frame(QMainWindow):
         self.resizeDocks(docks, widths, Qt.Orientation.Horizontal)
         self.resizeDocks(docks, [300] * len(docks), Qt.Orientation.Vertical)
         self._first_layout = self.saveState()
-        self.menus.add("View", 2, "Reset Panels", "Put the panels back where they began.", self._reset_panels)
+        self.menus.add(
+            "View", 0, "&Reset Panels", "Put the panels back where they began.", self._reset_panels
+        )
         for key, restore in (
             ("geometry", self.restoreGeometry),
             ("docks", self.restoreState),

@@ -15,12 +15,14 @@ class Selection(QObject):
     models_changed = Signal()
     rows_changed = Signal()
     step_changed = Signal()
+    without_outliers_changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.models: tuple[ModelTexts, ...] = ()
         self.rows: Ints = np.empty(0, dtype=np.int64)  # the table's row numbers, ascending
         self.step: int | None = None  # the subset size m; None is the end of the search
+        self.without_outliers = False  # in the fit on show
 
     def set_models(self, models: Iterable[ModelTexts]) -> None:
         if (chosen := tuple(dict.fromkeys(models))) != self.models:
@@ -45,7 +47,13 @@ class Selection(QObject):
             self.step = step
             self.step_changed.emit()
 
+    def set_without_outliers(self, without: bool) -> None:
+        if without != self.without_outliers:
+            self.without_outliers = without
+            self.without_outliers_changed.emit()
+
     def clear(self) -> None:
         self.set_models(())
         self.set_rows(())
         self.set_step(None)
+        self.set_without_outliers(False)

@@ -19,7 +19,7 @@ from analysis.model.preparation import (
 from analysis.model.spec import WEIGHT_KINDS
 from analysis.project.project import Project
 from analysis.sheet import Field, Sheet
-from analysis.wording import count, listing, rows_phrase
+from analysis.wording import count, listing, rows_phrase, without_flags
 
 _MOST_NAMED = 40
 
@@ -43,7 +43,7 @@ def data_parts(project: Project, design: Design) -> Iterator[Part]:
             f"The rows are weighted by {spec.weights}: {WEIGHT_KINDS[spec.weight_kind].lower()}."
         )
     yield Paragraph(" ".join(sentences))
-    if remarks := [*design.table.notes, *_changes(project.edits), *design.notes]:
+    if remarks := [*map(without_flags, design.table.notes), *_changes(project.edits), *design.notes]:
         yield Bullets(remarks)
     shown = (
         "" if design.X.shape[1] - design.intercept <= _MOST_NAMED else f" first {_MOST_NAMED} columns of the"

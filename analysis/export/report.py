@@ -21,12 +21,14 @@ from analysis.forward.sheets import shortlist_sheet
 from analysis.forward.verdict import outlier_summary
 from analysis.model.design import Design
 from analysis.project.examples import PREFIX
-from analysis.selection.sheets import ranking_sheet
+from analysis.selection.ranking import Ranking
+from analysis.selection.sheets import ranking_fields
 from analysis.sheet import Sheet
-from analysis.wording import count, listing, rows_phrase
+from analysis.wording import count, listing, rows_phrase, without_flags
 from analysis.work import Work
 
 _TOP_MODELS = 10
+_RANKING_FIELDS = ("rank", "size", "cp", "adj-r2", "pred-r2", "difference", "terms")
 _MOST_ROWS = 30
 _MOST_NAMED = 60
 
@@ -71,17 +73,25 @@ def _verdict(findings: Findings) -> Iterator[Part]:
 
 
 def _ranking(findings: Findings) -> Iterator[Part]:
+    found, rows = findings.recommendation, "all the rows used"
+    if not isinstance(found, str) and len(found.outliers):
+        yield _top_of(found.ranking, "without the outliers, on which the verdict rests")
+        rows += ", outliers included"
     if isinstance(ranking := findings.ranking, str):
         yield Paragraph(ranking)
         return
-    name, sheet = ranking.criterion_name, ranking_sheet(ranking, slice(_TOP_MODELS))
-    kept = {"Rank", "Size", "Cp", "Adj. R²", "Pred. R²", name, f"Δ {name}", "Terms"}
+    yield _top_of(ranking, f"on {rows}, which lists {ranking.scope}")
+    yield from _notes(ranking.notes)
+
+
+def _top_of(ranking: Ranking, basis: str) -> Table:
+    fields = ranking_fields(ranking, slice(_TOP_MODELS))
+    shown = {*_RANKING_FIELDS, ranking.criterion}
     caption = (
-        f"The top of the ranking by {name} on all the rows used, which lists {ranking.scope}. "
+        f"The top of the ranking by {ranking.criterion_name} {basis}. "
         "Size counts the coefficients, and Δ is the distance from the best."
     )
-    yield Table(caption, _with_fields(sheet, kept))
-    yield from _notes(ranking.notes)
+    return Table(caption, Sheet("Ranking", [field for key, field in fields.items() if key in shown]))
 
 
 def _search(findings: Findings) -> Iterator[Part]:
@@ -162,8 +172,10 @@ def _diagnostics(findings: Findings, fit: Fit | str) -> Iterator[Part]:
     if isinstance(fit, str):
         return
     found = fit.robust or findings.recommendation
-    marks = " Diamonds are outliers." * (not isinstance(found, str) and len(found.outliers) > 0)
-    yield from _figure(findings, "fit", f"The data and the model, fitted to all the rows used.{marks}")
+    marked = not isinstance(found, str) and len(found.outliers) > 0
+    rows = "without the outliers" if marked and not fit.robust else "to all the rows used"
+    marks = " Diamonds are outliers." * marked
+    yield from _figure(findings, "fit", f"The data and the model, fitted {rows}.{marks}")
     caption = (
         "Checks of that fit. Residuals should show no bend or funnel, and should follow the line of normal "
         "quantiles. Rows with a high leverage and a large residual steer the fit, as Cook's distance shows."
@@ -180,7 +192,7 @@ def _figure(findings: Findings, subject: str, caption: str) -> Iterator[Part]:
 
 def _notes(notes: Sequence[str]) -> Iterator[Part]:
     if notes:
-        yield Bullets(notes)
+        yield Bullets([*map(without_flags, notes)])
 
 
 def _with_fields(sheet: Sheet, headings: Collection[str]) -> Sheet:

@@ -14,7 +14,7 @@ from analysis.errors import InputError
 from analysis.model.library import fault_without_terms
 from analysis.project.examples import PREFIX
 from analysis.project.project import Project
-from analysis.wording import count
+from analysis.wording import count, without_flags
 from gui.dataset.changes import Changes
 from gui.dataset.column_actions import ColumnActions
 from gui.dataset.column_list import ColumnList
@@ -38,7 +38,7 @@ class DatasetPanel(QWidget):
         self._diagnosing: Task[str] = Task(session.jobs, "Checking the response")
         self._name, self._size = Label(elided=True), Label(muted=True)
         self.story = Remarks("About the data", 9, muted=True)
-        self.read_notes = Remarks("Notes on reading", 3)
+        self.read_notes = Remarks("Notes on reading", 4)
         self.row_notes = Remarks("Rows left out", 3)
         self.fault, self.column_error, self.cell_error = ErrorLabel(), ErrorLabel(), ErrorLabel()
         tip = "What the models explain: a column, or an expression such as log(price). Enter applies it."
@@ -123,7 +123,7 @@ class DatasetPanel(QWidget):
             self._diagnosing.clear()
         if session.building.state is not State.RUNNING and session.preparing.state is not State.RUNNING:
             self.row_notes.show_lines(session.design.notes if session.design else ())
-            self.read_notes.show_lines(table.notes if table else ())
+            self.read_notes.show_lines(map(without_flags, table.notes if table else ()))
         self._show_project(project)
         self._show_fault()
         self._column_actions.enable()

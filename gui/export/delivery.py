@@ -30,6 +30,7 @@ def write_in_background(frame: Frame, path: Path, write: Callable[..., None], *i
         path,
         done=lambda _: frame.session.announced.emit(f"Wrote {path.name}."),
         failed=lambda message: show_problem(frame, "Not Exported", message),
+        stoppable=False,  # Esc or quitting would otherwise leave no file, and no word of it
     )
 
 

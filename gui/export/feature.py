@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from gui.export.figure_dialog import FigureDialog, copy_figure
 from gui.export.results import result_tables
 from gui.export.sheets import Wanted, as_shown, copy_sheet, export_sheet
-from gui.files.enabling import enable_when
 from gui.frame import Frame
 from gui.plots.plot import Plot
+from gui.widgets.enabling import enable_when
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import menu_text
 

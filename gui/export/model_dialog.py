@@ -1,22 +1,20 @@
 """The model shown, in each notation, to copy or to save."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QPlainTextEdit, QPushButton, QTabBar
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QTabBar
 
 from analysis.errors import InputError
 from analysis.export.equation import Equation
 from analysis.export.formats import FORMATS
-from analysis.model.building import build_design
 from analysis.model.design import Design, Model
 from analysis.project.atomic import write_bytes
 from analysis.project.project import Project
-from analysis.wording import rows_phrase
 from analysis.work import Work
 from gui.export import delivery
+from gui.fitted_rows import OutlierSwitch, design_without, left_out, rows_sentence
 from gui.frame import Frame
 from gui.jobs import Task
 from gui.widgets.form_dialog import FormDialog
@@ -28,13 +26,11 @@ class _Texts(NamedTuple):
     written: dict[str, str | InputError]  # by format
 
 
-def _texts(project: Project, design: Design, model: Model, left_out: tuple[int, ...], work: Work) -> _Texts:
+def _texts(project: Project, design: Design, model: Model, without: tuple[int, ...], work: Work) -> _Texts:
     from analysis.fitting.fit import fit_model
     from analysis.fitting.sheets import summary
 
-    if left_out:
-        excluded = (*project.model.excluded_rows, *left_out)
-        design = build_design(design.table, replace(project.model, excluded_rows=excluded), work)
+    design = design_without(design, without)
     fit = fit_model(design, model, project.fit, project.seed, work)
     equation = Equation(project, design, model, fit.coefficients)
     written: dict[str, str | InputError] = {}
@@ -52,7 +48,7 @@ def _write(text: str, path: Path, _: Work) -> None:
 
 class ModelDialog(FormDialog):
     def __init__(self, frame: Frame) -> None:
-        super().__init__(frame, "Export the Model", "Copy")
+        super().__init__(frame, "Export Model", "Copy")
         self.resize(720, 460)
         self._frame, self._session = frame, frame.session
         self._written = ""
@@ -62,13 +58,12 @@ class ModelDialog(FormDialog):
         self.text = described(QPlainTextEdit(readOnly=True), "The model", "Coefficients have every digit.")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self._use, self._summary = Label(wrapped=True, muted=True), Label(wrapped=True)
-        self._without = described(
-            QCheckBox(), "Without the outliers", "Fit the model to the other rows only."
-        )
+        self._without = OutlierSwitch(self._session)
+        self._rows = Label(elided=True)
         self._save = described(QPushButton("Save…", autoDefault=False), "Save", "Write this text to a file.")
         choices = QHBoxLayout()
         choices.addWidget(self._without)
-        choices.addStretch()
+        choices.addWidget(self._rows, 1)
         choices.addWidget(self._save)
         for widget in (self._summary, self._tabs, self.text, self._use):
             self.form.addRow(widget)
@@ -76,7 +71,7 @@ class ModelDialog(FormDialog):
 
         self._task: Task[_Texts] = self.own_task(self._session.jobs, "Writing the model", self._show)
         self._tabs.currentChanged.connect(self._show)
-        self._without.toggled.connect(self._request)
+        self._session.selection.without_outliers_changed.connect(self._request)
         self._save.clicked.connect(self._to_file)
         self._session.model_changed.connect(self._request)
         self._session.recommending.changed.connect(self._request)
@@ -92,13 +87,12 @@ class ModelDialog(FormDialog):
 
     def _request(self) -> None:
         session = self._session
-        recommendation = session.recommending.complete
-        outliers = tuple(recommendation.outliers.tolist()) if recommendation else ()
-        self._without.setVisible(bool(outliers))
-        self._without.setText(f"Without the outliers ({rows_phrase(outliers, 4)})" if outliers else "")
+        self._without.follow()
+        self._rows.setText(rows_sentence(session))
         if session.design and session.model is not None:
-            left_out = outliers if self._without.isChecked() else ()
-            self._task.request(_texts, session.project, session.design, session.model, left_out)
+            self._task.request(_texts, session.project, session.design, session.model, left_out(session))
+        else:
+            self._task.clear()
 
     def _show(self) -> None:
         texts = self._task.complete

@@ -14,6 +14,8 @@ from analysis.project.project import Project
 from analysis.sheet import Sheet
 from analysis.work import Work
 from gui.export.sheets import Wanted
+from gui.fit.computing import fitted_without
+from gui.fitted_rows import left_out
 from gui.session import Session
 
 if TYPE_CHECKING:
@@ -29,9 +31,13 @@ def result_tables(session: Session) -> dict[str, Wanted | None]:
     recommendation, ranking = session.recommending.complete, session.ranking.complete
     following, monitoring = session.following.complete, session.monitoring.complete
     outliers = recommendation.outliers if recommendation else None
+    without = left_out(session)
     makers: dict[str, tuple[Callable[..., Sheet], Any]] = {
         "Ranking": (_ranking, ranking and (ranking,)),
-        "Coefficients": (_coefficients, fitting),
+        "Coefficients" + " Without Outliers" * bool(without): (
+            _coefficients,
+            fitting and (*fitting, without),
+        ),
         "Data with Results": (_data, fitting and (*fitting, outliers)),
         "Entering Rows": (_entering, following and (following,)),
     }
@@ -51,11 +57,12 @@ def _ranking(ranking: Ranking, _: Work) -> Sheet:
     return ranking_sheet(ranking)
 
 
-def _coefficients(project: Project, design: Design, model: Model, work: Work) -> Sheet:
-    from analysis.fitting.fit import fit_model
+def _coefficients(
+    project: Project, design: Design, model: Model, without: tuple[int, ...], work: Work
+) -> Sheet:
     from analysis.fitting.sheets import coefficient_sheet
 
-    return coefficient_sheet(fit_model(design, model, project.fit, project.seed, work))
+    return coefficient_sheet(fitted_without(without, design, model, project.fit, project.seed, work))
 
 
 def _data(project: Project, design: Design, model: Model, outliers: Ints | None, work: Work) -> Sheet:
@@ -63,9 +70,7 @@ def _data(project: Project, design: Design, model: Model, outliers: Ints | None,
     from analysis.fitting.sheets import row_sheet
 
     fit = fit_model(design, model, project.fit, project.seed, work)
-    rows, *results = row_sheet(fit, () if outliers is None else outliers).fields
-    if outliers is None and not fit.robust:  # not tested is not the same as "no"
-        results = [field for field in results if field.heading != "Outlier"]
+    rows, *results = row_sheet(fit, outliers).fields
     return data_sheet(project, design.table, rows.values, results)
 
 

@@ -56,7 +56,8 @@ def project_stem(frame: Frame) -> str:
 
 def _dialog(frame: Frame, title: str, filters: list[str], then: Chosen) -> QFileDialog:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    dialog = QFileDialog(frame, title, str(frame.settings.value("folder", documents)))
+    folder = Path(str(frame.settings.value("folder", documents)))
+    dialog = QFileDialog(frame, title, str(folder if folder.is_dir() else Path.home()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)
 

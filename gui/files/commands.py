@@ -1,6 +1,7 @@
 """Copy as Command: the line that repeats the analysis, from the data file or else from the saved project."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -10,11 +11,13 @@ from analysis.model.design import Design, Model
 from analysis.project.examples import PREFIX
 from analysis.project.project import Project
 from analysis.work import Work
-from gui.files.enabling import enable_when
 from gui.files.opening import Opener
 from gui.files.questions import Answer, Role, ask
 from gui.files.saving import Saver
+from gui.fitted_rows import design_without, left_out
 from gui.frame import Frame
+from gui.ranking.searching import all_if_quick
+from gui.widgets.enabling import enable_when
 from gui.widgets.text import show_problem
 
 _COMMANDS = {
@@ -33,6 +36,8 @@ def _line(
     from analysis.commands.repeating import command_line, only_model
 
     wanted = only_model(project, design, model) if name == "fit" else project
+    if name == "rank":
+        wanted = replace(project, ranking=all_if_quick(design, project.ranking))
     return command_line(name, wanted, sources, sys.platform == "win32", work)
 
 
@@ -59,10 +64,15 @@ class CommandCopier(QObject):
         if isinstance(source := self._opener.sources.get(project.table), Path):
             data = data or str(source)
         sources = [str(each) for each in (data, self._saver.path) if each]
+        design, monitoring = self._session.design, self._session.monitoring.value
+        if name == "fit":
+            design = design_without(design, left_out(self._session))
+        elif name == "monitor" and monitoring:  # the window's automatic size follows the model on show
+            project = replace(project, forward=replace(project.forward, sizes=tuple(monitoring.sizes)))
         self._session.jobs.once(
             "Checking the command",
             _line,
-            *(name, project, self._session.design, self._session.model, sources),
+            *(name, project, design, self._session.model, sources),
             done=lambda line: self._deliver(name, line),
             failed=lambda message: show_problem(self._frame, _TITLE, message),
         )

@@ -8,13 +8,13 @@ from PySide6.QtGui import QGuiApplication, QKeySequence
 from analysis.project.examples import PREFIX, examples
 from gui.files.commands import CommandCopier
 from gui.files.dropping import DropTarget
-from gui.files.enabling import enable_when
 from gui.files.opening import Opener
 from gui.files.recent import RecentFiles
 from gui.files.recovery import Recovery
 from gui.files.replacing import Replacer
 from gui.files.saving import Saver
 from gui.frame import Frame
+from gui.widgets.enabling import enable_when
 from gui.widgets.text import menu_text, tooltip
 
 Key = QKeySequence.StandardKey

@@ -9,6 +9,7 @@ from analysis.fitting.options import Covariance, FitOptions
 from gui.files.choosing import choose_to_open
 from gui.fit import computing
 from gui.fit.options_dialog import FitOptionsDialog
+from gui.fitted_rows import SWITCH_TIP, avoidable_outliers
 from gui.frame import Frame
 from gui.widgets.text import show_problem
 
@@ -30,6 +31,10 @@ class FitActions(QObject):
             "Models", _SECTION, "Ro&bust Fit", ROBUST_TIP, lambda: self.set_robust(self.robust.isChecked())
         )
         self.robust.setCheckable(True)
+        self.without_outliers = add(
+            "Models", _SECTION, "Fit &Without Outliers", SWITCH_TIP, self._switch_rows
+        )
+        self.without_outliers.setCheckable(True)
         tip = "Show the model that has every term of the library, even dependent ones."
         self.all_terms = add("Models", _SECTION, "Fit A&ll Terms", tip, self._select_all_terms)
         tip = "The method, the solver, standard errors, the confidence level and a covariance matrix."
@@ -42,7 +47,13 @@ class FitActions(QObject):
         )
         tip = "Predict the response for the rows of another file."
         self.predict = add("Models", _SECTION, "&Predict from File…", tip, self._choose_rows)
-        self._session.inputs_changed.connect(self._enable)
+        session = self._session
+        for signal in (
+            session.inputs_changed,
+            session.recommending.changed,
+            session.selection.without_outliers_changed,
+        ):
+            signal.connect(self._enable)
         self._enable()
 
     def set_robust(self, robust: bool) -> None:
@@ -58,7 +69,12 @@ class FitActions(QObject):
         for action in (self.all_terms, self.predict):
             action.setEnabled(self._session.design is not None)
         self.robust.setChecked(bool(project and project.fit.robust))
+        self.without_outliers.setEnabled(bool(avoidable_outliers(self._session)))
+        self.without_outliers.setChecked(self._session.selection.without_outliers)
         self.no_covariance.setEnabled(bool(project and project.fit.covariance))
+
+    def _switch_rows(self) -> None:
+        self._session.selection.set_without_outliers(self.without_outliers.isChecked())
 
     def _select_all_terms(self) -> None:
         if design := self._session.design:

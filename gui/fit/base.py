@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QPushButton
 
 from analysis.arrays import Floats, Ints, Mask
 from gui.fit import computing
+from gui.fitted_rows import OutlierSwitch, left_out
 from gui.jobs import Task
 from gui.plots.plot import Plot
 from gui.session import Session
-from gui.widgets.text import described
 from gui.widgets.view import View
 
 if TYPE_CHECKING:
@@ -44,11 +42,17 @@ class FitView(View):
         self._fitting = fitting
         self._derived: list[Task[Any]] = []
         self.follow(fitting)
-        self.redraw_on(session.model_changed, session.ranking.changed)
+        self.without_outliers = OutlierSwitch(session)  # for the subclass to place
+        self.redraw_on(session.model_changed, session.ranking.changed, session.recommending.changed)
+        self.redraw_on(session.selection.without_outliers_changed)
 
     @property
     def fit(self) -> Fit | None:
         return self._fitting.complete if self.session.design else None
+
+    def rows_left_out(self) -> tuple[int, ...]:
+        """Of `fit`."""
+        return left_out(self.session)
 
     def derived_task(self, title: str) -> Task[Any]:
         self._derived.append(self.own_task(title))
@@ -58,7 +62,9 @@ class FitView(View):
         session = self.session
         if session.project and session.model is not None:
             inputs = (session.design, session.model, session.project.fit, session.project.seed)
-            self._fitting.request(computing.fitted, *inputs, estimate=computing.fitting_seconds)
+            self._fitting.request(
+                computing.fitted_without, self.rows_left_out(), *inputs, estimate=computing.seconds_without
+            )
         else:
             self._fitting.clear()
         if self.fit:
@@ -71,6 +77,7 @@ class FitView(View):
         """Ask the derived tasks for what the view needs of this fit."""
 
     def redraw(self) -> None:
+        self.without_outliers.follow()
         if self.session.design and self.session.model is None:
             self.empty_reason = "Waiting for the ranking to choose a model…"
 
@@ -94,32 +101,6 @@ class FitView(View):
 
     def flagged(self, fit: Fit) -> Mask:
         return np.isin(fit.design.rows, self.outliers_of(fit), kind="table")
-
-
-def yielding_combo() -> QComboBox:
-    """As wide as its entries where there is room. It never widens the view."""
-    combo = QComboBox()
-    combo.setMinimumWidth(60)
-    combo.setMaximumWidth(240)
-    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-    return combo
-
-
-def fill(combo: QComboBox, entries: Iterable[tuple[str, object]], current: object) -> None:
-    """`entries` are labels with their values. An unchanged list is left alone, in case it is open."""
-    wanted = list(entries)
-    with QSignalBlocker(combo):
-        if wanted != [(combo.itemText(i), combo.itemData(i)) for i in range(combo.count())]:
-            combo.clear()
-            for label, value in wanted:
-                combo.addItem(label, value)
-        combo.setCurrentIndex(next((i for i, (_, value) in enumerate(wanted) if value == current), 0))
-
-
-def button(text: str, tip: str, slot: Callable[[], object]) -> QPushButton:
-    made = described(QPushButton(text), text.removesuffix("…"), tip)
-    made.clicked.connect(lambda: slot())
-    return made
 
 
 def name_levels(plot: Plot, levels: Sequence[str]) -> None:

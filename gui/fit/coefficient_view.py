@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QComboBox
 
 from gui.fit import computing
-from gui.fit.base import FitView, fill
+from gui.fit.base import FitView
 from gui.fit.computing import Tables
+from gui.fitted_rows import rows_sentence
 from gui.jobs import Task
 from gui.session import Session
+from gui.widgets.controls import fill
 from gui.widgets.options import OptionEditor
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import Label, described
@@ -30,6 +32,7 @@ class CoefficientView(FitView):
         self.notes = described(Label(elided=True), "Notes on the fit", "")
         self.table = SheetView("Coefficients", "Hover over a heading to see what it means.")
         self.controls.addWidget(self.kind)
+        self.controls.addWidget(self.without_outliers)
         self.controls.addStretch()
         self.controls.addWidget(Label("Standard errors"))
         self.controls.addWidget(self.errors)
@@ -39,6 +42,14 @@ class CoefficientView(FitView):
         self.redraw_on(self.kind.currentIndexChanged)
         self.follow_steps()
 
+    def rows_left_out(self) -> tuple[int, ...]:
+        return () if self._is_at_a_step else super().rows_left_out()
+
+    @property
+    def _is_at_a_step(self) -> bool:
+        """A step's estimates are compared with those on all rows."""
+        return self.session.selection.step is not None
+
     def request_for(self, fit: Fit) -> None:
         self.testing.request(computing.tables, fit)
 
@@ -47,7 +58,9 @@ class CoefficientView(FitView):
         tables: Tables | None = self.testing.complete
         self.errors.setEnabled(not (self.session.project and self.session.project.fit.robust))
         self.summary.setText(tables.summary if tables else "")
-        self.notes.setText(" ".join(tables.fit.notes) if tables else "")
+        self.without_outliers.setEnabled(not self._is_at_a_step)
+        rows = "" if self._is_at_a_step else rows_sentence(self.session)
+        self.notes.setText(" ".join([rows, *tables.fit.notes]) if tables else "")
         self.notes.setVisible(bool(self.notes.text()))
         if not tables:
             self.table.show_sheet(None)

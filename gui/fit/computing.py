@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from analysis.model.preparation import Edit
 from analysis.model.spec import ModelSpec
 from analysis.sheet import Sheet
 from analysis.work import Work
+from gui.fitted_rows import design_without
 
 if TYPE_CHECKING:
     from analysis.fitting.curves import Section
@@ -33,7 +35,9 @@ class Picture:
     along: str  # the one that is, or OBSERVED
     section: Section | None
     X: Floats  # the fit's columns, to find the fitted values at each step
-    summary: str
+    summary: str  # of `leading`
+    kept: Fit | None  # the same model without the verdict's outliers
+    leading: Fit  # `fit` or `kept`: the one whose bands are drawn
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +71,31 @@ def fitting_seconds(design: Design, model: Model, options: FitOptions, _seed: in
     return seconds + estimate_seconds(design, model, options.method, options)
 
 
-def picture(fit: Fit, others: tuple[Model, ...], wanted: str | None, seed: int, work: Work) -> Picture:
-    """`wanted` is a variable, OBSERVED, or None for whichever suits the models."""
+def fitted_without(
+    rows: tuple[int, ...], design: Design, model: Model, options: FitOptions, seed: int, work: Work
+) -> Fit:
+    return fitted(design_without(design, rows), model, options, seed, work)
+
+
+def seconds_without(
+    _rows: tuple[int, ...], design: Design, model: Model, options: FitOptions, seed: int
+) -> float:
+    return fitting_seconds(design, model, options, seed)
+
+
+def picture(
+    fit: Fit,
+    others: tuple[Model, ...],
+    seed: int,
+    wanted: str | None,
+    outliers: tuple[int, ...],
+    without: bool,
+    work: Work,
+) -> Picture:
+    """`wanted` is a variable, OBSERVED, or None for whichever suits the models.
+
+    The points are always all the rows; `without` says whether the curves leave the outliers out.
+    """
     from analysis.fitting.curves import natural_variable, section_along
     from analysis.fitting.new_rows import variables_of
     from analysis.fitting.sheets import summary
@@ -84,14 +111,20 @@ def picture(fit: Fit, others: tuple[Model, ...], wanted: str | None, seed: int, 
     if wanted is None or (wanted != OBSERVED and wanted not in variables):
         natural = natural_variable(list(variables.values()))
         wanted = natural.name if natural else next(iter(variables)) if others else OBSERVED
-    section = None
+    kept, section = None, None
+    if outliers:
+        with contextlib.suppress(InputError):  # a solver may need the outliers; its fit with them stands
+            kept = fitted_without(outliers, design, fit.model, fit.options, seed, work)
+    leading = kept if kept and without else fit
     if wanted != OBSERVED:
-        fits = [fit, *(fitted(design, model, fit.options, seed, work) for model in others)]
-        section = section_along(variables[wanted], fits)
-    return Picture(fit, tuple(variables), wanted, section, fit.ordinary.X, summary(fit))
+        rest = [fitted(leading.design, model, fit.options, seed, work) for model in others]
+        section = section_along(variables[wanted], [fit, *rest] if leading is fit else [fit, leading, *rest])
+        if leading is not fit:  # the section takes its points from its first curves' fit
+            section = replace(section, curves=(replace(section.curves[1], fit=fit), *section.curves[2:]))
+    return Picture(fit, tuple(variables), wanted, section, fit.ordinary.X, summary(leading), kept, leading)
 
 
-def picture_seconds(fit: Fit, others: tuple[Model, ...], _wanted: str | None, seed: int) -> float:
+def picture_seconds(fit: Fit, others: tuple[Model, ...], seed: int, *_: object) -> float:
     return sum(fitting_seconds(fit.design, model, fit.options, seed) for model in others)
 
 
@@ -112,7 +145,7 @@ def diagnostic(fit: Fit, kind: str, column: str | None, _: Work) -> Diagnostic:
     return diagnostics.residuals_against(fit, column)
 
 
-def rows_table(fit: Fit, outliers: tuple[int, ...], _: Work) -> Sheet:
+def rows_table(fit: Fit, outliers: tuple[int, ...] | None, _: Work) -> Sheet:
     from analysis.fitting.sheets import row_sheet
 
     return row_sheet(fit, outliers)

@@ -12,17 +12,20 @@ from analysis.fitting.robust.options import ROBUST_METHODS
 from analysis.wording import listing, number
 from gui.fit import computing
 from gui.fit.actions import ROBUST_TIP, FitActions
-from gui.fit.base import FitView, button, fill, yielding_combo
+from gui.fit.base import FitView
 from gui.fit.computing import OBSERVED, Picture
 from gui.fit.drawing import FitPlot, Shown
+from gui.fitted_rows import avoidable_outliers, left_out
 from gui.jobs import State, Task
 from gui.session import Session
+from gui.widgets.controls import button, fill, yielding_combo
 from gui.widgets.text import Label, described, tooltip
 
 if TYPE_CHECKING:
     from analysis.fitting.fit import Fit
 
 _MOST_MODELS = 8
+_ALL_ROWS, _WITHOUT = "All rows", "Without outliers"
 
 
 class CurveView(FitView):
@@ -51,15 +54,24 @@ class CurveView(FitView):
         self.iteration.setPageStep(1)
         self.iteration.setMaximumWidth(140)
         self.equation = described(Label(elided=True), "Equation", "")
+        self.other_equation = described(Label(elided=True), "Equation of the dashed fit", "")
         self.figure = Label(muted=True)
         self.plot = FitPlot(session, "Fit")
-        for control in (self.axis, self.bands, self.robust, self.method, self.iteration):
+        for control in (
+            self.axis,
+            self.bands,
+            self.robust,
+            self.method,
+            self.iteration,
+            self.without_outliers,
+        ):
             self.controls.addWidget(control)
         self.controls.addStretch()
         self.controls.addWidget(self.figure)
         self.controls.addWidget(button("Options…", actions.options.toolTip(), actions.options.trigger))
         self.body.setSpacing(1)
         self.body.addWidget(self.equation)
+        self.body.addWidget(self.other_equation)
         self.body.addWidget(self.plot, 1)
 
         self.axis.currentIndexChanged.connect(self._choose_axis)
@@ -67,14 +79,18 @@ class CurveView(FitView):
         self.method.currentIndexChanged.connect(lambda: actions.set_method(self.method.currentData()))
         session.document.opened.connect(self._forget_axis)
         self.redraw_on(self.bands.toggled, self.iteration.valueChanged)
-        self.redraw_on(session.selection.models_changed, session.recommending.changed)
+        self.redraw_on(session.selection.models_changed)
         self.follow_steps()
+
+    def rows_left_out(self) -> tuple[int, ...]:
+        return ()  # the outliers are drawn either way, so the picture holds the fit without them
 
     def request_for(self, fit: Fit) -> None:
         seed = self.session.project.seed if self.session.project else 0
         others = tuple(self.session.selected_models[1:_MOST_MODELS])
+        rows = (avoidable_outliers(self.session), bool(left_out(self.session)))
         self.picturing.request(
-            computing.picture, fit, others, self._wanted, seed, estimate=computing.picture_seconds
+            computing.picture, fit, others, seed, self._wanted, *rows, estimate=computing.picture_seconds
         )
         if fit is not self._stepped:
             self._stepped = fit
@@ -95,18 +111,24 @@ class CurveView(FitView):
         self._drawn = picture
         if not picture:
             self.equation.setText("")
+            self.other_equation.hide()
             self.figure.setText("")
             self.plot.show_nothing()
             return
-        fit, shown = picture.fit, self._shown(picture.fit)
+        fit, shown = picture.fit, self._shown(picture)
         entries = [("Fitted values", OBSERVED), *((name, name) for name in picture.variables)]
         fill(self.axis, entries, picture.along)
         self.bands.setEnabled(picture.section is not None)
         self.plot.show_fit(picture, shown, self.flagged(fit))
         text = equation(fit.design, fit.model, shown.coefficients)
         self.equation.setText(f"{shown.name}: {text}" if shown.name else text)
-        self.hint.setText(" ".join([*self._reading(picture, shown), *fit.notes]))
-        r_squared = "" if shown.name else number(fit.r_squared, 4)
+        self.other_equation.setVisible(picture.kept is not None)
+        if picture.kept and shown.compared is not None:
+            self.other_equation.setText(
+                f"{shown.compared_name}: {equation(fit.design, fit.model, shown.compared)}"
+            )
+        self.hint.setText(" ".join([*self._reading(picture, shown), *picture.leading.notes]))
+        r_squared = "" if fit.robust or shown.hollow is not None else number(picture.leading.r_squared, 4)
         self.figure.setText(r_squared and f"{fit.r_squared_name} {r_squared}")
         self.figure.setToolTip(tooltip(picture.summary))
 
@@ -114,18 +136,23 @@ class CurveView(FitView):
     def _is_earlier_iteration(self) -> bool:
         return self.iteration.value() < self.iteration.maximum()
 
-    def _shown(self, fit: Fit) -> Shown:
+    def _shown(self, picture: Picture) -> Shown:
+        fit, kept, bands = picture.fit, picture.kept, self.bands.isChecked()
         if step := self.step_of(fit):
             return Shown(
-                step.coefficients, f"At m = {step.m}", fit.coefficients, "All rows", hollow=step.outside
+                step.coefficients, f"At m = {step.m}", fit.coefficients, _ALL_ROWS, hollow=step.outside
             )
+        if kept and kept is picture.leading:
+            return Shown(kept.coefficients, _WITHOUT, fit.coefficients, _ALL_ROWS, bands)
+        if kept:
+            return Shown(fit.coefficients, _ALL_ROWS, kept.coefficients, _WITHOUT, bands, stressed=True)
         if not fit.robust:
-            return Shown(fit.coefficients, with_bands=self.bands.isChecked())
+            return Shown(fit.coefficients, with_bands=bands)
         ordinary = (fit.ordinary.coefficients, "Least squares")
         if self._is_earlier_iteration:
             iteration = fit.robust.iterations[self.iteration.value()]
             return Shown(iteration.coefficients, iteration.label, *ordinary, shade=self.weighing.complete)
-        return Shown(fit.coefficients, fit.title, *ordinary, self.bands.isChecked(), shade=fit.robust.weights)
+        return Shown(fit.coefficients, fit.title, *ordinary, bands, shade=fit.robust.weights)
 
     def _reading(self, picture: Picture, shown: Shown) -> list[str]:
         sentences = []
@@ -144,9 +171,7 @@ class CurveView(FitView):
         elif shown.with_bands:
             sentences.append("New rows should fall in the light band.")
         if len(self.outliers_of(picture.fit)):
-            sentences.append(
-                "Diamonds are outliers" + ("." if shown.name else ", still counted in this fit.")
-            )
+            sentences.append("Diamonds are outliers.")
         return sentences
 
     def _show_method(self) -> None:

@@ -33,6 +33,7 @@ class Shown:
     with_bands: bool = False
     hollow: Mask | None = None
     shade: Floats | None = None
+    stressed: bool = False  # the dashed fit is the recommended one, and must not look like an aside
 
 
 class FitPlot(RowScatter):
@@ -85,9 +86,9 @@ class FitPlot(RowScatter):
             if several:
                 legend.append(replace(drawn[0], label=equation(fit.design, fit.model, coefficients)))
         if shown.compared is not None:
+            colour, width = (colours.text, 2.0) if shown.stressed else (colours.muted, 1.5)
             first, *rest = (
-                Line(section.grid, y, colours.muted, 1.5, "dash")
-                for y in section.curves[0].X @ shown.compared
+                Line(section.grid, y, colour, width, "dash") for y in section.curves[0].X @ shown.compared
             )
             lines += [replace(first, label=shown.compared_name), *rest]
         return lines, legend

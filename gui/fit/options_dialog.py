@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from analysis.fitting.robust.options import OPTIONS_USED, RobustSettings
 from gui.document import Document
-from gui.fit.base import button
+from gui.widgets.controls import button
 from gui.widgets.options import OptionsDialog
 from gui.widgets.text import Label
 
@@ -18,7 +18,6 @@ class FitOptionsDialog(OptionsDialog):
     def __init__(self, parent: QWidget, document: Document, choose: QAction, remove: QAction) -> None:
         """The actions choose and remove the covariance matrix."""
         super().__init__(parent, "Fit Options", document, [("fit", name) for name in _NAMES])
-        self._document = document
         self.file = Label(elided=True)
         self.remove = button("Remove", remove.toolTip(), remove.trigger)
         row = QHBoxLayout()

@@ -20,18 +20,20 @@ from PySide6.QtWidgets import (
 from analysis.data.table import Column
 from gui.fit import computing
 from gui.fit.actions import FitActions
-from gui.fit.base import FitView, button, yielding_combo
+from gui.fit.base import FitView
 from gui.fit.computing import Predicted
+from gui.fitted_rows import rows_sentence
 from gui.jobs import State, Task
 from gui.session import Session
+from gui.widgets.controls import button, yielding_combo
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import ErrorLabel, Label, described
 
 if TYPE_CHECKING:
     from analysis.fitting.fit import Fit
 
-_FORM_WIDTH = 220
-_LABEL_WIDTH = 90
+_FORM_WIDTH = 200
+_LABEL_WIDTH = 110
 
 
 class PredictView(FitView):
@@ -56,13 +58,15 @@ class PredictView(FitView):
         self.form.setFixedWidth(_FORM_WIDTH)
         self.form.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.message = described(Label(wrapped=True), "Prediction", "The predicted response.")
+        self.rows = described(Label(elided=True, muted=True), "Rows fitted", "")
         self.warning = ErrorLabel()
         self.table = SheetView("Predictions", "Hover over a heading to see what it means.")
         self.controls.addWidget(self.source, 1)
+        self.controls.addWidget(self.without_outliers)
         self.controls.addWidget(self.back)
         self.controls.addWidget(button("From File…", actions.predict.toolTip(), actions.predict.trigger))
         answer, both = QVBoxLayout(), QHBoxLayout()
-        for part in (self.message, self.warning, self.table):
+        for part in (self.message, self.rows, self.warning, self.table):
             answer.addWidget(part)
         both.addWidget(self.form)
         both.addLayout(answer, 1)
@@ -95,6 +99,8 @@ class PredictView(FitView):
         self.source.setText(
             f"The rows of {self._path.name}" if self._path else "Type a value for each variable."
         )
+        self.rows.setText(rows_sentence(self.session))
+        self.rows.setVisible(bool(self.rows.text()))
         self.back.setVisible(bool(self._path))
         self.form.setVisible(not self._path and self.suggesting.complete != {})
         if self.suggesting.complete is not self._offered:

@@ -8,11 +8,12 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox
 
 from gui.fit import computing
-from gui.fit.base import FitView, fill, name_levels, yielding_combo
+from gui.fit.base import FitView, name_levels
 from gui.jobs import Task
 from gui.plots.marks import Line
 from gui.plots.row_scatter import RowScatter
 from gui.session import Session
+from gui.widgets.controls import fill, yielding_combo
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import Label, described
 
@@ -48,13 +49,13 @@ class ResidualView(FitView):
         self.table = SheetView("Rows of the fit", "Each row's fitted value, residual, leverage and weight.")
         for control in (self.kind, self.against_label, self.against):
             self.controls.addWidget(control)
+        self.controls.addWidget(self.without_outliers)
         self.controls.addStretch()
         self.body.addWidget(self.plot)
         self.body.addWidget(self.table)
         self.table.hide()
         self.table.rows_picked.connect(self._select_rows)
         self.redraw_on(self.kind.currentIndexChanged, self.against.currentIndexChanged)
-        self.redraw_on(session.recommending.changed)
 
     def request_for(self, fit: Fit) -> None:
         names = [column.name for column in fit.design.table.columns if column.kind != "text"]
@@ -62,7 +63,9 @@ class ResidualView(FitView):
         fill(self.against, entries, self.against.currentData())
         if self.kind.currentData() == "table":
             self.plotting.clear()
-            self.listing.request(computing.rows_table, fit, tuple(self.outliers_of(fit).tolist()))
+            is_tested = fit.robust or self.session.recommending.complete  # untested is not "no outlier"
+            outliers = tuple(self.outliers_of(fit).tolist()) if is_tested else None
+            self.listing.request(computing.rows_table, fit, outliers)
         else:
             self.listing.clear()
             self.plotting.request(

@@ -2,8 +2,8 @@
 
 from gui.fit import computing
 from gui.fit.actions import FitActions
-from gui.fit.base import button
 from gui.session import Session
+from gui.widgets.controls import button
 from gui.widgets.options import OptionEditor
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import Label

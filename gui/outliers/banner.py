@@ -16,6 +16,7 @@ from gui.widgets.text import tooltip
 _LINES = 3
 _MARGINS = (8, 2, 8, 2)
 _PART_LENGTHS = (240, 120, 80, 60, 45, 30, 20, 12)  # characters; tried in turn until the verdict fits
+_ENOUGH_ROWS = 0.75
 _RUN = "run"
 
 
@@ -44,8 +45,9 @@ class Banner(QLabel):
     def _show(self) -> None:
         task = self._session.recommending
         if task.complete:
-            plain = str(task.complete.verdict)
-            self.setText(self._fitted(task.complete.verdict.parts))
+            parts = (*self._warning(), *task.complete.verdict.parts)
+            plain = "".join(part.text for part in parts)
+            self.setText(self._fitted(parts))
         else:
             plain = self._status()
             run = self._link(_RUN, "Run") if task.state in (State.WAITING, State.STOPPED) else ""
@@ -54,6 +56,17 @@ class Banner(QLabel):
             )
         self.setToolTip(tooltip(plain))
         self.setAccessibleDescription(plain)
+
+    def _warning(self) -> list[Part]:
+        """A verdict on the few rows that a sparse column leaves must not pass for one on the table."""
+        design, project = self._session.design, self._session.project
+        if not design or not project:
+            return []
+        offered = design.table.row_count - len(project.model.excluded_rows)
+        if design.rows_used >= _ENOUGH_ROWS * offered:
+            return []
+        left = f"{design.rows_used:,} of {offered:,} rows"
+        return [Part(f"Missing values leave only {left}: the library shows what each term costs. ")]
 
     def _status(self) -> str:
         session, task = self._session, self._session.recommending

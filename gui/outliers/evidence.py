@@ -3,7 +3,7 @@
 from analysis.forward.verdict import Topic
 from gui.session import Session
 
-OUTLIERS, TRANSFORM, COMPARE = "Outliers", "Transform", "Compare"
+OUTLIERS, TRANSFORM, VERDICT = "Outliers", "Transform", "Verdict"
 
 
 def show_evidence(session: Session, topic: Topic) -> None:
@@ -17,6 +17,7 @@ def show_evidence(session: Session, topic: Topic) -> None:
     rows = {Topic.OUTLIERS: recommendation.outliers, Topic.ALL_ROWS: recommendation.responsible}
     if topic in models:
         session.selection.set_models(map(recommendation.design.texts, models[topic]))
+        session.selection.set_without_outliers(topic is not Topic.ALL_ROWS)
     if topic in rows:
         session.selection.set_rows(rows[topic])
-    session.view_wanted.emit({Topic.OUTLIERS: OUTLIERS, Topic.TRANSFORMATION: TRANSFORM}.get(topic, COMPARE))
+    session.view_wanted.emit({Topic.OUTLIERS: OUTLIERS, Topic.TRANSFORMATION: TRANSFORM}.get(topic, VERDICT))

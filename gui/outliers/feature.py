@@ -14,9 +14,10 @@ from analysis.selection.options import RankOptions
 from analysis.work import Work
 from gui.frame import Frame
 from gui.outliers.banner import Banner
-from gui.outliers.evidence import COMPARE, OUTLIERS, TRANSFORM, show_evidence
+from gui.outliers.evidence import OUTLIERS, TRANSFORM, VERDICT, show_evidence
 from gui.outliers.powers import APPLICABLE, apply_power, takes_powers
 from gui.session import Session
+from gui.widgets.enabling import enable_when
 
 if TYPE_CHECKING:
     from analysis.forward.recommendation import Recommendation
@@ -27,9 +28,9 @@ def install(frame: Frame) -> None:
     session.inputs_changed.connect(lambda: _request(session))
     frame.add_banner(Banner(session))
     frame.add_view(frame.search_views, OUTLIERS, "The test for rows that do not follow the model.", _outliers)
-    frame.add_view(frame.search_views, "Terms", "The evidence for each term as rows are added.", _terms)
+    frame.add_view(frame.search_views, "Term tests", "The evidence for each term as rows are added.", _terms)
     frame.add_view(frame.search_views, TRANSFORM, "Whether a power of the response fits better.", _transform)
-    frame.add_view(frame.model_views, COMPARE, "The recommended fit beside the one on all rows.", _compare)
+    frame.add_view(frame.model_views, VERDICT, "The recommended fit beside the one on all rows.", _compare)
     _add_verdict_actions(frame)
     _add_power_actions(frame)
 
@@ -44,25 +45,19 @@ def _add_verdict_actions(frame: Frame) -> None:
     actions = [
         frame.menus.add("Models", 7, text, tip, partial(show_evidence, session, topic))
         for text, tip, topic in (
-            ("Show the Recommended &Model", "Select it, and show its coefficients.", Topic.MODEL),
-            ("Show the Out&liers", "Select them, and show the test.", Topic.OUTLIERS),
-            ("Show the Choice on &All Rows", "Select it, with the rows responsible.", Topic.ALL_ROWS),
+            ("Show the R&ecommended Model", "Select it, and fit it without the outliers.", Topic.MODEL),
+            ("Show the O&utliers", "Select them, and show the test.", Topic.OUTLIERS),
+            ("Show the Cho&ice on All Rows", "Select it, with the rows responsible.", Topic.ALL_ROWS),
         )
     ]
     actions.append(frame.menus.add("Models", 7, "Copy the &Verdict", "Copy it as plain text.", copy))
-
-    def enable() -> None:
-        for action in actions:
-            action.setEnabled(session.recommending.complete is not None)
-
-    session.recommending.changed.connect(enable)
-    enable()
+    enable_when(lambda: session.recommending.complete, session.recommending.changed, *actions)
 
 
 def _add_power_actions(frame: Frame) -> None:
     session = frame.session
     menu = frame.menus.submenu(
-        "Data", 6, "Trans&form the Response", "Replace a positive response by a power."
+        "Data", 6, "T&ransform the Response", "Replace a positive response by a power."
     )
     for power, name in APPLICABLE.items():
         action = menu.addAction(name)

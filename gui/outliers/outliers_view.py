@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,9 +14,10 @@ from analysis.work import Work
 from gui.outliers.path_plot import STEP_LABEL, PathPlot
 from gui.outliers.residual_plot import ResidualPlot
 from gui.outliers.search_view import SearchView
-from gui.plots.marks import Band, Line, span_of
+from gui.plots.marks import Band, Line, span_of, vertical
 from gui.session import Session
 from gui.theme import faded
+from gui.widgets.controls import fill
 from gui.widgets.text import described
 
 if TYPE_CHECKING:
@@ -93,9 +95,7 @@ class OutliersView(SearchView):
         clean = np.count_nonzero(~np.isin(evidence.design.rows, test.outliers, kind="table"))
         steps = {"signal": (test.signal, "dot"), "outliers enter after": (clean, "solid")}
         marks = [
-            Line(
-                np.full(2, step), np.array([-1e300, 1e300]), colours.alarm, 1.2, dash, f"{name} m = {step:,}"
-            )
+            replace(vertical(step, colours.alarm, dash), label=f"{name} m = {step:,}")
             for name, (step, dash) in steps.items()
             if step and len(test.outliers)
         ]
@@ -106,9 +106,9 @@ class OutliersView(SearchView):
 
     def _show_coefficients(self, course: Course) -> None:
         plot, names, design = self.coefficient_plot, course.names, course.evidence.design
-        if [self.coefficient.itemText(index) for index in range(self.coefficient.count())] != ["All", *names]:
-            self.coefficient.clear()
-            self.coefficient.addItems(["All", *names])
+        fill(
+            self.coefficient, [("All", None), *zip(names, names, strict=True)], self.coefficient.currentData()
+        )
         if (chosen := self.coefficient.currentIndex() - 1) >= 0:
             values, order, label = course.coefficients, [chosen], "Coefficient"
         else:

@@ -15,6 +15,7 @@ from gui.widgets.text import Label, described, tooltip
 from gui.widgets.view import View
 
 _HINT = "Each row is a model; a dot marks each of its terms."
+_WITH_OUTLIERS = "This ranking counts the outliers. The Verdict tab has the one without them."
 _PRECEDENCE = "Of these three, the lowest that is set applies. With none, all are listed if that is quick."
 
 
@@ -44,7 +45,7 @@ class RankingPanel(View):
 
         self.follow(session.ranking)
         self.redraw_on(self._columns.changed, self._linked.changed, self._listing.changed)
-        self.redraw_on(self.table.sorting_changed, session.model_changed)
+        self.redraw_on(self.table.sorting_changed, session.model_changed, session.recommending.changed)
         self.redraw_on(session.selection.step_changed, session.monitoring.changed)
         self.table.models_picked.connect(self._pick)
         session.selection.models_changed.connect(self._follow_selection)
@@ -81,6 +82,8 @@ class RankingPanel(View):
         self.table.show_selection(session.selected_models, session.model)
         listing = self.table.listing
         notes = listing.ranking.notes if listing else ()
+        if (found := session.recommending.complete) and len(found.outliers):
+            notes = (_WITH_OUTLIERS, *notes)
         self.title.setText(listing.title if listing else "")
         self.amount.setText(count(len(listing.ranking), "model") if listing else "")
         self.hint.setText(" ".join(filter(None, [self._changes.sentence, *notes])) or _HINT)

@@ -20,16 +20,16 @@ _QUICK_CELLS = 1e9  # models times the square of the columns: about a second of 
 def rank_models(design: Design, options: RankOptions, work: Work) -> Iterator[Ranking]:
     from analysis.selection.ranking import rank
 
-    yield from rank(design, _all_if_quick(design, options), work)
+    yield from rank(design, all_if_quick(design, options), work)
 
 
 def estimate(design: Design, options: RankOptions) -> float:
     from analysis.selection.ranking import estimate_seconds
 
-    return estimate_seconds(design, _all_if_quick(design, options))
+    return estimate_seconds(design, all_if_quick(design, options))
 
 
-def _all_if_quick(design: Design, options: RankOptions) -> RankOptions:
+def all_if_quick(design: Design, options: RankOptions) -> RankOptions:
     if options.best or options.top:
         return options
     counts = count_by_size(space_of(design), options.max_size)

@@ -16,6 +16,7 @@ from gui.widgets.sheet_view import Index, SheetView
 from gui.widgets.text import tooltip
 
 _TALLEST_NAME = 64  # pixels
+_FEW_MODELS = 4  # leave room for names twice as long
 _PADDING = 9
 _MEASURED_ROWS = 30
 _MOST_PICKED = 50  # more curves than this cannot be told apart
@@ -33,7 +34,7 @@ class RankingTable(SheetView):
         self.term_texts: tuple[str, ...] = ()
         self.marked_row = -1  # of the model whose fit is shown
         self.sort_by, self.descending = "", False
-        self.pitch = self.fontMetrics().height() - 3  # of the dots
+        self.pitch = self.fontMetrics().height() - 2  # of the dots
         self._following = False  # the selection is being set by the program
         self.setSortingEnabled(False)  # a million rows are sorted on a worker
         self.setCornerButtonEnabled(False)
@@ -137,7 +138,8 @@ class _Header(QHeaderView):
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
         longest = max(map(metrics.horizontalAdvance, self._table.term_texts), default=0)
-        return QSize(0, max(min(longest, _TALLEST_NAME), metrics.height()) + 6)
+        has_room = self._table.cells.rowCount() <= _FEW_MODELS
+        return QSize(0, max(min(longest, _TALLEST_NAME * (1 + has_room)), metrics.height()) + 6)
 
     def paintSection(self, painter: QPainter, rect: QRect, column: int) -> None:
         table, colours = self._table, self._table.session.theme.colours

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from analysis.data.options import NO_HEADER, ReadOptions
 from analysis.data.preview import Preview
 from analysis.options import SWITCH
+from gui.widgets.controls import fill
 from gui.widgets.text import described
 
 _APPLYING = {
@@ -85,13 +86,7 @@ class ReadChoices(QWidget):
         assert isinstance(combo, QComboBox)
         labels = {None: "Automatic", **labels}
         labels.setdefault(value, str(value))
-        if list(labels.values()) != [combo.itemText(index) for index in range(combo.count())]:
-            with QSignalBlocker(combo):
-                combo.clear()
-                for each, label in labels.items():
-                    combo.addItem(label, each)
-        with QSignalBlocker(combo):
-            combo.setCurrentIndex(list(labels).index(value))
+        fill(combo, ((label, each) for each, label in labels.items()), value)
 
     def _change(self, name: str, value: Any) -> None:
         changes = {name: value, "header": None} if name == "sheet" else {name: value}

@@ -6,12 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
-from analysis.data.notes import without_flags
 from analysis.data.options import ReadOptions
 from analysis.data.preview import SHOWN_ROWS, Preview, preview
 from analysis.data.reading import cannot_read
 from analysis.data.sheets import values_sheet
-from analysis.wording import count
+from analysis.wording import count, without_flags
 from gui.jobs import State, Task
 from gui.reading.choices import ReadChoices
 from gui.session import Session

@@ -55,6 +55,7 @@ class Studio:
         self.frame.show()
         self._session.document.open(self._project)
         self._session.selection.set_models(self._selected)
+        self._session.selection.set_without_outliers(True)
         yield from self._settled()
         if not self._session.design:
             raise InputError(self._session.preparing.error or self._session.building.error)

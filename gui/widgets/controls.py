@@ -1,10 +1,10 @@
-"""Small buttons and context menus for panels."""
+"""Buttons, combo boxes and context menus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QToolButton
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QMenu, QPushButton, QToolButton
 
 from gui.widgets.text import described
 
@@ -22,6 +22,32 @@ def small_button(text: str, name: str, tip: str, slot: Callable[[], object]) -> 
     button.setText(text)
     button.clicked.connect(lambda: slot())
     return button
+
+
+def yielding_combo() -> QComboBox:
+    """As wide as its entries where there is room. It never widens the view."""
+    combo = QComboBox()
+    combo.setMinimumWidth(60)
+    combo.setMaximumWidth(240)
+    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    return combo
+
+
+def fill(combo: QComboBox, entries: Iterable[tuple[str, object]], current: object) -> None:
+    """`entries` are labels with their values. An unchanged list is left alone, in case it is open."""
+    wanted = list(entries)
+    with QSignalBlocker(combo):
+        if wanted != [(combo.itemText(i), combo.itemData(i)) for i in range(combo.count())]:
+            combo.clear()
+            for label, value in wanted:
+                combo.addItem(label, value)
+        combo.setCurrentIndex(next((i for i, (_, value) in enumerate(wanted) if value == current), 0))
+
+
+def button(text: str, tip: str, slot: Callable[[], object]) -> QPushButton:
+    made = described(QPushButton(text), text.removesuffix("…"), tip)
+    made.clicked.connect(lambda: slot())
+    return made
 
 
 def radio_group(menu: QMenu) -> QActionGroup:

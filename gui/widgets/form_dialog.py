@@ -26,7 +26,8 @@ class FormDialog(QDialog):
         buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         self.confirm = described(buttons.button(_Button.Ok), verb, f"{verb}, and close this window.")
         self.confirm.setText(verb)
-        described(buttons.button(_Button.Cancel), "Cancel", "Change nothing.")
+        cancel = described(buttons.button(_Button.Cancel), "Cancel", "Change nothing.")
+        cancel.setAutoDefault(False)  # or it takes over Enter from a verb that is disabled at first
         buttons.accepted.connect(self._try)
         buttons.rejected.connect(self.reject)
         self.body = QVBoxLayout(self)
@@ -35,6 +36,7 @@ class FormDialog(QDialog):
         self.body.addLayout(self.form, 1)
         self.body.addWidget(self.error)
         self.body.addWidget(buttons)
+        self.confirm.setDefault(True)
         self.error.setText("")
 
     def apply(self) -> None:

@@ -1,10 +1,12 @@
 """Editors made from declared options, each bound to the open project."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, get_type_hints
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtWidgets import (
+    QApplication,
     QCheckBox,
     QComboBox,
     QDialog,
@@ -20,9 +22,10 @@ from analysis.options import SWITCH, Option
 from analysis.project.project import Project
 from analysis.wording import without_flags
 from gui.document import Document
-from gui.widgets.text import ErrorLabel, described
+from gui.widgets.text import ErrorLabel, Label, described
 
 _ITEM_SEPARATOR = " | "
+_HELP_LINES = 3
 
 
 class OptionEditor(QWidget):
@@ -41,6 +44,12 @@ class OptionEditor(QWidget):
         self.setFocusProxy(self.control)
         document.changed.connect(self._show_value)
         self._show_value()
+
+    def at_default(self, project: Project) -> Project:
+        change = {self._name: self.option.default}
+        if self._section:
+            change = {self._section: replace(getattr(project, self._section), **change)}
+        return replace(project, **change)
 
     def _make_control(self) -> QWidget:
         if self.option.kind is SWITCH:
@@ -112,15 +121,46 @@ class OptionsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(440)
+        self.setMinimumWidth(480)
+        self._document = document
         self.form = QFormLayout()
-        for section, name in options:
-            editor = OptionEditor(document, section, name)
+        self._editors = [OptionEditor(document, section, name) for section, name in options]
+        self.explanation = Label(wrapped=True, muted=True)
+        self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.explanation.setFixedHeight(_HELP_LINES * self.fontMetrics().lineSpacing() + 2)
+        for editor in self._editors:
             self.form.addRow("" if editor.option.kind is SWITCH else editor.option.label, editor)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         close = described(buttons.button(QDialogButtonBox.StandardButton.Close), "Close", "Keep the changes.")
         close.setAutoDefault(False)  # Enter applies a field, and must not also close the dialog
+        restore = buttons.addButton(QDialogButtonBox.StandardButton.RestoreDefaults)
+        described(restore, "Restore defaults", "Put these options back as they began. Undo takes this back.")
+        restore.setAutoDefault(False)
+        restore.clicked.connect(self._restore_defaults)
         layout = QVBoxLayout(self)
         layout.addLayout(self.form)
+        for editor in self._editors:
+            layout.addWidget(editor.error)  # a form's row would not grow to hold it
+        layout.addStretch()
+        layout.addWidget(self.explanation)
         layout.addWidget(buttons)
+        if isinstance(application := QApplication.instance(), QApplication):
+            application.focusChanged.connect(self._explain)
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest:  # a window does not grow with wrapped text by itself
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        return handled
+
+    def _explain(self, _: QWidget | None, focused: QWidget | None) -> None:
+        for editor in self._editors:
+            if editor.control is focused:
+                self.explanation.setText(f"{editor.option.label}: {editor.option.help}")
+
+    def _restore_defaults(self) -> None:
+        if project := self._document.project:
+            for editor in self._editors:
+                project = editor.at_default(project)
+            self._document.become("Restore Defaults", project)

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from analysis.arrays import Ints
@@ -17,6 +18,8 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MEASURED_ROWS = 20
 _WIDEST = 320
+_MOST_SORTED_TEXTS = 20_000  # texts may be written only when read, which would hold up the window
+_INDENT = 8  # pixels before text, which would otherwise touch the right-aligned numbers on its left
 
 
 class SheetModel(QAbstractTableModel):
@@ -25,6 +28,8 @@ class SheetModel(QAbstractTableModel):
         self.sheet = Sheet("", ())
         self.order: Ints = np.empty(0, dtype=np.int64)  # the sheet's row at each position
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
+        self._indent = QPixmap(_INDENT, 1)
+        self._indent.fill(Qt.GlobalColor.transparent)
 
     def set_sheet(self, sheet: Sheet) -> None:
         self.beginResetModel()
@@ -35,6 +40,12 @@ class SheetModel(QAbstractTableModel):
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = (column, order)
         self.set_sheet(self.sheet)
+
+    def can_sort(self, column: int) -> bool:
+        fields = self.sheet.fields
+        return 0 <= column < len(fields) and not (
+            fields[column].is_text and len(self.sheet) > _MOST_SORTED_TEXTS
+        )
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
@@ -49,6 +60,8 @@ class SheetModel(QAbstractTableModel):
             return _LEFT if self.sheet.fields[index.column()].is_text else _RIGHT
         if role == Role.ToolTipRole and self.sheet.fields[index.column()].is_text:
             return tooltip(self.data(index))
+        if role == Role.DecorationRole and self.sheet.fields[index.column()].is_text and index.column():
+            return self._indent
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
@@ -59,11 +72,13 @@ class SheetModel(QAbstractTableModel):
             return _LEFT if field.is_text else _RIGHT
         if role == Role.ToolTipRole:
             return tooltip(field.meaning or field.heading)
+        if role == Role.DecorationRole and field.is_text and section:
+            return self._indent
         return field.heading if role == Role.DisplayRole else None
 
     def _sorted(self) -> Ints:
         column, order = self._sorting
-        if not 0 <= column < len(self.sheet.fields):
+        if not self.can_sort(column):
             return np.arange(len(self.sheet))
         field = self.sheet.fields[column]
         if field.is_text:
@@ -93,6 +108,7 @@ class SheetView(QTableView):
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+        self.horizontalHeader().sortIndicatorChanged.connect(self._refuse_slow_sort)
         self.selectionModel().selectionChanged.connect(self._report_selection)
 
     def show_sheet(self, sheet: Sheet | None) -> None:
@@ -101,7 +117,12 @@ class SheetView(QTableView):
         measured = self.cells.order[:_MEASURED_ROWS].tolist() + self.cells.order[-1:].tolist()
         for column, field in enumerate(self.cells.sheet.fields):
             widest = max((measure(field.text(row)) for row in measured), default=0)
-            self.setColumnWidth(column, min(max(widest + 16, measure(field.heading) + 28), _WIDEST))
+            width = max(widest + 16, measure(field.heading) + 22) + 2 * _INDENT * field.is_text
+            self.setColumnWidth(column, min(width, _WIDEST))
+
+    def _refuse_slow_sort(self, column: int) -> None:
+        if column >= 0 and not self.cells.can_sort(column):
+            self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
 
     def _report_selection(self) -> None:
         selection = self.selectionModel().selection()

@@ -4,7 +4,7 @@ import html
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
 
 Widget = TypeVar("Widget", bound=QWidget)
@@ -63,6 +63,35 @@ class Label(QLabel):
         with QPainter(self) as painter:
             text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
             painter.drawText(area, self.alignment(), text)
+
+
+class Hint(Label):
+    """Takes a second line when it needs one, and only then elides."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text, elided=True, muted=True)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self._fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_height()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.contentsRect(), self.alignment(), "\n".join(self._lines()))
+
+    def _fit_height(self) -> None:
+        self.setFixedHeight(len(self._lines()) * self.fontMetrics().lineSpacing() + 1)
+
+    def _lines(self) -> list[str]:
+        text, width, measure = self.text(), self.contentsRect().width(), self.fontMetrics()
+        if (fitting := measure.elidedText(text, Qt.TextElideMode.ElideRight, width)) == text:
+            return [text]
+        first = fitting.rpartition(" ")[0]
+        return [first, measure.elidedText(text[len(first) :].lstrip(), Qt.TextElideMode.ElideRight, width)]
 
 
 class ErrorLabel(Label):

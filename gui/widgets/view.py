@@ -11,7 +11,7 @@ from analysis.work import kernel_compiling
 from gui.jobs import State, Task
 from gui.session import Session
 from gui.status import COMPILING
-from gui.widgets.text import Label, described
+from gui.widgets.text import Hint, Label, described
 
 
 class View(QWidget):
@@ -23,7 +23,7 @@ class View(QWidget):
         self.session = session
         self.controls = QHBoxLayout()
         self.body = QVBoxLayout()
-        self.hint = Label(hint, elided=True, muted=True)
+        self.hint = Hint(hint)
         self.empty_reason = ""  # set by `redraw` when a finished result has nothing to show
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 3, 4, 2)

@@ -105,7 +105,7 @@ def test_the_copied_function_gives_the_recommended_fit(window):
     action(window, "Export Model…").trigger()
     dialog = dialog_of(window, ModelDialog)
     control(dialog, "Notation").setCurrentIndex(2)
-    control(dialog, "Without the outliers").setChecked(True)
+    control(dialog, "Without outliers").click()
     settle(window)
     dialog.confirm.click()
     exec(QApplication.clipboard().text(), namespace := {})

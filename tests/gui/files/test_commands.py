@@ -35,5 +35,5 @@ def test_pasted_cells_go_through_a_saved_project(window, tmp_path, cli):
     action(window, "The Ranking").trigger()
     answer(window, "Save")
     pick_file(window, tmp_path / "p.ffit")
-    assert copied_words(window) == ["rank", str(tmp_path / "p.ffit")]
+    assert copied_words(window)[:2] == ["rank", str(tmp_path / "p.ffit")]
     assert cli(*copied_words(window))["rows_used"] == 6

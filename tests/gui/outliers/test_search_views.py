@@ -52,7 +52,7 @@ def test_one_coefficient_is_shown_in_its_own_units(window):
 
 
 def test_terms_shows_the_rows_that_carry_a_term_out_of_the_band(window):
-    view = opened(window, "false_term", "Terms")
+    view = opened(window, "false_term", "Term tests")
     humidity = curve(view.plot, "humidity")
     assert abs(at(humidity, 50)[1]) < 2.6 < abs(at(humidity, 60)[1])
     click(view.plot, *at(humidity, 60))
@@ -91,6 +91,6 @@ def test_a_test_with_nothing_to_draw_says_why(window, n, reason):
     view = opened(window, project_of({"x": x, "y": 0.3 * x}), "Outliers")
     assert view.notice.isVisible()
     assert reason in view.notice.message.text()
-    for title in ("Terms", "Transform", "Compare"):
+    for title in ("Term tests", "Transform", "Verdict"):
         window.reveal(title)
         settle(window)

@@ -41,7 +41,7 @@ def test_each_part_leads_to_its_evidence(window, cli):
     assert (selection.rows.tolist(), in_front(window.search_views)) == ([17, 18, 41, 52], "Outliers")
     click_link(window, "ALL_ROWS")
     assert selection.models == (("temperature", "minutes", "humidity"),)
-    assert in_front(window.model_views) == "Compare"
+    assert in_front(window.model_views) == "Verdict"
     click_link(window, "MODEL")
     assert selection.models == (("temperature", "minutes"),)
     action(window, "Copy the Verdict").trigger()
@@ -83,7 +83,7 @@ def test_names_stay_text_and_long_ones_leave_room_for_the_rest(window):
 
 def test_compare_shows_both_fits_and_selects_from_its_lists(window):
     load(window, "false_term")
-    view = window.reveal("Compare")
+    view = window.reveal("Verdict")
     settle(window)
     term, ours, _, on_all_rows, _ = view.fits.cells.sheet.fields
     assert (term.text(3), ours.text(3), on_all_rows.text(3)) == ("humidity", "", "-0.22561")
