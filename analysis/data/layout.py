@@ -41,6 +41,7 @@ def find_layout(lines: Sequence[Line], separator: str | None, options: ReadOptio
     pattern = Pattern.of(filled, separator)
     if options.header is None:
         header = _likeliest_header(filled, pattern)
+        _refuse_split_numbers(filled, pattern)
     else:
         header = _chosen_header(filled, options.header)
     if header:
@@ -68,6 +69,24 @@ def _chosen_header(filled: Sequence[Line], number: int) -> Line | None:
     if number != NO_HEADER and not header:
         raise Ambiguity(f"Line {number} is empty, so it cannot hold the names.", "header", "N", "none")
     return header
+
+
+def _refuse_split_numbers(lines: Sequence[Line], pattern: Pattern) -> None:
+    """Unquoted decimal commas between commas leave whole numbers, and more of them than there are names."""
+    first, *rows = lines[:_CONVINCING_ROWS]
+    if pattern.separator != "comma" or not len(first.cells) < len(pattern.used) <= 2 * len(first.cells):
+        return
+    are_names = len(first.cells) > 1 and set(map(sort_of, first.cells)) == {WORD} and not is_comment(first)
+    numbers = (row.cell(position) for row in rows for position in pattern.sorts)
+    are_whole = bool(pattern.sorts) and all(cell.lstrip("-").isdigit() for cell in numbers)
+    if are_names and are_whole and not _lacks_first_name(first, rows, pattern):
+        raise Ambiguity(
+            f"Line {first.number} has {count(len(first.cells), 'name')}, but the rows have {pattern.width} "
+            "cells. If the numbers have decimal commas, save the file with semicolons between its cells.",
+            "header",
+            "N",
+            "none",
+        )
 
 
 def _first_stretch(lines: Sequence[Line]) -> Sequence[Line]:
@@ -178,7 +197,7 @@ def _lacks_first_name(header: Line, below: Sequence[Line], pattern: Pattern) -> 
         return False
     labels = [line.cell(0) for line in below if len(line.cells) == pattern.width]
     are_labels = all(label.isdigit() or sort_of(label) == WORD for label in labels)
-    return are_labels and len(set(labels)) == len(labels)
+    return are_labels and len(set(labels)) == len(labels) >= len(below) / 2
 
 
 def _headings(header: Line, below: Sequence[Line], pattern: Pattern, notes: Notes) -> list[str]:

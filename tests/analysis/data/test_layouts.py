@@ -176,3 +176,20 @@ def test_one_number_or_two_is_put_to_the_user():
 def test_a_misplaced_cell_is_never_read_silently(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_decimal_commas_between_commas_are_refused(tmp_path):
+    path = tmp_path / "a.csv"
+    for text in ("a,b\n1,5,2,5\n3,5,4,25\n", "a,b,c\n1,1,5,2,5\n1,3,5,4,25\n"):
+        path.write_text(text)
+        with pytest.raises(Ambiguity, match="decimal commas"):
+            read(path)
+    assert len(read(path, header=1).columns) == 5
+
+
+def test_one_long_row_does_not_shift_the_names(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("a,b\n1.5,2\n4,5,6\n7,8\n")
+    assert cells(read(path))["a"] == [1.5, 4, 7]
+    path.write_text("a,b\n1,2.5\n4,5,6\n7,8\n")
+    assert cells(read(path))["a"] == [1, 4, 7]
