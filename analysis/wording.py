@@ -54,8 +54,8 @@ def rows_phrase(rows: ArrayLike, most: int = 8) -> str:
 
 
 def without_flags(message: str) -> str:
-    """For the window: a message names an option's command-line flag in brackets, as in "Size (--size)"."""
-    return re.sub(r" \(--[a-z-]{3,}\)", "", message)
+    """For the window: a message names command-line flags in brackets, as in "Size (--size)"."""
+    return re.sub(r" \((see )?--[a-z][^()]*\)", "", message)
 
 
 def duration(seconds: float) -> str:

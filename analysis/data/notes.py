@@ -1,6 +1,5 @@
 """The list of whatever was skipped or interpreted."""
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -20,11 +19,6 @@ def quoted(text: str) -> str:
 
 def quoted_row(cells: Iterable[str]) -> str:
     return quoted(", ".join(filter(str.strip, cells)))
-
-
-def without_flags(message: str) -> str:
-    """For the window, where the preview takes the place of the command line's flags."""
-    return re.sub(r" \((see )?--[a-z][^()]*\)(?=\.$)", "", message)
 
 
 def first_cell(raw: RawColumn, cells: Mask) -> str:
