@@ -69,12 +69,13 @@ def recommend(design: Design, options: RankOptions, seed: int, work: Work) -> Re
     test = find_outliers(design, design.full_model, seed, work.part())
     response = better_response(test, seed, work.part())
     kept, used = test.fit.design, _comparing(options)
-    on_all_rows = final(rank(design, used, work if kept is design else work.part()))
-    all_rows_fit = least_squares(design, on_all_rows.best, work)
-    on_kept, fit = on_all_rows, all_rows_fit
+    on_kept = final(rank(kept, used, work if kept is design else work.part()))
+    fit = least_squares(kept, on_kept.best, work)
+    on_all_rows, all_rows_fit = on_kept, fit
     if kept is not design:
-        on_kept = final(rank(kept, used, work))
-        fit = least_squares(kept, on_kept.best, work)
+        # The default criterion depends on the number of rows, and only the rows may differ.
+        on_all_rows = final(rank(design, replace(used, criterion=on_kept.criterion), work))
+        all_rows_fit = least_squares(design, on_all_rows.best, work)
     notes = (*test.notes, *on_kept.notes)
     if options.criterion and options.criterion != used.criterion:
         asked = CRITERIA[options.criterion]
@@ -89,5 +90,4 @@ def estimate_seconds(design: Design, options: RankOptions) -> float:
 
 def _comparing(options: RankOptions) -> RankOptions:
     criterion = options.criterion if options.criterion in LIKELIHOOD_CRITERIA else None
-    scoped = options.best or options.top or options.all
-    return replace(options, criterion=criterion, top=options.top if scoped else _COMPARED)
+    return RankOptions(criterion, top=_COMPARED, max_size=options.max_size)

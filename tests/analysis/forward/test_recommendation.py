@@ -119,3 +119,17 @@ def test_close_calls_on_outliers_do_not_flatter_useless_terms():
         ours += len(recommended(columns_of(X, y)).model) - 1
         told += len(final(rank(design_of(columns_of(X[40:], y[40:])), RankOptions(top=1), Work(1))).best) - 1
     assert ours <= 1.5 * told
+
+
+def test_both_choices_go_by_one_criterion():
+    rng = np.random.default_rng(7)
+    X = rng.normal(size=(40, 9))
+    found = recommended(columns_of(X, X[:, 0] + rng.normal(size=40) + 30 * (np.arange(40) == 0)))
+    assert found.outliers.tolist() == [1]
+    assert found.ranking.criterion == found.all_rows_ranking.criterion == "aicc"
+
+
+def test_the_length_of_the_ranking_has_no_bearing_on_the_verdict():
+    x, noise, error = np.random.default_rng(8).normal(size=(3, 50))
+    twins = {"x": x, "z": x + 0.01 * noise, "y": x + error}
+    assert recommended(twins, RankOptions(top=1)).runners_up == recommended(twins).runners_up != ()
