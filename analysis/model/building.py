@@ -6,6 +6,7 @@ from analysis import limits
 from analysis.arrays import Floats, Ints, Mask
 from analysis.data.table import Table
 from analysis.errors import InputError
+from analysis.model.cautions import reference_level_notes, scant_column_notes
 from analysis.model.design import Design, DesignTerm
 from analysis.model.evaluation import Coding, categories_in, evaluate, evaluate_columns, evaluate_numbers
 from analysis.model.expression import Node, fold, parse
@@ -49,8 +50,11 @@ def build_design(table: Table, spec: ModelSpec, work: Work) -> Design:
         work.check()
         block = evaluate_columns(values.pop(0)[rows], laid.codings, table, rows)
         X[:, laid.columns.start : laid.columns.stop] = block
+        _refuse_tiny(block, laid.text)
+    _refuse_tiny(y[rows], spec.response)
 
-    notes = shared.notes
+    always_constant = intercept or any(term.forced and is_constant(term.node) for term in terms)
+    notes = [*shared.notes, *scant_column_notes(table, spec), *reference_level_notes(terms, always_constant)]
     if spec.intercept and not intercept:
         notes.append("The library holds a constant of its own, so no second one was added.")
     weights = None if weights is None else weights[indices]
@@ -172,6 +176,12 @@ def _levels_used(table: Table, name: str, indices: Ints) -> tuple[str, ...]:
     codes = np.flatnonzero(np.bincount(column.values[indices].astype(np.int64)))
     limits.refuse_above(limits.LEVELS, len(codes), f"levels in “{name}”", "Use it as a row label instead.")
     return tuple(column.levels[code] for code in codes)
+
+
+def _refuse_tiny(values: Floats, text: str) -> None:
+    """Its squares would all be zero, which passes for an exact fit."""
+    if 0 < max(values.max(), -values.min()) < 1 / _LARGEST:
+        raise InputError(f"“{text}” is below {1 / _LARGEST:g} in every row, too small to square. Rescale it.")
 
 
 def _refuse_huge(rows: int, columns: int) -> None:

@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from analysis import limits
-from analysis.data.table import Table
+from analysis.data.table import Column, Table
 from analysis.model.expression import columns_in, parse, signature
 from analysis.options import SWITCH, TEXT, Kind, Settings, choice, option
 from analysis.wording import row_runs
@@ -30,7 +32,13 @@ def _show_rows(rows: tuple[int, ...]) -> str:
     return ",".join(f"{first}-{last}" if last > first else str(first) for first, last in row_runs(rows))
 
 
-ROW_LIST = Kind("row numbers such as 3,17-20", _parse_rows, lambda rows: min(rows, default=1) > 0, _show_rows)
+ROW_LIST = Kind(
+    "row numbers such as 3,17-20",
+    _parse_rows,
+    lambda rows: min(rows, default=1) > 0,
+    _show_rows,
+    merge=lambda lists: tuple(sorted(set().union(*lists))),
+)
 WEIGHT_KINDS = {
     "relative": "Relative (inverse variance)",
     "frequency": "Frequency (repeats of the row)",
@@ -70,14 +78,36 @@ def with_defaults(spec: ModelSpec, table: Table) -> ModelSpec:
     """Fill in the label, the response and the terms where none is given."""
     labels = (column.name for column in table.columns if column.identifier or column.kind == "text")
     label = spec.label or next(labels, None)
-    taken = {label, *(columns_in(parse(spec.weights, table)) if spec.weights else ())}
+    taken = {label, *_columns_of(spec.weights, table)}
     usable = [column for column in table.columns if not column.identifier and column.name not in taken]
     usable = [column for column in usable if column.missing < table.row_count]
+    response = spec.response or _default_response(usable, spec, table)
+    explained = _columns_of(response, table)
+    predictors = (c for c in usable if c.kind in ("number", "category") and c.name not in explained)
+    terms = spec.terms or tuple(Term(c.name) for c in predictors if not is_scant(c, response, table))
+    return replace(spec, label=label, response=response, terms=terms)
+
+
+def _default_response(usable: list[Column], spec: ModelSpec, table: Table) -> str:
+    """The last number column; if there is one to spare, not one that the given terms use."""
     numbers = [column.name for column in usable if column.kind == "number"]
-    response = spec.response or (numbers[-1] if numbers else "")
-    explained = columns_in(parse(response, table)) if response else ()
-    predictors = [c.name for c in usable if c.kind in ("number", "category") and c.name not in explained]
-    return replace(spec, label=label, response=response, terms=spec.terms or tuple(map(Term, predictors)))
+    explaining = {name for term in spec.active_terms for name in _columns_of(term.text, table)}
+    return ([name for name in numbers if name not in explaining] or numbers or [""])[-1]
+
+
+def is_scant(column: Column, response: str, table: Table) -> bool:
+    """As a term it would cost most of the rows, or cost some and tell nothing, as remarks do."""
+    if not column.missing:
+        return False
+    wanted = np.ones(table.row_count, dtype=bool)
+    for name in _columns_of(response, table):
+        wanted &= ~np.isnan(table.column(name).values)
+    lost = np.count_nonzero(np.isnan(column.values) & wanted)
+    return bool(2 * lost > np.count_nonzero(wanted) or (lost and len(column.levels) == 1))
+
+
+def _columns_of(text: str | None, table: Table) -> tuple[str, ...]:
+    return columns_in(parse(text, table)) if text else ()
 
 
 def with_forced(spec: ModelSpec, texts: list[str], table: Table) -> ModelSpec:

@@ -19,6 +19,27 @@ def test_default_roles():
     assert [term.text for term in project_of(COLUMNS, response="log(x/w)").model.terms] == ["g", "y"]
 
 
+def test_the_default_response_is_none_of_the_given_terms():
+    assert project_of(COLUMNS, ["x", "log(y)"]).model.response == "w"
+
+
+def test_a_mostly_empty_column_is_no_default_term():
+    gap = np.nan
+    columns = {"remark": [1, gap, gap, gap, 2, gap], "x": [1, 2, gap, 5, 4, 3], "y": COLUMNS["y"]}
+    design = design_of(columns)
+    assert (design.column_names[1:], design.n) == (["x"], 5)
+    assert "Left “remark” out" in design.notes[-1]
+    assert "remark" not in "".join(design_of(columns, ["x^2"]).notes)
+    assert design_of(columns | {"y": columns["remark"]}).column_names[1:] == ["remark", "x"]
+
+
+def test_a_model_that_depends_on_the_reference_level_says_so():
+    assert "Add the term “w”" in design_of(COLUMNS, ["g", "g*w"]).notes[0]
+    assert "“g” is fixed at 0 where “g” is “a”" in design_of(COLUMNS, ["1", "g"]).notes[0]
+    assert not design_of(COLUMNS, ["w", "g", "g*w"]).notes
+    assert not design_of(COLUMNS, ["g"], intercept=False).notes
+
+
 def test_all_models_share_rows_and_each_loss_is_explained():
     design = design_of(COLUMNS, ["log(x)", "g"], weights="w", excluded_rows=(1,))
     assert design.rows.tolist() == [2, 6]
@@ -70,6 +91,8 @@ def test_kinds_of_weight():
         ({"response": "g"}, "holds words"),
         ({"response": "log(-y)"}, "Too few rows"),
         ({"response": "10^(y*30)"}, "too large to square"),
+        ({"response": "y*1e-170"}, "too small to square"),
+        ({"terms": ["w*1e-320"]}, "too small to square"),
         ({"excluded_rows": (7,)}, "last row is 6"),
         ({"terms": [f"y^{k}" for k in range(1, 202)]}, "limit is 200"),
     ],
