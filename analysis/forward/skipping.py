@@ -31,10 +31,10 @@ class Submodels:
 def models_named(design: Design, texts: Sequence[str]) -> list[Model]:
     """From "TERM;TERM". The forced terms go without saying."""
     forced = space_of(design).forced
-    return [(*forced, *(_term_named(design, part) for part in _parts(text))) for text in texts]
+    return [(*forced, *(_term_named(design, part) for part in terms_in_skip(text))) for text in texts]
 
 
-def _parts(text: str) -> list[str]:
+def terms_in_skip(text: str) -> list[str]:
     """A semicolon between backticks belongs to a column's name."""
     parts = [""]
     for piece in text.split(";"):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from analysis.data.table import Table
+from analysis.forward.skipping import terms_in_skip
 from analysis.model.editing import renamed, with_name
 from analysis.project.project import Project
 
@@ -16,5 +17,5 @@ def changes_for_rename(project: Project, old: str, new: str, table: Table) -> di
     edits, model = renamed(old, new, project.edits, project.model, table)
     pairs = (entry.rpartition("=") for entry in project.style.short_names)
     style = replace(project.style, short_names=tuple(f"{rewrite(term)} ={name}" for term, _, name in pairs))
-    skip = tuple(";".join(map(rewrite, entry.split(";"))) for entry in project.forward.skip)
+    skip = tuple(";".join(map(rewrite, terms_in_skip(entry))) for entry in project.forward.skip)
     return {"edits": edits, "model": model, "style": style, "forward": replace(project.forward, skip=skip)}
