@@ -4,7 +4,7 @@ import dataclasses
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from analysis.errors import InputError
 
@@ -20,6 +20,7 @@ class Kind:
     accepts: Callable[[Any], bool] = lambda _: True
     show: Callable[[Any], str] = str
     choices: Mapping[str, str] | None = None  # value: label
+    merge: Callable[[tuple[Any, ...]], Any] = lambda values: values[-1]  # of a flag that is given again
 
 
 SWITCH = Kind("on or off", bool)  # its flag turns the default over
@@ -80,6 +81,8 @@ def option(
 @dataclass(frozen=True)
 class Settings:
     """A frozen group of options, checked whenever one is made."""
+
+    alternatives: ClassVar[tuple[str, ...]] = ()  # options of which a flag for one clears the others
 
     @classmethod
     def options(cls) -> dict[str, Option]:

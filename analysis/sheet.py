@@ -16,6 +16,7 @@ class Field:
     values: Sequence[Any] | NDArray[Any]  # text, whole numbers or floats; NaN and None are empty
     meaning: str = ""
     digits: int = 5
+    least: float | None = None  # a smaller value is shown only as below this
 
     @property
     def is_text(self) -> bool:
@@ -25,6 +26,8 @@ class Field:
         value = self.values[index]
         if isinstance(value, bool | np.bool_):
             return "yes" if value else ""
+        if self.least is not None and value < self.least:
+            return f"< {self.least:g}"
         return str(value) if isinstance(value, str | int | np.integer) else number(value, self.digits)
 
 

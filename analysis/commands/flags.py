@@ -4,7 +4,9 @@ import argparse
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from analysis.errors import InputError
 from analysis.options import SWITCH, Settings
+from analysis.wording import listing
 
 Section = TypeVar("Section", bound=Settings)
 
@@ -23,7 +25,7 @@ def add_flags(parser: argparse.ArgumentParser, settings: type[Settings]) -> None
         parser.add_argument(
             option.flag,
             dest=option.flag,
-            action="append" if option.repeated else "store",
+            action="append",
             metavar="|".join(option.kind.choices or ["VALUE"]),
             help=help + " May be repeated." * option.repeated,
         )
@@ -37,8 +39,13 @@ def with_flags(settings: Section, arguments: argparse.Namespace) -> Section:
         if given is True:
             changes[name] = not option.default
         elif given is not None and given is not False:
-            changes[name] = tuple(map(option.parse, given)) if option.repeated else option.parse(given)
-    return replace(settings, **changes)
+            values = tuple(map(option.parse, given))
+            changes[name] = values if option.repeated else option.kind.merge(values)
+    alternatives = {name: settings.options()[name] for name in settings.alternatives}
+    if len(chosen := alternatives.keys() & changes) > 1:
+        raise InputError(f"Give only one of {listing(str(each.flag) for each in alternatives.values())}.")
+    cleared = {name: each.default for name, each in alternatives.items() if chosen}
+    return replace(settings, **cleared | changes)
 
 
 def flags_of(settings: Settings) -> list[str]:

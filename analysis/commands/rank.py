@@ -1,22 +1,19 @@
 """`forwardfit rank`: the best subsets of the terms."""
 
-from dataclasses import replace
 from typing import Any
 
 import msgspec
 
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
-from analysis.errors import Cancelled, InputError
+from analysis.errors import Cancelled
 from analysis.fitting.equation import equation
 from analysis.fitting.least_squares import LeastSquares, least_squares
-from analysis.selection.options import RankOptions
 from analysis.selection.ranking import Ranking, rank
 from analysis.selection.sheets import ranking_sheet, term_texts, values_of
 from analysis.wording import count
 from analysis.work import Work
 
-_KEEPING = ("best", "top", "all")
 _STOPPED = "The search was stopped, so it is incomplete: better models may exist."
 
 
@@ -38,28 +35,18 @@ class _Model(msgspec.Struct, gc=False):
 
 
 def _run(request: Request) -> Output:
-    ranking = _latest(request, _options(request))
+    ranking = _latest(request)
     work = request.work if ranking.complete else Work(request.work.threads)
     best = least_squares(request.design, ranking.best, work)
     notes = ranking.notes if ranking.complete else (_STOPPED, *ranking.notes)
     return Output(lambda: _fields(ranking, best), lambda: _text(ranking, best), notes)
 
 
-def _options(request: Request) -> RankOptions:
-    """One of --best, --top and --all also overrides the others in a project."""
-    options = request.project.ranking
-    given = [name for name in _KEEPING if getattr(request.arguments, f"--{name}")]
-    if len(given) > 1:
-        raise InputError("Give only one of --best, --top and --all.")
-    cleared = {name: RankOptions.options()[name].default for name in _KEEPING if given and name not in given}
-    return replace(options, **cleared)
-
-
-def _latest(request: Request, options: RankOptions) -> Ranking:
+def _latest(request: Request) -> Ranking:
     """Ctrl+C ends a long search with the best models so far."""
     rankings: list[Ranking] = []
     try:
-        for ranking in rank(request.design, options, request.work):
+        for ranking in rank(request.design, request.project.ranking, request.work):
             rankings[:] = [ranking]
     except Cancelled:
         if not rankings:
@@ -76,7 +63,7 @@ def _fields(ranking: Ranking, best: LeastSquares) -> dict[str, Any]:
         "models": list(map(_Model, term_texts(ranking), *columns)),
         "best": {
             "terms": design.texts(best.model),
-            "coefficient_names": [design.column_names[j] for j in design.columns_of(best.model)],
+            "coefficient_names": best.names,
             "coefficients": best.coefficients,
         },
         "term_weights": dict(

@@ -26,7 +26,7 @@ def _fields(recommendation: Recommendation) -> dict[str, Any]:
         "verdict": str(recommendation.verdict),
         "criterion": recommendation.ranking.criterion,
         "terms": design.texts(recommendation.model),
-        "coefficient_names": [design.column_names[j] for j in design.columns_of(recommendation.model)],
+        "coefficient_names": recommendation.fit.names,
         "coefficients": recommendation.fit.coefficients,
         "standard_errors": recommendation.fit.standard_errors,
         "outliers": recommendation.outliers,

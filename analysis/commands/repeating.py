@@ -17,7 +17,7 @@ from analysis.data.table import Table
 from analysis.errors import InputError
 from analysis.model.design import Design, Model
 from analysis.model.preparation import prepare
-from analysis.model.spec import Term
+from analysis.model.spec import ModelSpec, Term
 from analysis.options import SWITCH, Settings
 from analysis.project.examples import PREFIX
 from analysis.project.opening import open_source
@@ -35,6 +35,8 @@ def command_line(
 ) -> str | None:
     """The line for the first of the `sources` from which flags can reach the project, if there is one."""
     command: Command = importlib.import_module(f"analysis.commands.{name}").COMMAND
+    if not project.model.weights:  # the window remembers a kind that no longer applies
+        project = replace(project, model=replace(project.model, weight_kind=ModelSpec.weight_kind))
     for source in sources:
         for words in _repeating(name, command, project, source, work):
             if line := shell_line(["forwardfit", name, *words], windows):
@@ -46,7 +48,8 @@ def only_model(project: Project, design: Design, model: Model) -> Project:
     """The project in which `fit` fits this model, on the rows that the whole library left."""
     terms = tuple(map(Term, design.texts(model) or ["1"]))
     rows = tuple(design.rows_dropped.tolist())
-    return replace(project, model=replace(project.model, terms=terms, excluded_rows=rows))
+    spec = replace(project.model, terms=terms, intercept=design.intercept, excluded_rows=rows)
+    return replace(project, model=spec)
 
 
 def shell_line(words: list[str], windows: bool) -> str | None:

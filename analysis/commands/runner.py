@@ -118,6 +118,8 @@ def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> byte
 
 def _model(held: ModelSpec, arguments: argparse.Namespace, table: Table) -> ModelSpec:
     spec = with_flags(held, arguments)
+    if getattr(arguments, "--weight-kind", None) and not spec.weights:
+        raise InputError("The kind of weight (--weight-kind) needs a column of weights (--weights).")
     if texts := getattr(arguments, "term", None):
         spec = replace(spec, terms=tuple(map(Term, texts)))
     elif spec.response != held.response:  # a column cannot explain itself

@@ -51,7 +51,7 @@ def coefficient_sheet(fit: Fit) -> Sheet:
         Field("Coefficient", fit.coefficients, "The change in the response per unit of the term.", digits),
         Field("HC3 error" if is_hc3 else "Std. error", fit.standard_errors, "The standard error.", 4),
         Field("t", tests.t, "The coefficient over its standard error.", 3),
-        Field("p", tests.p, _P_VALUE, 2),
+        _p_field(tests.p),
         Field(f"Lower {level}", tests.lower, "The lower end of the confidence interval.", digits - 1),
         Field(f"Upper {level}", tests.upper, "The upper end of the confidence interval.", digits - 1),
         Field("VIF", tests.vif, "How many times the other terms inflate the coefficient's variance.", 3),
@@ -97,7 +97,7 @@ def anova_sheet(fit: Fit) -> Sheet:
         Field("DF", df, "Degrees of freedom."),
         *([] if fit.robust else sums),
         Field("F", f, "Tests the term's coefficients together, with the other terms kept.", 4),
-        Field("p", p, _P_VALUE, 2),
+        _p_field(p),
     ]
     return Sheet("Analysis of variance", fields)
 
@@ -214,3 +214,7 @@ def _percent(fit: Fit) -> str:
 
 def _digits(fit: Fit) -> int:
     return digits_needed(fit.design, fit.model, fit.coefficients) + 1
+
+
+def _p_field(values: Sequence[float] | Floats) -> Field:
+    return Field("p", values, _P_VALUE, digits=2, least=1e-300)  # below that, it underflows to 0

@@ -51,8 +51,8 @@ def monitored_sizes(full: FullModel) -> list[int]:
     if design.n <= full.size:
         columns = design.X.shape[1]
         raise InputError(
-            f"Too few rows: Cp compares each model with the full one, whose {count(columns, 'coefficient')} "
-            f"need at least {columns + 1:,} rows, and there are {design.n:,}. Use fewer terms."
+            f"Too few rows: Cp compares each model with the full one, which needs at least {columns + 1:,} "
+            f"rows for its {count(columns, 'coefficient')}, not {design.n:,}. Use fewer terms."
         )
     sizes = [size for size in possible_sizes(design) if size <= full.size]
     if not sizes:

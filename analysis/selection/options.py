@@ -22,6 +22,8 @@ MOST_LISTED = 2**20
 class RankOptions(Settings):
     """Of `all`, `top` and `best`, the first that is set decides which models are kept."""
 
+    alternatives = ("best", "top", "all")
+
     criterion: str | None = option(
         None,
         "Rank by",

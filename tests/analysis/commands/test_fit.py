@@ -119,3 +119,20 @@ def test_too_few_rows_give_an_explained_result(cli, tmp_path, columns, flags):
 def test_a_model_of_nothing_but_zeros_is_explained(cli, line):
     result = cli("fit", line, "--term", "0*x", "--no-intercept", "--rows", "--compare-solvers")
     assert (result["rank"], result["coefficients"], result["sse"]) == (0, [0], pytest.approx(Y @ Y))
+
+
+def test_rows_can_be_excluded_in_several_flags(cli):
+    assert cli("fit", "example:stars", "--exclude-rows", "9,3", "--exclude-rows", "4")["rows_dropped"] == [
+        3,
+        4,
+        9,
+    ]
+
+
+def test_a_kind_of_weight_needs_weights(cli):
+    assert "(--weights)" in cli.error("fit", "example:stars", "--weight-kind", "frequency")
+
+
+def test_a_p_value_that_underflows_is_not_shown_as_zero(cli, tmp_path):
+    x = np.arange(500.0)
+    assert "< 1e-300" in cli.text("fit", write_csv(tmp_path / "line.csv", {"x": x, "y": x + np.cos(x)}))

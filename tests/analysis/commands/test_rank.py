@@ -46,6 +46,8 @@ def test_a_flag_overrides_what_a_project_keeps(cli, tmp_path):
     cli("rank", "example:ozone", "--top", 3, "--save", tmp_path / "top.ffit")
     assert len(cli("rank", tmp_path / "top.ffit")["models"]) == 3
     assert len(cli("rank", tmp_path / "top.ffit", "--best", 1)["models"]) == 10
+    cli("rank", tmp_path / "top.ffit", "--best", 1, "--save", tmp_path / "best.ffit")
+    assert len(cli("rank", tmp_path / "best.ffit")["models"]) == 10
 
 
 def test_the_text_names_the_criterion_and_the_best_equation(cli):

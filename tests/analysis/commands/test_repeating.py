@@ -77,6 +77,11 @@ def test_one_model_is_fitted_on_the_rows_that_the_library_left(data):
     assert design_for(only_model(project, design, ())).X.shape == (design.n, 1)
 
 
+def test_a_model_without_the_candidate_constant_gets_none(data):
+    project = changed(opened(data), "model", terms=(Term("1"), Term("温度")))
+    assert design_for(only_model(project, design_for(project), (1,))).column_names == ["温度"]
+
+
 def test_what_flags_cannot_say_goes_through_the_saved_project(data, tmp_path):
     saved = tmp_path / "p.ffit"
     for project in (
