@@ -24,13 +24,14 @@ from gui.widgets.text import Label, described, tooltip
 if TYPE_CHECKING:
     from analysis.fitting.fit import Fit
 
+_HINT = "The model over its data."
 _MOST_MODELS = 8
 _ALL_ROWS, _WITHOUT = "All rows", "Without outliers"
 
 
 class CurveView(FitView):
     def __init__(self, session: Session, fitting: Task[Fit], actions: FitActions) -> None:
-        super().__init__(session, fitting, "The model over its data.")
+        super().__init__(session, fitting, _HINT)
         self.picturing = self.derived_task("Drawing the fit")
         self.weighing = self.derived_task("Weighing the rows")
         self._wanted: str | None = None
@@ -114,6 +115,10 @@ class CurveView(FitView):
             self.other_equation.hide()
             self.figure.setText("")
             self.plot.show_nothing()
+            if not self.session.design:
+                self.plot.set_labels("", "")
+                self.hint.setText(_HINT)
+                fill(self.axis, [], None)
             return
         fit, shown = picture.fit, self._shown(picture)
         entries = [("Fitted values", OBSERVED), *((name, name) for name in picture.variables)]
@@ -168,7 +173,7 @@ class CurveView(FitView):
             sentences.append("Points near the line are fitted well.")
         elif picture.section.held:
             sentences.append(f"Partial residuals, as if {listing(picture.section.held)}.")
-        elif shown.with_bands:
+        elif shown.with_bands and not picture.leading.ordinary.exact:
             sentences.append("New rows should fall in the light band.")
         if len(self.outliers_of(picture.fit)):
             sentences.append("Diamonds are outliers.")

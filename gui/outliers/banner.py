@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 from analysis.forward.verdict import Part, Topic
 from analysis.wording import duration
 from gui.jobs import State
+from gui.outliers.advice import advice_on_design, advice_on_table
 from gui.outliers.evidence import show_evidence
 from gui.session import Session
 from gui.widgets.text import tooltip
@@ -16,7 +17,6 @@ from gui.widgets.text import tooltip
 _LINES = 3
 _MARGINS = (8, 2, 8, 2)
 _PART_LENGTHS = (240, 120, 80, 60, 45, 30, 20, 12)  # characters; tried in turn until the verdict fits
-_ENOUGH_ROWS = 0.75
 _RUN = "run"
 
 
@@ -45,7 +45,7 @@ class Banner(QLabel):
     def _show(self) -> None:
         task = self._session.recommending
         if task.complete:
-            parts = (*self._warning(), *task.complete.verdict.parts)
+            parts = (*self._advice(), *task.complete.verdict.parts)
             plain = "".join(part.text for part in parts)
             self.setText(self._fitted(parts))
         else:
@@ -57,23 +57,18 @@ class Banner(QLabel):
         self.setToolTip(tooltip(plain))
         self.setAccessibleDescription(plain)
 
-    def _warning(self) -> list[Part]:
-        """A verdict on the few rows that a sparse column leaves must not pass for one on the table."""
+    def _advice(self) -> list[Part]:
         design, project = self._session.design, self._session.project
-        if not design or not project:
-            return []
-        offered = design.table.row_count - len(project.model.excluded_rows)
-        if design.rows_used >= _ENOUGH_ROWS * offered:
-            return []
-        left = f"{design.rows_used:,} of {offered:,} rows"
-        return [Part(f"Missing values leave only {left}: the library shows what each term costs. ")]
+        advice = advice_on_design(design, project.model) if design and project else ""
+        return [Part(f"{advice} ")] if advice else []
 
     def _status(self) -> str:
         session, task = self._session, self._session.recommending
         if not session.project:
             return "Open a table, and the recommended model will appear here."
         if error := session.preparing.error or session.building.error or task.error:
-            return f"There is no recommendation. {error}"
+            advice = advice_on_table(session.table) if session.table else ""
+            return f"There is no recommendation. {advice or error}"
         if task.state is State.WAITING:
             return f"Finding the recommended model will take about {duration(task.estimated_seconds)}."
         if task.state is State.STOPPED:

@@ -15,7 +15,7 @@ from gui.theme import faded
 from gui.widgets.sheet_view import Index, SheetView
 from gui.widgets.text import tooltip
 
-_TALLEST_NAME = 64  # pixels
+_TALLEST_NAME = 72  # pixels
 _FEW_MODELS = 4  # leave room for names twice as long
 _PADDING = 9
 _MEASURED_ROWS = 30
@@ -169,9 +169,14 @@ class _Header(QHeaderView):
         font.setPointSizeF(font.pointSizeF() * 0.9)
         painter.setFont(font)
         painter.translate(rect.left() + _PADDING // 2, rect.bottom() - 2)
+        length, pitch, texts = rect.height() - 4, self._table.pitch, self._table.term_texts
+        if all(len(text) == 1 for text in texts):  # a lone letter on its side is hard to recognise
+            bottom = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
+            for term, text in enumerate(texts):
+                painter.drawText(QRect(term * pitch, -length, pitch, length), bottom, text)
+            return
         painter.rotate(-90)
-        length, pitch = rect.height() - 4, self._table.pitch
-        for term, text in enumerate(self._table.term_texts):
+        for term, text in enumerate(texts):
             short = painter.fontMetrics().elidedText(
                 " ".join(text.split()), Qt.TextElideMode.ElideMiddle, length
             )

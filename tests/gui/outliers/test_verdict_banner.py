@@ -1,8 +1,12 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QTextDocument
 from PySide6.QtTest import QTest
 
+from analysis.data.options import ReadOptions
+from analysis.project.opening import open_source
+from analysis.work import Work
 from gui import jobs
 from tests.building import project_of
 from tests.driving import LEFT, NO_KEYS, action, control, load, settle
@@ -98,3 +102,19 @@ def test_compare_shows_both_fits_and_selects_from_its_lists(window):
     settle(window)
     click_second_line()
     assert window.session.selection.rows.tolist() == [18]
+
+
+@pytest.mark.parametrize(
+    ("cells", "advice"),
+    [
+        ("y\n1\n3\n2\n5\n", "type one in the library"),
+        ("a,b\nx,p\ny,q\nx,q\n", "Treat as a Number"),
+        ("a,b,y\n1,4,2\n2,1,5\n3,7,4\n", "add rows"),
+        ("x,y\n" + "".join(f"{i},5\n" for i in range(12)), "choose another column"),
+        ("x,y\n" + "".join(f"{i if i % 3 else ''},{i * i % 7}\n" for i in range(12)), "only 8 of 12 rows"),
+    ],
+)
+def test_a_table_that_allows_no_real_choice_gets_advice(window, tmp_path, cells, advice):
+    (path := tmp_path / "table.csv").write_text(cells)
+    load(window, open_source(str(path), ReadOptions(), Work()))
+    assert advice in control(window, "Verdict").accessibleDescription()
