@@ -4,9 +4,9 @@ import itertools
 from functools import cached_property
 
 import numpy as np
-from scipy.special import ndtri
 
 from analysis.fitting.robust.lts import lts_subset
+from analysis.fitting.robust.normal import band_scale
 from analysis.kernels.starts import default_coverage
 from analysis.model.design import Design, Model
 from analysis.selection.ranking import best_of_size
@@ -39,5 +39,5 @@ class Screen:
         fit = lts_subset(scaled.X, scaled.y, h, self._seed, self._work)
         errors = np.abs(scaled.y - np.einsum("ij,j->i", scaled.X, fit.coefficients))
         edge = errors[fit.rows].max()
-        scale = edge * (1 + 5 / (n - p)) / ndtri((n + h) / (2 * n + 1))
+        scale = band_scale(edge, n, p, (2 * h - 1) / (2 * n + 1))
         return self._design.keeping(errors <= max(edge, _WELL_FITTED * scale))

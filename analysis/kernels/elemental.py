@@ -131,14 +131,15 @@ def _eliminate(systems: Floats, j: int, lanes: int) -> None:
     p = systems.shape[1] - 1
     pivots, swaps, ratios = systems[j, j], systems[p + 1, 0], systems[p + 1, 1]
     for i in range(j + 1, p):
-        leads = systems[i, j]
+        leads, filled = systems[i, j], False
         for lane in range(lanes):
             upper, lower = pivots[lane], leads[lane]
             swap = abs(lower) > abs(upper)
             larger, smaller = (lower, upper) if swap else (upper, lower)
             pivots[lane], swaps[lane] = larger, 1.0 if swap else 0.0
             ratios[lane] = smaller / (larger if larger != 0 else 1.0)
-        for column in range(j + 1, p + 1):
+            filled |= lower != 0
+        for column in range(j + 1, p + 1 if filled else 0):  # under a level's indicator, most are zero
             uppers, lowers = systems[j, column], systems[i, column]
             for lane in range(lanes):
                 upper, lower = uppers[lane], lowers[lane]

@@ -43,7 +43,7 @@ def mend_subset(
             row = int(hits[random_below(found, seed, stream, draw)])
         draw += 1
         misses += draw > p
-        if _determine(data, row, free, rank):
+        if _determine(data, row, free, rank, hits):
             rows[rank] = row
             rank, misses = rank + 1, 0
 
@@ -55,16 +55,18 @@ def _unless_cancelled(total: float, size: float) -> float:
 
 
 @kernel(_nrt=False)
-def _determine(data: Floats, row: int, free: Floats, rank: int) -> bool:
+def _determine(data: Floats, row: int, free: Floats, rank: int, spare: Floats) -> bool:
     """Use the row to determine the first free direction that it can."""
-    p = free.shape[1]
+    p, filled = free.shape[1], 0
+    for j in range(p):  # with many levels, the row is mostly zeros
+        spare[filled] = j
+        filled += data[j, row] != 0
     pivot, lead = -1, 0.0
     for i in range(rank, p):
         total, size = 0.0, 0.0
-        for j in range(p):
-            if free[i, j] != 0:
-                term = data[j, row] * free[i, j]
-                total, size = total + term, size + abs(term)
+        for k in range(filled):
+            term = data[int(spare[k]), row] * free[i, int(spare[k])]
+            total, size = total + term, size + abs(term)
         if _unless_cancelled(total, size) == 0:
             continue
         if pivot < 0:

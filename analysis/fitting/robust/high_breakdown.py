@@ -10,7 +10,7 @@ from analysis.fitting.robust.lts import nearest_rows
 from analysis.fitting.robust.normal import central_variance
 from analysis.fitting.robust.problem import Problem
 from analysis.fitting.robust.reweighting import averaging_one, biweights, in_units_of
-from analysis.fitting.robust.search import Criterion, Effort, Search
+from analysis.fitting.robust.search import Criterion, Descent, Effort
 from analysis.kernels.concentration import S_TUNING
 from analysis.work import Work
 
@@ -28,7 +28,7 @@ def s_level(problem: Problem) -> float:
 
 
 def s_estimate(problem: Problem, subsets: int, seed: int, work: Work) -> Estimate:
-    search = Search(problem, Criterion(False, s_level(problem)), seed, work)
+    search = Descent(problem, Criterion(False, s_level(problem)), seed, work)
     winner = search.run(Effort.for_scale(subsets, problem))
     scale = float(winner.objectives[0])
 
@@ -40,7 +40,9 @@ def s_estimate(problem: Problem, subsets: int, seed: int, work: Work) -> Estimat
 
 
 def least_trimmed_squares(problem: Problem, coverage: int, subsets: int, seed: int, work: Work) -> Estimate:
-    winner = Search(problem, Criterion(True, coverage), seed, work).run(Effort.for_trimming(subsets, problem))
+    winner = Descent(problem, Criterion(True, coverage), seed, work).run(
+        Effort.for_trimming(subsets, problem)
+    )
     weights, objective = nearest_rows(problem.residuals(winner.fits[0]), coverage)
     share = coverage / problem.n
     scale = math.sqrt(objective / coverage / central_variance(share) / _small_sample_factor(problem.n, share))

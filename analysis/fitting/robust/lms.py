@@ -7,9 +7,9 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.fitting.robust.estimate import Estimate
 from analysis.fitting.robust.high_breakdown import trimmed_stage
-from analysis.fitting.robust.normal import central_edge
+from analysis.fitting.robust.normal import band_scale
 from analysis.fitting.robust.problem import Problem, reach
-from analysis.fitting.robust.search import BATCH, Criterion, Effort, Search
+from analysis.fitting.robust.search import BATCH, Criterion, Descent, Effort
 from analysis.kernels.residuals import resolution_of
 from analysis.kernels.starts import robust_start
 from analysis.work import Work
@@ -24,7 +24,7 @@ def least_median_of_squares(problem: Problem, coverage: int, subsets: int, seed:
     affordable = _AFFORDABLE // problem.data.size
     rivals = min(max(affordable // len(_POWERS), 1), 10)
     effort = Effort(min(subsets, BATCH * rivals), rivals, 0, 0)
-    starts = list(Search(problem, Criterion(True, coverage), seed, work.part()).finalists(effort).fits)
+    starts = list(Descent(problem, Criterion(True, coverage), seed, work.part()).finalists(effort).fits)
     if math.comb(problem.n, problem.p) <= _WORTH_COMPLETING * subsets:
         subsets = 0  # all of them
     resolution = resolution_of(problem.data[-1])
@@ -34,7 +34,7 @@ def least_median_of_squares(problem: Problem, coverage: int, subsets: int, seed:
     powers = _POWERS[: max(affordable // 4, 2)]
     narrowed = list(work.map(lambda start: _narrowed(problem, start, coverage, powers, work), starts))
     (width, fit), start = min(zip(narrowed, starts, strict=True), key=lambda pair: pair[0][0])
-    scale = width * (1 + 5 / (problem.n - problem.p)) / central_edge(coverage / problem.n)
+    scale = band_scale(width, problem.n, problem.p, coverage / problem.n)
     stages = (
         trimmed_stage("Winning start", problem, start, coverage),
         trimmed_stage("LMS fit", problem, fit, coverage),
@@ -64,10 +64,12 @@ def _narrowed(
 
 def _centred(problem: Problem, fit: Floats, coverage: int) -> tuple[float, Floats]:
     """With the constant, if there is one, moved to the middle of the narrowest band of h residuals."""
-    first = problem.data[0]
+    place = np.argmin(problem.independent)  # of the first of the given columns
+    first = problem.data[place]
     if np.ptp(first) == 0:
         residuals = np.sort(problem.residuals(fit))
         lows, highs = residuals[: problem.n - coverage + 1], residuals[coverage - 1 :]
         band = np.argmin(highs - lows)
-        fit = np.append(fit[0] + (lows[band] + highs[band]) / 2 / first[0], fit[1:])
+        fit = fit.copy()
+        fit[place] += (lows[band] + highs[band]) / 2 / first[0]
     return reach(problem.residuals(fit), coverage), fit

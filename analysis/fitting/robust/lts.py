@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.fitting.robust.problem import Problem, prepare
-from analysis.fitting.robust.search import Criterion, Effort, Search
+from analysis.fitting.robust.problem import Problem, problem_from
+from analysis.fitting.robust.search import Criterion, Descent, Effort
 from analysis.kernels.concentration import trim
 from analysis.kernels.elemental import elemental_fits
 from analysis.work import Work
@@ -21,9 +21,9 @@ class TrimmedFit:
 
 def lts_subset(X: Floats, y: Floats, coverage: int, seed: int, work: Work) -> TrimmedFit:
     """A converged LTS fit, as a start for other methods. X and y are centred, as in `Design.scaled`."""
-    problem = prepare(list(X.T), y, work)
+    problem = problem_from(list(X.T), y, work)
     effort = Effort.for_start(problem)
-    fit = Search(problem, Criterion(True, coverage), seed, work.part()).run(effort).fits[0]
+    fit = Descent(problem, Criterion(True, coverage), seed, work.part()).run(effort).fits[0]
     weights, objective = nearest_rows(problem.residuals(fit), coverage)
     rows = _with_full_rank(problem, fit, weights, work)
     return TrimmedFit(rows, problem.given_coefficients(fit), objective * problem.y_unit**2)

@@ -13,7 +13,7 @@ from analysis.fitting.robust.high_breakdown import coverage_for, least_trimmed_s
 from analysis.fitting.robust.lms import least_median_of_squares
 from analysis.fitting.robust.normal import biweight_efficiency, trimming_efficiency
 from analysis.fitting.robust.options import RobustSettings
-from analysis.fitting.robust.problem import Problem, prepare
+from analysis.fitting.robust.problem import Problem, problem_from
 from analysis.fitting.robust.recording import recording_steps
 from analysis.fitting.robust.result import Iteration, RobustFit
 from analysis.fitting.robust.reweighting import COLLAPSED, MM_TUNING
@@ -33,7 +33,7 @@ def robust_fit(
 ) -> RobustFit:
     """`method` is a key of `ROBUST_METHODS`."""
     columns = design.columns_of(model)
-    problem = prepare([design.scaled.X[:, column] for column in columns], design.scaled.y, work)
+    problem = problem_from([design.scaled.X[:, column] for column in columns], design.scaled.y, work)
     coverage, resistant = _coverage(problem, method, settings), method in _HIGH_BREAKDOWN
     reweighted = method in ("lms", "lts") and settings.reweight
 

@@ -39,3 +39,8 @@ def biweight_efficiency(tuning: float) -> float:
     slope = moments[0] - 6 * moments[1] + 5 * moments[2]
     square = moments[1] - 4 * moments[2] + 6 * moments[3] - 4 * moments[4] + moments[5]
     return slope**2 / (tuning**2 * square)
+
+
+def band_scale(half_width: float, n: int, p: int, share: float) -> float:
+    """From the band round a fit that holds this share of the rows, with Rousseeuw's small-sample factor."""
+    return half_width * (1 + 5 / (n - p)) / central_edge(share)

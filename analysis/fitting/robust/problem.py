@@ -8,7 +8,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.kernels.starts import default_coverage
-from analysis.kernels.weighted_fit import fill_residuals, weighted_factor, weighted_step
+from analysis.kernels.weighted_fit import SPARSE, fill_residuals, weighted_factor, weighted_step
 from analysis.work import Work
 
 _SAMPLE = 1_000
@@ -19,7 +19,7 @@ _BLOCK = 2_048  # rows whose products stay in the cache
 class Problem:
     data: Floats  # (p + 1, n) the independent columns, then y, each divided by its unit
     units: Floats  # (p + 1,) powers of two
-    independent: Ints  # (p,) positions among the given columns
+    independent: Ints  # (p,) positions among the given columns, the sparse ones first
     width: int  # how many columns were given
 
     @property
@@ -83,7 +83,7 @@ class Problem:
         return np.concatenate([np.einsum("ji,ji->i", block, block) for block in blocks])
 
 
-def prepare(columns: Sequence[Floats], y: Floats, work: Work) -> Problem:
+def problem_from(columns: Sequence[Floats], y: Floats, work: Work) -> Problem:
     """Gross errors have no say in the units or the rank. Of dependent columns, the earliest are kept."""
     data = np.array([*columns, y])
     sample = np.sort(np.abs(data[:, :: len(y) // _SAMPLE + 1]), axis=1)
@@ -95,7 +95,9 @@ def prepare(columns: Sequence[Floats], y: Floats, work: Work) -> Problem:
     independent = np.flatnonzero(np.diag(everything.factor(levelling, work)))[: len(y)]
     if not len(independent):
         raise InputError("Every term of the model is zero in all rows. Add another term, or the constant.")
-    if len(independent) == len(columns):
+    # Indicators stay sparse in a factorisation only if they come before the full columns.
+    independent = independent[np.argsort(SPARSE * nonzero[independent] > sample.shape[1], kind="stable")]
+    if np.array_equal(independent, everything.independent):
         return everything
     kept = np.append(independent, len(columns))
     return Problem(data[kept], units[kept], independent, len(columns))

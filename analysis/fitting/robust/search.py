@@ -68,24 +68,24 @@ class Effort:
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
+class Fits:
     fits: Floats  # (k, p)
     objectives: Floats  # (k,)
     starts: Floats  # (k, p) where each began
 
     @staticmethod
-    def starting_at(fits: Floats) -> "Candidates":
-        return Candidates(fits, np.full(len(fits), np.inf), fits)
+    def starting_at(fits: Floats) -> "Fits":
+        return Fits(fits, np.full(len(fits), np.inf), fits)
 
     @staticmethod
-    def joined(parts: Iterable["Candidates"]) -> "Candidates":
+    def joined(parts: Iterable["Fits"]) -> "Fits":
         fields = zip(*((part.fits, part.objectives, part.starts) for part in parts), strict=True)
-        return Candidates(*map(np.concatenate, fields))
+        return Fits(*map(np.concatenate, fields))
 
-    def __getitem__(self, chosen: Ints | slice) -> "Candidates":
-        return Candidates(self.fits[chosen], self.objectives[chosen], self.starts[chosen])
+    def __getitem__(self, chosen: Ints | slice) -> "Fits":
+        return Fits(self.fits[chosen], self.objectives[chosen], self.starts[chosen])
 
-    def best(self, count: int) -> "Candidates":
+    def best(self, count: int) -> "Fits":
         """Of those whose objectives are equal but for rounding, only the earliest."""
         fractions, exponents = np.frexp(self.objectives)
         _, firsts = np.unique(np.ldexp(np.round(fractions, 11), exponents), return_index=True)
@@ -96,31 +96,31 @@ def batch_rows(p: int) -> int:
     return max(300, 6 * p)
 
 
-class Search:
+class Descent:
     def __init__(self, problem: Problem, criterion: Criterion, seed: int, work: Work) -> None:
         self._problem = problem
         self._criterion = criterion
         self._seed = seed
         self._work = work
 
-    def run(self, effort: Effort) -> Candidates:
+    def run(self, effort: Effort) -> Fits:
         """The one best candidate."""
         finalists = self.finalists(effort)
         winner = self._descend(self._problem, finalists, _UNTIL_SETTLED).best(1)
         return self._search_nearby(winner, effort)
 
-    def finalists(self, effort: Effort) -> Candidates:
+    def finalists(self, effort: Effort) -> Fits:
         """The most promising fits, best first, not yet settled."""
         problem = self._problem
         pool = self._sample(problem, _POOLED_BATCHES * batch_rows(problem.p), _COVERING_SUBSETS, 0)
         batches = range(0, effort.subsets, BATCH)
         apply = self._work.map if effort.subsets * pool.data.size > 10 * _WORTH_SHARING else map
-        winners = [self._descend(pool, Candidates.starting_at(self._reasoned_starts(pool)), 2)]
+        winners = [self._descend(pool, Fits.starting_at(self._reasoned_starts(pool)), 2)]
         tried = apply(lambda first: self._try_batch(first, min(BATCH, effort.subsets - first)), batches)
         for first, batch in zip(batches, tried, strict=True):
             winners.append(batch)
             self._work.report(first + BATCH, 1.5 * (effort.subsets + BATCH))
-        finalists = self._descend(pool, Candidates.joined(winners), 2).best(max(effort.finalists, 10))
+        finalists = self._descend(pool, Fits.joined(winners), 2).best(max(effort.finalists, 10))
         if pool is not problem:
             finalists = self._descend(pool, finalists, 10).best(2 * effort.finalists)
             finalists = self._descend(problem, finalists, 1)
@@ -135,10 +135,10 @@ class Search:
         self._work.check()
         return whole.on_rows(np.union1d(random.choice(whole.n, size, replace=False), subsets))
 
-    def _try_batch(self, first: int, count: int) -> Candidates:
+    def _try_batch(self, first: int, count: int) -> Fits:
         sample = self._sample(self._problem, batch_rows(self._problem.p), 1, 1 + first)
         _, fits = elemental_fits(sample.data, self._seed, first, count, self._work.stop)
-        return self._descend(sample, Candidates.starting_at(fits), 2, shared=False).best(_BATCH_WINNERS)
+        return self._descend(sample, Fits.starting_at(fits), 2, shared=False).best(_BATCH_WINNERS)
 
     def _reasoned_starts(self, pool: Problem) -> Floats:
         """Least absolute deviations, on all rows and on those with the most ordinary predictors.
@@ -159,7 +159,7 @@ class Search:
                 start[:] = pool.refit(start, eligible * (near / np.maximum(distances, near)), self._work)
         return starts
 
-    def _search_nearby(self, winner: Candidates, effort: Effort) -> Candidates:
+    def _search_nearby(self, winner: Fits, effort: Effort) -> Fits:
         """Restart a few standard errors away from the winner, for as long as that finds a better one."""
         problem, work = self._problem, self._work
         random = np.random.default_rng([self._seed, 0, 1])
@@ -177,7 +177,7 @@ class Search:
             fits = fit + sizes * random.standard_normal((effort.neighbours, problem.p)) @ root
             if moved and alone.any():
                 fits = np.vstack([fits, problem.refit(fit, (nearest & ~alone).astype(float), work)])
-            neighbours = Candidates(fits, np.empty(len(fits)), winner.starts.repeat(len(fits), axis=0))
+            neighbours = Fits(fits, np.empty(len(fits)), winner.starts.repeat(len(fits), axis=0))
             best = self._descend(problem, neighbours, _UNTIL_SETTLED).best(1)
             moved = len(fits) > 0 and bool(best.objectives[0] < winner.objectives[0] * (1 - 1e-10))
             winner, failures = (best, 0) if moved else (winner, failures + 1)
@@ -185,7 +185,7 @@ class Search:
                 break
         return winner
 
-    def _descend(self, rows: Problem, candidates: Candidates, steps: int, shared: bool = True) -> Candidates:
+    def _descend(self, rows: Problem, candidates: Fits, steps: int, shared: bool = True) -> Fits:
         work, fits = self._work, candidates.fits.copy()
         level = self._criterion.level_on(rows, self._problem)
 
@@ -198,4 +198,4 @@ class Search:
         else:
             objectives = descend_part(fits)
             work.check()
-        return Candidates(fits, objectives, candidates.starts)
+        return Fits(fits, objectives, candidates.starts)

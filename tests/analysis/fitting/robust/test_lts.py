@@ -48,3 +48,13 @@ def test_the_subset_holds_every_rare_level(n, noise):
 def test_the_earlier_row_wins_a_tie():
     weights, total = nearest_rows(np.array([2.0, -1, 0, 1, -1]), 3)
     assert (weights.tolist(), total) == ([0, 1, 1, 1, 0], 2)
+
+
+def test_many_levels_give_the_least_squares_fit_of_the_subset():
+    rng = np.random.default_rng(1)
+    x, y = leverage_data(900, 2)
+    indicators = [rng.integers(levels, size=(900, 1)) == np.arange(1, levels) for levels in (40, 25)]
+    X = with_constant(x, *indicators)
+    fit = lts_subset(X, y + 20 * (np.arange(900) < 60), 483, 0, Work(1))
+    assert fit.rows.min() >= 60
+    assert_allclose(fit.coefficients, np.linalg.lstsq(X[fit.rows], y[fit.rows])[0], atol=1e-9)
