@@ -13,6 +13,7 @@ from analysis.wording import count, listing, rows_phrase
 if TYPE_CHECKING:
     from analysis.forward.outliers import OutlierTest
     from analysis.forward.recommendation import Recommendation
+    from analysis.selection.result import Ranking
 
 TRANSFORM_ADVICE = "The outliers may only mean that the response needs transforming: "
 _NAMED_TERMS = 8
@@ -61,8 +62,7 @@ def _choice(recommendation: Recommendation) -> Iterator[Part | str]:
     design, test, model = recommendation.design, recommendation.test, recommendation.model
     yield "Use "
     yield Part(listing(design.texts(model), _NAMED_TERMS) or "the constant alone", Topic.MODEL)
-    exact = recommendation.ranking.exact[0]
-    yield ", which fits exactly" if exact else f", the best model by {recommendation.ranking.criterion_name}"
+    yield _merit(recommendation.ranking)
     if not len(test.outliers):
         yield "; "
         yield Part(_why_none(test), Topic.OUTLIERS)
@@ -77,6 +77,14 @@ def _choice(recommendation: Recommendation) -> Iterator[Part | str]:
         yield Part(
             f"the choice {change_between(design, model, recommendation.all_rows_model)}", Topic.ALL_ROWS
         )
+
+
+def _merit(ranking: Ranking) -> str:
+    if ranking.exact[0]:
+        return ", which fits exactly"
+    if ranking.telling_criterion != ranking.criterion:
+        return f" only as a guess, since the rows are too few for {ranking.criterion_name} to compare models"
+    return f", the best model by {ranking.criterion_name}"
 
 
 def _why_none(test: OutlierTest) -> str:

@@ -18,6 +18,8 @@ def notes_on(plan: Plan, best: Mask, best_is_exact: bool) -> Iterator[str]:
         )
     elif plan.criterion == "sse":
         yield "SSE never rises when a term is added, so it favours the largest model."
+    elif plan.criterion == "aicc" and design.n <= plan.sizes.start + 2:
+        yield f"AICc is undefined with {count(design.n, 'row')}, so the models stand in order of SSE."
     if design.n <= factor.rank:
         yield (
             f"With only {count(design.n, 'row')}, the full model leaves no degrees of freedom, so Cp is "

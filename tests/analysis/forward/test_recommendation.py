@@ -75,6 +75,12 @@ def test_the_verdict_on_exact_tied_and_too_few_rows():
     assert "too few rows" in str(recommended(columns_of(rng.normal(size=(9, 12)), x[:9])).verdict)
 
 
+def test_an_undefined_criterion_is_not_said_to_have_chosen():
+    found = recommended({"x": [1, 2, 3], "y": [2, 5, 6]})
+    assert "too few for AICc" in str(found.verdict)
+    assert any("AICc is undefined" in note for note in found.notes)
+
+
 def test_a_wrong_scale_is_told_from_real_outliers():
     rng = np.random.default_rng(4)
     x, noise = rng.uniform(0, 3, 800), rng.normal(size=800)
