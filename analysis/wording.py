@@ -24,12 +24,18 @@ def count(amount: int, noun: str, plural: str | None = None) -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
-def listing(items: Iterable[str], most: int = 8) -> str:
+def listing(items: Iterable[str], most: int = 8, conjunction: str = "and") -> str:
     """Join as "a, b and c", or as "a, b and 5 more"."""
     names = list(items)
     if len(names) > most:
         names = [*names[:most], f"{len(names) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def natural_order(text: str) -> tuple[float, str, str]:
+    """A key that sorts numbers first and by value, then words, with “plot 2” before “plot 10”."""
+    value = float(text) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text) else math.inf
+    return value, re.sub(r"[0-9]+", lambda digits: digits.group().zfill(20), text.casefold()), text
 
 
 def row_runs(rows: ArrayLike) -> list[tuple[int, int]]:

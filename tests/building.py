@@ -41,3 +41,8 @@ def write_csv(path, columns):
     lines = [",".join(columns), *(",".join(map(str, row)) for row in zip(*columns.values(), strict=True))]
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     return path
+
+
+def stacked(X, y):
+    """As the kernels take a regression: one column to a line, the response last."""
+    return np.ascontiguousarray(np.vstack([X.T, y]), dtype=float)

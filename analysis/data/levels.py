@@ -13,7 +13,7 @@ from analysis.data.notes import Notes, quoted
 from analysis.data.raw import Codes, RawColumn
 from analysis.data.shapes import is_missing, shape_of
 from analysis.data.table import Column
-from analysis.wording import listing
+from analysis.wording import listing, natural_order
 
 _NEARLY_ALL = 0.8
 _MOST_POINTED_OUT = 3
@@ -55,7 +55,7 @@ def read_levels(raw: RawColumn, keep_na: bool, notes: Notes) -> Column:
     present = np.count_nonzero(is_level[codes])
     is_text = len(kept) > min(limits.LEVELS, _NEARLY_ALL * present)
     if not is_text:
-        kept.sort(key=lambda place: _natural(spellings[place]))
+        kept.sort(key=lambda place: natural_order(spellings[place]))
     elif len(kept) <= _NEARLY_ALL * present:
         notes.about_column(raw.name, f"Read {{}} as text: a category has at most {limits.LEVELS:,} levels.")
     levels = tuple(map(spellings.__getitem__, kept))
@@ -98,11 +98,6 @@ def _merged(raw: RawColumn) -> tuple[list[str], list[str], Codes]:
 
 def _oddness(text: str) -> tuple[int, bool]:
     return len(text.encode(errors="replace")) - len(text), " ".join(text.split()) != text
-
-
-def _natural(text: str) -> tuple[str, str]:
-    """Alphabetical, with “plot 2” before “plot 10”."""
-    return re.sub(r"[0-9]+", lambda digits: digits.group().zfill(20), text.casefold()), text
 
 
 def _point_out_near_twins(name: str, levels: Sequence[str], notes: Notes) -> None:

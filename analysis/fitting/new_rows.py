@@ -16,7 +16,7 @@ from analysis.data.table import Column, Table
 from analysis.errors import InputError
 from analysis.model.design import Design, Model
 from analysis.model.evaluation import ALL_ROWS, level_positions
-from analysis.model.expression import Node, fold, parse, walk
+from analysis.model.expression import parse, walk, with_row_as_column
 from analysis.model.preparation import ComputedColumn, Edit, Rename, prepare
 from analysis.wording import listing
 from analysis.work import Work
@@ -59,11 +59,7 @@ def typical_text(column: Column) -> str:
 
 def matrix_at(design: Design, model: Model, values: Sequence[Column], rows: int) -> Floats:
     """`values` are the model's variables, with the levels that they have in the design's table."""
-
-    def row_as_column(node: Node, arguments: list[Node]) -> Node:
-        return Node("column", "row") if node.kind == "row" else replace(node, arguments=tuple(arguments))
-
-    terms = tuple(replace(term, node=fold(term.node, row_as_column)) for term in design.terms)
+    terms = tuple(replace(term, node=with_row_as_column(term.node, "row")) for term in design.terms)
     table = Table(tuple(values) or (Column("", "number", np.zeros(rows)),))
     return replace(design, terms=terms).matrix_for(model, table)
 

@@ -1,6 +1,5 @@
 """Cp(m) and AIC(m) of a model: its own search, and the full model on the same subsets."""
 
-import weakref
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,9 +14,8 @@ from analysis.forward.search import data_of, refit_each, response_resolution, se
 from analysis.forward.trajectory import Trajectory
 from analysis.kernels.updating import triangle_of
 from analysis.model.design import Design, Model
+from analysis.model.remembering import once_per_design
 from analysis.work import Work
-
-_TRIANGLES: weakref.WeakKeyDictionary[Design, Floats] = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +52,14 @@ class FullModel:
 
 
 def full_model_of(design: Design, work: Work) -> FullModel:
-    if design not in _TRIANGLES:
-        triangle = triangle_of(data_of(design.scaled, np.arange(design.X.shape[1])), work.stop)
-        work.check()
-        _TRIANGLES[design] = triangle
-    return FullModel(design, _TRIANGLES[design], response_resolution(design))
+    return FullModel(design, _full_triangle(design, work), response_resolution(design))
+
+
+@once_per_design
+def _full_triangle(design: Design, work: Work) -> Floats:
+    triangle = triangle_of(data_of(design.scaled, np.arange(design.X.shape[1])), work.stop)
+    work.check()
+    return triangle
 
 
 @dataclass(frozen=True, eq=False)

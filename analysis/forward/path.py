@@ -60,5 +60,7 @@ class SearchPath:
 
 
 def _split(rows: Ints, edges: list[int]) -> RowsByStep:
-    listed = rows.tolist()
-    return [tuple(sorted(listed[low:high])) for low, high in itertools.pairwise(edges)]
+    rows, offsets = rows[edges[0] : edges[-1]], np.subtract(edges, edges[0])
+    steps = np.repeat(np.arange(len(edges) - 1), np.diff(edges))
+    listed = tuple(rows[np.lexsort((rows, steps))].tolist())
+    return [listed[low:high] for low, high in itertools.pairwise(offsets.tolist())]

@@ -1,7 +1,6 @@
 """Which sizes `monitor` searches and how many models of each, checked before any search begins."""
 
 import itertools
-import weakref
 from dataclasses import dataclass
 
 from analysis.errors import InputError
@@ -9,6 +8,7 @@ from analysis.forward.following import FullModel
 from analysis.forward.options import ForwardOptions
 from analysis.forward.schedule import Schedule, check_options, schedule_for
 from analysis.model.design import Design
+from analysis.model.remembering import once_per_design
 from analysis.selection.options import RankOptions
 from analysis.selection.ranking import rank
 from analysis.selection.space import count_models, possible_sizes
@@ -17,7 +17,6 @@ from analysis.work import Work, final
 
 MOST_BYTES = 4_000_000_000
 _MOST_SNAPSHOTS = 4  # about a second: in a very wide library the best model so far must do
-_BEST_SIZES: weakref.WeakKeyDictionary[Design, int] = weakref.WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -63,11 +62,14 @@ def monitored_sizes(full: FullModel) -> list[int]:
 def default_size(full: FullModel, work: Work) -> int:
     """That of the best model on all rows, but short of the full model, whose Cp never moves."""
     sizes = monitored_sizes(full)
-    if full.design not in _BEST_SIZES:
-        rankings = itertools.islice(rank(full.design, RankOptions(top=1), work), _MOST_SNAPSHOTS)
-        _BEST_SIZES[full.design] = len(full.design.columns_of(final(rankings).best))
-    best = _BEST_SIZES[full.design]
+    best = _best_size(full.design, work)
     return max((size for size in sizes if size <= min(best, full.size - 1)), default=sizes[0])
+
+
+@once_per_design
+def _best_size(design: Design, work: Work) -> int:
+    rankings = itertools.islice(rank(design, RankOptions(top=1), work), _MOST_SNAPSHOTS)
+    return len(design.columns_of(final(rankings).best))
 
 
 def plan_sizes(full: FullModel, options: ForwardOptions, work: Work) -> list[SizePlan]:
@@ -112,4 +114,4 @@ def _bytes_per_model(schedule: Schedule) -> int:
 def _choices(sizes: list[int]) -> str:
     if len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1:
         return f"from {sizes[0]} to {sizes[-1]}"
-    return listing(map(str, sizes), 20).replace(" and ", " or ")
+    return listing(map(str, sizes), 20, "or")

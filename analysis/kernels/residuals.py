@@ -9,13 +9,6 @@ _RESOLUTION = 2e-12
 _SAMPLE = 2_000
 
 
-def stacked(X: Floats, y: Floats) -> Floats:
-    """The (p + 1, n) `data` of X and y."""
-    data = np.empty((X.shape[1] + 1, len(y)))
-    data[:-1], data[-1] = X.T, y
-    return data
-
-
 def typical_size(values: Floats) -> float:
     """Of those that are not zero. Gross errors do not change it."""
     sizes = np.abs(values[values != 0])

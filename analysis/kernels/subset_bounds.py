@@ -10,7 +10,7 @@ from analysis.kernels.compiler import kernel
 from analysis.kernels.subset_factor import INNER, integer
 from analysis.kernels.vectors import WIDTH, Vector, larger, largest, load, only, splat, store
 
-ZERO = 0  # a diagonal up to this means a dependency
+TOLERANCE = 0  # a diagonal up to this means a dependency
 COST = 1  # at most the rise in SSE from dropping the column alone
 SHARE = 2  # the rise from dropping any set of columns is at least the sum of their shares
 IMPORTANCE = 3
@@ -18,8 +18,8 @@ TAIL = 4  # the SSE of the columns before it
 TOP_SHARES, BOUNDS, REACHABLE = 5, 6, 7  # these three go by the number of columns kept
 _VARIANCE, _COEFFICIENT, _GAIN, _SCALE, _RECIPROCAL, _SLOPE, NOTE_ROWS = range(8, 15)
 
-_TRUSTED = 1e7  # times ZERO: what the other columns must leave of each for the inverse to be accurate
-_DEPENDENT = 100  # times ZERO
+_TRUSTED = 1e7  # times TOLERANCE: what the other columns must leave of each for the inverse to be accurate
+_DEPENDENT = 100  # times TOLERANCE
 _SLACK = 1e-9  # of the fit's length; covers rounding in a trusted inverse
 _ROUNDING = 1e-12  # covers that of a sum of products
 _PROXY = 6  # times its cost: what a column gains beyond this, it gains as a stand-in for others
@@ -39,13 +39,13 @@ def weigh_columns(R: Floats, m: int, inverse: Floats, notes: Floats, gain_weight
         unexplained = 1 / math.sqrt(notes[_VARIANCE, j])
         root = abs(notes[_COEFFICIENT, j]) * unexplained
         notes[IMPORTANCE, j] = root * root + gain_weight * min(notes[_GAIN, j], _PROXY * root * root)
-        if not unexplained > _DEPENDENT * notes[ZERO, j]:
+        if not unexplained > _DEPENDENT * notes[TOLERANCE, j]:
             # Settling a dependency first leaves subtrees that have good bounds.
             notes[IMPORTANCE, j] = _DEPENDENCY_FIRST * (notes[_GAIN, j] + 1e-30)
         notes[_SCALE, j] = math.copysign(unexplained, notes[_COEFFICIENT, j])
         root = max(root - slack, 0.0)
         notes[COST, j], notes[SHARE, j] = root * root, 0.0
-        trusted &= unexplained > _TRUSTED * notes[ZERO, j]
+        trusted &= unexplained > _TRUSTED * notes[TOLERANCE, j]
     if trusted:
         _share_costs(inverse, m, notes)
     else:
@@ -57,7 +57,7 @@ def weigh_columns(R: Floats, m: int, inverse: Floats, notes: Floats, gain_weight
 def _invert(R: Floats, m: int, inverse: Floats, notes: Floats) -> None:
     """The inverse of R', two rows at a time, with the sums that follow from it and from R."""
     for j in range(m):
-        notes[_RECIPROCAL, j] = 1 / (R[j, j] if abs(R[j, j]) > notes[ZERO, j] else notes[ZERO, j])
+        notes[_RECIPROCAL, j] = 1 / (R[j, j] if abs(R[j, j]) > notes[TOLERANCE, j] else notes[TOLERANCE, j])
     notes[_RECIPROCAL, m] = 0.0
     k = 0
     while k < m:

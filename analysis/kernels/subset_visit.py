@@ -11,8 +11,8 @@ from analysis.kernels.subset_bounds import (
     REACHABLE,
     SHARE,
     TAIL,
+    TOLERANCE,
     TOP_SHARES,
-    ZERO,
     may_reach,
     weigh_columns,
 )
@@ -30,7 +30,9 @@ def weigh_terms(
     m, position = entries[count]["start"], 0
     for column in range(m):
         position += column == entries[position + 1]["start"]
-        notes[ZERO, column] = library.zero[entries[position]["origin"] + column - entries[position]["start"]]
+        notes[TOLERANCE, column] = library.zero[
+            entries[position]["origin"] + column - entries[position]["start"]
+        ]
     weigh_columns(R, m, scratch, notes, gain_weight if R[m, m] * R[m, m] > library.exact else 0.0)
     for position in range(count - 1, -1, -1):
         entry, importance = entries[position], 0.0

@@ -104,6 +104,15 @@ def columns_in(node: Node) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.text for each in walk(node) if each.kind == "column"))
 
 
+def with_row_as_column(node: Node, name: str) -> Node:
+    """So that the row number can be given any value, in a column of this name."""
+
+    def combine(each: Node, arguments: list[Node]) -> Node:
+        return Node("column", name) if each.kind == "row" else Node(each.kind, each.text, tuple(arguments))
+
+    return fold(node, combine)
+
+
 def signature(node: Node) -> tuple[tuple[str, str | float, int], ...]:
     """A hashable value that two spellings of one expression share."""
     return tuple(

@@ -12,7 +12,7 @@ from analysis.data.table import Column, Table
 from analysis.errors import InputError
 from analysis.model.evaluation import categories_in, evaluate
 from analysis.model.exclusion import marked
-from analysis.model.expression import Node, fold, parse, walk
+from analysis.model.expression import Node, parse, walk, with_row_as_column
 from analysis.model.spec import ModelSpec
 from analysis.work import Work
 
@@ -84,11 +84,7 @@ def _usable_rows(table: Table, spec: ModelSpec) -> Mask:
 
 def _shape(node: Node, table: Table) -> Sketch:
     """The term over the ranges of its first two variables, with any others in the middle of theirs."""
-
-    def with_row_as_column(each: Node, arguments: list[Node]) -> Node:
-        return Node("column", _ROW) if each.kind == "row" else replace(each, arguments=tuple(arguments))
-
-    node = fold(node, with_row_as_column)
+    node = with_row_as_column(node, _ROW)
     names = list(dict.fromkeys(each.text for each in walk(node) if each.kind == "column")) or [_ROW]
     shape = (_CURVE_POINTS,) if len(names) == 1 else (_SURFACE_POINTS, _SURFACE_POINTS)
     shares = [axis.ravel() / (shape[0] - 1) for axis in np.indices(shape)]

@@ -1,7 +1,5 @@
 """One QR of the design. After it, the number of rows plays no part in the search."""
 
-import threading
-import weakref
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +7,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.kernels.subset_factor import fold_rows
 from analysis.model.design import Design
+from analysis.model.remembering import once_per_design
 from analysis.model.scaling import RANK_TOLERANCE
 from analysis.work import Work
 
@@ -36,19 +35,9 @@ class Factor:
         return _triangle(self.R.T[[*columns, -1]], work)
 
 
-_known: "weakref.WeakKeyDictionary[Design, Factor]" = weakref.WeakKeyDictionary()
-_known_lock = threading.Lock()
-
-
+@once_per_design
 def factor_of(design: Design, work: Work) -> Factor:
-    """Kept for as long as the design is, since the estimate, the search and each change of option need it."""
-    with _known_lock:
-        factor = _known.get(design)
-    if factor is None:
-        factor = _examined(design, _factorise(design, work))
-        with _known_lock:
-            _known[design] = factor
-    return factor
+    return _examined(design, _factorise(design, work))
 
 
 def _triangle(block: Floats, work: Work) -> Floats:

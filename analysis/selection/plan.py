@@ -7,7 +7,7 @@ from analysis.selection.candidates import Candidates
 from analysis.selection.options import BEST_OF_EACH_SIZE, CRITERIA, MOST_LISTED, RankOptions
 from analysis.selection.ordering import Contest, contest_by_size, default_criterion, overall_contest
 from analysis.selection.press import press_effort
-from analysis.selection.search import Search
+from analysis.selection.search import TreeSearch
 from analysis.selection.space import count_by_size, space_of
 from analysis.wording import count
 
@@ -26,8 +26,8 @@ class Plan:
     top: int | None  # or this many overall
     notes: tuple[str, ...]
 
-    def new_search(self) -> Search:
-        return Search(self.candidates, self.contest, self.sizes, self.listing)
+    def new_search(self) -> TreeSearch:
+        return TreeSearch(self.candidates, self.contest, self.sizes, self.listing)
 
     @property
     def scope(self) -> str:

@@ -16,7 +16,7 @@ from analysis.selection.ordering import best_first, contest_by_size, overall_con
 from analysis.selection.plan import PRESS_EFFORT, Plan, plan_for
 from analysis.selection.press import press_effort, press_of, with_twins_equal
 from analysis.selection.result import Ranking
-from analysis.selection.search import EFFORT_PER_SECOND, Found, Search
+from analysis.selection.search import EFFORT_PER_SECOND, Found, TreeSearch
 from analysis.work import Work
 
 __all__ = ["Ranking", "best_of_size", "estimate_seconds", "rank"]
@@ -70,7 +70,7 @@ def best_of_size(design: Design, size: int, count: int, work: Work, seconds: flo
     ranks = range(max(size - candidates.aliased_columns, 1), min(size, candidates.factor.rank) + 1)
     if not ranks:
         return []
-    search = Search(candidates, contest_by_size(candidates, ranks, count), ranks)
+    search = TreeSearch(candidates, contest_by_size(candidates, ranks, count), ranks)
     search.run(work, seconds * EFFORT_PER_SECOND)
     found = search.found()
     order = best_first(overall_contest(candidates, "sse", count), found.sse, found.size, found.members)

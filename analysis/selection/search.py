@@ -19,6 +19,7 @@ from analysis.work import Work
 
 EFFORT_PER_SECOND = 1.8e9  # on one core
 _FIRST_BUDGET = 1e6
+_HOPELESS = 1e22  # effort beyond which an estimate need not go on
 _LARGEST_BUDGET = 3e7
 _FEWEST_LANES, _MOST_LANES = 4, 32
 _BRANCHES_PER_LANE = 256
@@ -34,7 +35,7 @@ class Found:
     size: Ints
 
 
-class Search:
+class TreeSearch:
     def __init__(self, candidates: Candidates, contest: Contest, sizes: range, listing: bool = False) -> None:
         """With `listing`, the contest has a place for every model."""
         library = self._library = candidates.library
@@ -85,12 +86,12 @@ class Search:
             self.effort += effort
         self._open = np.concatenate([self._open[: -len(dealt)], *(left for _, left, _ in results)])
 
-    def effort_left(self, work: Work, enough: float = 1e22) -> float:
+    def effort_left(self, work: Work) -> float:
         """Knuth's estimate of a tree's size, from a few weighted branches followed down together."""
         random = np.random.default_rng(0)
         pool = _copy(self._pool)
         branches, weights, total = self._open, np.ones(len(self._open)), 0.0
-        while len(branches) and total < enough:
+        while len(branches) and total < _HOPELESS:
             work.check()
             branches, weights = _sample(branches, weights, random)
             results = [self._explore(pool, branch[None], _FIRST_BUDGET / 20, work) for branch in branches]

@@ -10,7 +10,7 @@ from analysis.arrays import Ints
 from analysis.data.table import Column, Table
 from analysis.model.exclusion import marked
 from analysis.model.preparation import per_row
-from analysis.wording import number
+from analysis.wording import natural_order, number
 from analysis.work import Work
 from gui.session import Session
 from gui.theme import faded
@@ -42,15 +42,9 @@ def sorted_rows(column: Column, descending: bool, work: Work) -> Ints:
     """Row numbers, with missing values last. Words go in the order of the alphabet."""
     keys = column.values
     if column.has_levels:
-        order = sorted(range(len(column.levels)), key=lambda code: _natural(column.levels[code]))
+        order = sorted(range(len(column.levels)), key=lambda code: natural_order(column.levels[code]))
         keys = per_row(column, np.argsort(order))
     return np.argsort(-keys if descending else keys, kind="stable") + 1
-
-
-def _natural(level: str) -> tuple[float, str]:
-    """Puts 9 before 10, as numbers that are treated as a category need."""
-    is_number = level.removeprefix("-").replace(".", "", 1).isdecimal()
-    return (float(level), "") if is_number else (np.inf, level.casefold())
 
 
 class Cells(QAbstractTableModel):

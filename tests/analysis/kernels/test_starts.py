@@ -6,9 +6,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from analysis.errors import Cancelled
 from analysis.kernels.elemental import elemental_fits
-from analysis.kernels.residuals import resolution_of, stacked
+from analysis.kernels.residuals import resolution_of
 from analysis.kernels.starts import robust_start
 from analysis.work import Work
+from tests.building import stacked
 from tests.reference.forward_search import plain_objectives
 
 NO_STOP = Work().stop
