@@ -71,8 +71,8 @@ def system_licences(folder: Path) -> dict[str, list[Path]]:
 def finish_for_linux(folder: Path) -> None:
     kept: dict[bytes, Path] = {}
     for library in sorted(path for path in folder.rglob("*.so*") if not path.is_symlink()):
-        # Stripping breaks the Fortran run-time that the wheels carry, whose headers were patched.
-        if library.parent.suffix != ".libs" or "openblas" in library.name:
+        # Stripping breaks the libraries that a wheel carries, since their headers were patched.
+        if library.parent.suffix != ".libs":
             subprocess.run(["strip", "--strip-unneeded", library], check=True)
         if (twin := kept.setdefault(hashlib.sha256(library.read_bytes()).digest(), library)) != library:
             library.unlink()

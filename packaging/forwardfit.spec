@@ -24,7 +24,7 @@ UNUSED_MODULES = [
 ]
 UNUSED_FILES = re.compile(
     r"Qt6?(Qml|Quick|Network|VirtualKeyboard|EglFS|EglFs)|Qt/translations|/translations/qt"
-    r"|plugins/(egldeviceintegrations|generic|networkinformation|tls)|libq(eglfs|linuxfb|minimal|vkkhr|vnc|gtk3)"
+    r"|plugins/(egldeviceintegrations|generic|networkinformation|tls)|libqt-plugin-wayland-egl|libqxcb-(egl|glx)|libq(eglfs|linuxfb|minimal|vkkhr|vnc|gtk3)"
     r"|imageformats/(lib)?q(gif|icns|jpeg|pdf|tga|tiff|wbmp|webp)|pyqtgraph/(colors/maps|icons/peegee)"
     r"|^lib(stdc\+\+|gcc_s|X11)\.so"  # the user's graphics drivers need the user's own
 )
@@ -34,7 +34,8 @@ found = Analysis(
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "resources"), (str(ROOT / "docs"), "docs")],
     hiddenimports=["numba._devicearray", *(module for module, _ in COMMANDS.values())],
-    excludes=UNUSED_MODULES,
+    excludes=[*UNUSED_MODULES, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
+    runtime_hooks=[str(ROOT / "packaging/without_opengl.py")],
     optimize=2,  # the libraries' docstrings are a third of their code
     # As source files, or numba would key its cache on the working directory.
     module_collection_mode={"analysis.kernels": "py"},
