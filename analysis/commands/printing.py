@@ -10,11 +10,13 @@ from typing import Any
 
 import msgspec
 
-from analysis.sheet import Sheet
+from analysis.sheet import Field, Sheet
 from analysis.wording import duration
 from analysis.work import Work, kernel_compiling
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_ENDLESS = 3_600  # seconds; a script that shows no progress would seem to hang
+_SHORTER = "Fewer terms, or a largest size (--max-size), would shorten it."
 
 
 def json_bytes(fields: dict[str, Any]) -> bytes:
@@ -29,14 +31,18 @@ def printable(text: str) -> str:
 
 def text_table(sheet: Sheet) -> str:
     """Columns of text are aligned left, and columns of numbers right."""
-    columns = []
-    for field in sheet.fields:
-        texts = [field.heading, *map(field.text, range(len(sheet)))]
-        cells = [printable(text).replace("\n", "\\n") for text in texts]
-        width, left = max(map(_width, cells)), field.is_text
-        pads = (" " * (width - _width(cell)) for cell in cells)
-        columns.append([cell + pad if left else pad + cell for cell, pad in zip(cells, pads, strict=True)])
-    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+    lines = zip(*map(_aligned, sheet.fields), strict=True)
+    return "\n".join("  ".join(line).rstrip() for line in lines)
+
+
+def _aligned(field: Field) -> list[str]:
+    cells = [field.heading, *map(field.text, range(len(field.values)))]
+    together = "".join(cells)
+    if not together.isprintable():
+        cells = [printable(cell).replace("\n", "\\n") for cell in cells]
+    widths = list(map(len if together.isascii() else _width, cells))
+    widest, justify = max(widths), str.ljust if field.is_text else str.rjust
+    return [justify(cell, len(cell) + widest - width) for cell, width in zip(cells, widths, strict=True)]
 
 
 def _width(text: str) -> int:
@@ -57,7 +63,13 @@ def terminal_progress(work: Work) -> Iterator[None]:
         if line:
             print(f"\r{'':<60}\r", end="", file=sys.stderr, flush=True)
 
-    thread = threading.Thread(target=show if sys.stderr.isatty() else None)
+    def warn_if_endless() -> None:
+        while not finished.wait(0.5):
+            if (left := work.seconds_left() or 0) > _ENDLESS:
+                print(f"This may take {duration(left)}. {_SHORTER}", file=sys.stderr, flush=True)
+                return
+
+    thread = threading.Thread(target=show if sys.stderr.isatty() else warn_if_endless)
     thread.start()
     try:
         yield
