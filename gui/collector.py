@@ -6,7 +6,8 @@ from PySide6.QtCore import QObject, QTimer
 
 
 class Collector(QTimer):
-    _FULL_EVERY = 1200  # ticks; a full collection is slow enough to be seen
+    _FULL_EVERY = 1200  # ticks
+    _SETTLED_AFTER = 300  # the libraries are loaded by now, and full collections need not visit them again
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent, interval=100)
@@ -17,4 +18,6 @@ class Collector(QTimer):
 
     def _collect(self) -> None:
         self._ticks += 1
+        if self._ticks == self._SETTLED_AFTER:
+            gc.freeze()
         gc.collect(1 if self._ticks % self._FULL_EVERY else 2)

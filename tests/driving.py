@@ -1,6 +1,7 @@
 """Driving the window as a user does."""
 
 import time
+from types import SimpleNamespace
 
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import QAction
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from analysis.data.options import ReadOptions
 from analysis.project.opening import open_source
 from analysis.work import Work
+from gui.plots.densities import Points
 from gui.widgets.view import View
 
 LEFT = Qt.MouseButton.LeftButton
@@ -50,6 +52,13 @@ def control(parent, name):
 
 def action(window, text):
     return next(each for each in window.findChildren(QAction) if each.text().replace("&", "") == text)
+
+
+def points_of(plot, name):
+    """What this layer of the plot draws."""
+    layer = plot.layer(name, Points, 0)
+    x, y, shade = (None if each is None else each[layer.chosen] for each in (layer.x, layer.y, layer.shade))
+    return SimpleNamespace(x=x, y=y, shade=shade)
 
 
 def pixel(plot, x, y):

@@ -75,7 +75,7 @@ class ForwardView(View):
         found = self._searcher.shown
         self.hint.setText(_HINTS[self.plot.plot_style.statistic])
         self._list_sizes(found)
-        if found and (drawn := self._values(found)):
+        if found and len(found.shortlist) and (drawn := self._values(found)):
             self.plot.show_size(*drawn)
         else:
             self.plot.show_nothing()

@@ -5,18 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
 
 from gui.plots.marks import Band, Line, Numbers
 
 _MOST_LINE_POINTS = 800
-_MOST_MARKERS = 2_000
-_MOST_CROWD_POINTS = 30_000  # drawn as curves
-_MOST_BINNED_POINTS = 1_000_000
-_CELL_PIXELS = 3
-_SHADES = 8
 # By the address and length of the values, which are held so that the address is not used again.
 _Extremes = dict[tuple[int, int], tuple[Numbers, Numbers, Numbers]]
 _Cache = QGraphicsItem.CacheMode
@@ -80,7 +74,10 @@ class Lines(Layer):
             self._hasten(item, len(x) > 40 and line.dash == "solid")
             if len(x) != 2 or x[0] == x[1]:  # moving the ends of a straight line would tilt it
                 y = self._near_view(y)
-            item.setData(x, y, pen=line.pen, connect="finite", antialias=True)
+            pen = line.pen
+            if self.for_screen:  # a cosmetic pen's width is in the device's pixels
+                pen.setWidthF(line.width * self._box.getViewWidget().devicePixelRatioF())
+            item.setData(x, y, pen=pen, connect="finite", antialias=True)
             item.show()
 
     def _thinned(self, x: Numbers, y: Numbers, known: _Extremes) -> tuple[Numbers, Numbers]:
@@ -122,111 +119,3 @@ class Bands(Layer):
             item.setPath(pg.arrayToQPath(x, y))
             item.setBrush(band.colour)
             item.show()
-
-
-class _Binned(Layer):
-    """A layer that becomes a density image when there is too much to draw one by one."""
-
-    def __init__(self, box: pg.ViewBox, z: float) -> None:
-        super().__init__(box, z)
-        self.colour = QColor()
-        self._image = self._added(pg.ImageItem(axisOrder="row-major"))
-
-    def _cells(self, values: Numbers, axis: int, cells: int) -> Numbers:
-        """Each value's cell, from 1 to `cells`; 0 and cells + 1 collect what is out of view or NaN."""
-        low, high = self._box.viewRange()[axis]
-        position = (values - low) * (cells / (high - low)) + 1
-        return np.fmin(np.fmax(position, 0, out=position), cells + 1, out=position).astype(np.intp)  # type: ignore[no-any-return]
-
-    def _show_counts(self, counts: Numbers, area: QRectF, faintest: float, strongest: float) -> None:
-        strength = np.log(np.maximum(counts, 1)) / np.log(max(counts.max(initial=0), 2))
-        pixels = np.empty((*counts.shape, 4), dtype=np.uint8)
-        pixels[..., :3] = self.colour.red(), self.colour.green(), self.colour.blue()
-        pixels[..., 3] = (counts > 0) * (faintest + (strongest - faintest) * strength) * 255
-        self._image.setImage(pixels, autoLevels=False)
-        self._image.setRect(area)
-
-
-class Points(_Binned):
-    def __init__(self, box: pg.ViewBox, z: float) -> None:
-        super().__init__(box, z)
-        self.x = self.y = np.empty(0)
-        self.shade: Numbers | None = None  # from 0, nearly hollow, to 1
-        self.hollow = False
-        self.size = 6.0
-        self.symbol = "o"
-        self._markers = self._added(pg.ScatterPlotItem())
-
-    def draw(self) -> None:
-        self.thinned = False
-        shown: Numbers | slice = slice(None)
-        if len(self.x) > _MOST_MARKERS:
-            width, height = (max(int(side) // _CELL_PIXELS, 1) for side in self._box.size().toTuple())
-            column, row = self._cells(self.x, 0, width), self._cells(self.y, 1, height)
-            counts = np.bincount(row * (width + 2) + column, minlength=(height + 2) * (width + 2))
-            counts = counts.reshape(height + 2, width + 2)[1:-1, 1:-1]
-            self.thinned = bool(counts.sum() > _MOST_MARKERS)
-            if self.thinned:
-                self._show_counts(
-                    counts, self._box.viewRect(), *((0.25, 0.5) if self.hollow else (0.55, 1.0))
-                )
-                shown = slice(0)
-            else:
-                shown = (column >= 1) & (column <= width) & (row >= 1) & (row <= height)
-        self._image.setVisible(self.thinned)
-        x, y = self.x[shown], self.y[shown]
-        finite = np.isfinite(x) & np.isfinite(y)
-        self._markers.setExportMode(not self.for_screen)
-        self._markers.setData(
-            x[finite],
-            y[finite],
-            size=self.size if len(x) < 500 else 0.7 * self.size,
-            symbol=self.symbol,
-            pen=pg.mkPen(self.colour),
-            brush=self._brushes(None if self.shade is None else self.shade[shown][finite]),
-        )
-
-    def _brushes(self, shade: Numbers | None) -> object:
-        def brush(opacity: float) -> object:
-            colour = QColor(self.colour)
-            colour.setAlphaF(0.0 if self.hollow else 0.8 * opacity)
-            return pg.mkBrush(colour)
-
-        if shade is None or not len(shade):
-            return brush(1.0)
-        palette = [brush(step / _SHADES) for step in range(_SHADES + 1)]
-        return [palette[step] for step in np.rint(np.clip(shade, 0, 1) * _SHADES).astype(int).tolist()]
-
-
-class Crowd(_Binned):
-    """Many faint curves over the same steps."""
-
-    def __init__(self, box: pg.ViewBox, z: float) -> None:
-        super().__init__(box, z)
-        self.x = np.empty(0)
-        self.values = np.empty((0, 0))  # (curves, steps)
-        self._curve = self._added(pg.PlotCurveItem())
-
-    def draw(self) -> None:
-        curves = len(self.values)
-        steps = self._spread_in_view(self.x, min(300, _MOST_BINNED_POINTS // max(curves, 1)))
-        self.thinned = curves * len(steps) > _MOST_CROWD_POINTS and len(steps) > 1
-        self._image.setVisible(self.thinned)
-        self._curve.setVisible(not self.thinned)
-        values = self.values[:, steps]
-        if self.thinned:
-            height = max(int(self._box.height()) // 2, 1)
-            cells = self._cells(values, 1, height) * len(steps) + np.arange(len(steps))
-            counts = np.bincount(cells.ravel(), minlength=(height + 2) * len(steps)).reshape(height + 2, -1)
-            left, right = self.x[steps[[0, -1]]]
-            half = (right - left) / (len(steps) - 1) / 2
-            view = self._box.viewRect()
-            area = QRectF(left - half, view.top(), right - left + 2 * half, view.height())
-            self._show_counts(counts[1:-1], area, 0.08, 0.6)
-            return
-        colour = QColor(self.colour)
-        colour.setAlphaF(float(np.clip(2 / np.sqrt(max(curves, 1)), 0.06, 0.35)))
-        x = np.tile(np.append(self.x[steps], np.nan), curves)
-        y = np.column_stack([self._near_view(values), np.full(curves, np.nan)]).ravel()
-        self._hasten(self._curve, in_segments=True)  # so that crossing curves darken one another
-        self._curve.setData(x, y, connect="finite", pen=pg.mkPen(colour), antialias=len(x) < 20_000)

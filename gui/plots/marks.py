@@ -54,9 +54,13 @@ class Band:
 
 def span_of(*values: Numbers, margin: float = 0.05) -> Span:
     """A range that holds every finite value, with some room round it."""
-    finite = [each[np.isfinite(each)] for each in map(np.asarray, values)]
-    ends = [float(end) for each in finite if each.size for end in (each.min(), each.max())] or [0.0, 1.0]
+    ends = [end for each in values for end in _finite_ends(np.asarray(each))] or [0.0, 1.0]
     low, high = min(ends), max(ends)
     size = max(abs(low), abs(high))
     room = (high - low) * margin if high - low > 1e-12 * size else size * 0.05 or 1.0
     return low - room, high + room
+
+
+def _finite_ends(values: Numbers) -> list[float]:
+    ends = [float(values.min()), float(values.max())] if values.size else []
+    return ends if np.isfinite(ends).all() else _finite_ends(values[np.isfinite(values)])

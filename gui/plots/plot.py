@@ -17,7 +17,8 @@ from PySide6.QtWidgets import QApplication, QRubberBand, QToolTip
 
 from analysis.project.style import PlotStyle
 from gui.plots.axis import Axis
-from gui.plots.layers import Bands, Layer, Lines, Points
+from gui.plots.densities import Points
+from gui.plots.layers import Bands, Layer, Lines
 from gui.plots.lettering import Lettering
 from gui.plots.marks import Band, Line, Numbers, Span
 from gui.session import Session
@@ -121,9 +122,11 @@ class Plot(pg.PlotWidget):
         symbol: str = "o",
         hollow: bool = False,
         shade: Numbers | None = None,
+        chosen: Numbers | None = None,
     ) -> None:
         layer = self.layer(name, Points, z)
         layer.x, layer.y, layer.colour = x, y, QColor(colour)
+        layer.chosen = np.ones(len(x), dtype=bool) if chosen is None else chosen
         layer.size, layer.symbol, layer.hollow, layer.shade = size, symbol, hollow, shade
         layer.draw()
         self._note_thinning()

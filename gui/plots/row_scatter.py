@@ -49,15 +49,15 @@ class RowScatter(Plot):
         plain = ~(hollow | flagged)
 
         def draw(name: str, chosen: Mask, colour: str, is_hollow: bool = False, symbol: str = "o") -> None:
-            shades = None if shade is None else shade[chosen]
             size = 6 if symbol == "o" else 9
             self.show_points(
-                self.xs[chosen],
-                self.ys[chosen],
+                self.xs,
+                self.ys,
                 colour,
                 name,
+                chosen=chosen,
                 hollow=is_hollow,
-                shade=shades,
+                shade=shade,
                 symbol=symbol,
                 size=size,
             )
@@ -91,7 +91,7 @@ class RowScatter(Plot):
     def _mark_selected(self) -> None:
         chosen = np.isin(self.rows, self.session.selection.rows, kind="table")
         colour = self.session.theme.colours.selected
-        self.show_points(self.xs[chosen], self.ys[chosen], colour, "selected", z=30, size=10)
+        self.show_points(self.xs, self.ys, colour, "selected", chosen=chosen, z=30, size=10)
 
     def _nearest(self, point: QPointF) -> Ints:
         """The index of the point under the pointer, or nothing."""

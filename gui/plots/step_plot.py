@@ -10,7 +10,8 @@ from PySide6.QtGui import QColor
 
 from analysis.arrays import Ints
 from analysis.wording import listing, number
-from gui.plots.layers import Bands, Crowd, Lines
+from gui.plots.densities import Crowd
+from gui.plots.layers import Bands, Lines
 from gui.plots.marks import Band, Line, Numbers, Span, vertical
 from gui.plots.plot import REACH, Keys, Plot
 from gui.session import Session

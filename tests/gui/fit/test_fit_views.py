@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from analysis.forward.following import follow_model
 from gui.fit import feature
 from gui.fit.options_dialog import FitOptionsDialog
-from gui.plots.layers import Bands, Lines, Points
+from gui.plots.layers import Bands, Lines
 from tests.building import project_of, write_csv
-from tests.driving import action, click, control, load, settle
+from tests.driving import action, click, control, load, points_of, settle
 from tests.gui.bare import bare_window
 from tests.gui.dialogs import answer, dialog_of, pick_file
 from tests.reference.least_squares import plain_fit
@@ -86,7 +86,7 @@ def test_the_robust_switch_shows_both_fits_and_can_be_undone(window):
     robust, ordinary = curves(view)
     np.testing.assert_allclose(slope_and_height(robust), np.polyfit(X[3:], Y[3:], 1), atol=0.05)
     np.testing.assert_allclose(slope_and_height(ordinary), LINE)
-    flagged = view.plot.layer("flagged", Points, 0)
+    flagged = points_of(view.plot, "flagged")
     assert (flagged.x.tolist(), flagged.shade.tolist()) == (X[:3].tolist(), [0, 0, 0])
     action(window, "Undo Change Method").trigger()
     settle(window)
@@ -105,7 +105,7 @@ def test_the_slider_steps_through_the_rounds(window):
     sizes = np.abs(Y - np.polyval(LINE, X))
     weights = np.exp(-3 * sizes / sizes.max())
     np.testing.assert_allclose(slope_and_height(curves(view)[0]), np.polyfit(X, Y, 1, w=np.sqrt(weights)))
-    np.testing.assert_allclose(view.plot.layer("plain", Points, 0).shade, weights[3:])
+    np.testing.assert_allclose(points_of(view.plot, "plain").shade, weights[3:])
     assert view.equation.text().startswith("Round 1")
 
 
@@ -152,7 +152,7 @@ def test_the_fit_and_the_coefficients_follow_the_step(window):
     clean = np.polyfit(X[3:], Y[3:], 1)
     np.testing.assert_allclose([slope_and_height(at_step), slope_and_height(all_rows)], [clean, LINE])
     assert all_rows.dash == "dash"
-    assert view.plot.layer("hollow", Points, 0).x.tolist() == X[:3].tolist()
+    assert points_of(view.plot, "hollow").x.tolist() == X[:3].tolist()
     table = shown(window, "Coefficients").table
     assert numbers(table, f"At m = {N - 3}") == pytest.approx(clean[::-1], rel=1e-4)
     session.selection.set_step(None)
@@ -162,9 +162,9 @@ def test_the_fit_and_the_coefficients_follow_the_step(window):
 
 def test_the_recommendations_outliers_are_marked(window):
     window.session.recommending.request(lambda _: SimpleNamespace(model=(0,), outliers=np.array([2, 7])))
-    assert shown(window, "Fit").plot.layer("flagged", Points, 0).x.tolist() == X[[1, 6]].tolist()
+    assert points_of(shown(window, "Fit").plot, "flagged").x.tolist() == X[[1, 6]].tolist()
     view = shown(window, "Residuals")
-    assert len(view.plot.layer("flagged", Points, 0).x) == 2
+    assert len(points_of(view.plot, "flagged").x) == 2
     choose(window, view.kind, "Table of rows")
     assert np.flatnonzero(np.array(cells(view.table)["Outlier"]) == "yes").tolist() == [1, 6]
 

@@ -8,9 +8,8 @@ from PySide6.QtTest import QTest
 
 from analysis.model.spec import Term
 from gui.jobs import State
-from gui.plots.layers import Points
 from tests.building import columns_of, project_of, write_csv
-from tests.driving import LEFT, action, click, control, drag, load, settle, wait_until
+from tests.driving import LEFT, action, click, control, drag, load, points_of, settle, wait_until
 
 
 @pytest.fixture
@@ -119,7 +118,7 @@ def test_the_slider_moves_the_step_with_no_new_search(window, view):
     step = session.selection.step
     assert 40 < step < 53
     assert view.step_bar.caption.text().startswith(f"m = {step}: row")
-    assert window.reveal("Fit").plot.layer("hollow", Points, 0).x.size == 80 - step
+    assert points_of(window.reveal("Fit").plot, "hollow").x.size == 80 - step
 
     QTest.mouseClick(view.step_bar.play, LEFT)
     wait_until(lambda: session.selection.step > step + 1)
