@@ -1,6 +1,7 @@
 """Opening a text file."""
 
 import contextlib
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,8 +13,8 @@ from analysis.errors import InputError
 
 _JUDGED_BYTES = 4_000_000
 _NOT_ASCII = bytes(range(128, 256))
-# The commonest first: a table has too few words to tell the plausible ones apart by language.
-_CANDIDATES = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+# A table has too few words to tell code pages apart by language, so only validity is judged.
+_CANDIDATES = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 _OTHER_FORMAT = re.compile(r'\s*(%PDF|\{\\rtf|<[?!a-z]+[^,;\t\n]*>\s*<|(\[\s*)?\{\s*"[^"\n]*"\s*:)', re.I)
 _SAVE_AS = "Save the table as CSV or xlsx."
@@ -46,10 +47,18 @@ def _encoding_of(path: Path) -> str:
     with path.open("rb") as file:
         start = file.read(_JUDGED_BYTES)
         start = start.rstrip(_NOT_ASCII) if file.read(1) else start  # not in the middle of a letter
-    plausible = from_bytes(start, cp_isolation=_CANDIDATES, threshold=0.5, preemptive_behaviour=False)
-    if not plausible:
+    best = from_bytes(
+        start,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        language_threshold=math.inf,
+        cp_isolation=_CANDIDATES,
+        preemptive_behaviour=False,
+    ).best()
+    if not best:
         raise InputError(f"It is a binary file, not a table, or its letters need --encoding. {_SAVE_AS}")
-    return min((match.encoding for match in plausible), key=_CANDIDATES.index).replace("_", "-")
+    return best.encoding.replace("_", "-")
 
 
 def _refuse_other_formats(start: str) -> None:

@@ -28,7 +28,6 @@ def saved(path, content):
     [
         *((encoding, "50 ℃, № 7 ㎡ 東京") for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32")),
         *(("cp1252", name) for name in ("Müller", "µg °C", "São João")),
-        ("cp1251", "Урожайность пшеницы"),
         ("utf-16-le", "plain"),
     ],
 )
@@ -37,10 +36,22 @@ def test_encodings(tmp_path, encoding, name):
     assert cells(read(path)) == {name: [1.5, 3], "y": [2, 4]}
 
 
-def test_the_encoding_is_listed_and_can_be_chosen(tmp_path):
-    path = saved(tmp_path / "a.csv", "Łódź,y\n1,2\n".encode("cp1250"))
+@pytest.mark.parametrize(("encoding", "name"), [("cp1250", "Łódź"), ("cp1251", "Урожайность пшеницы")])
+def test_the_encoding_is_listed_and_can_be_chosen(tmp_path, encoding, name):
+    path = saved(tmp_path / "a.csv", f"{name},y\n1,2\n".encode(encoding))
     assert "--encoding" in notes(read(path))
-    assert read(path, encoding="cp1250").names == ["Łódź", "y"]
+    assert read(path, encoding=encoding).names == [name, "y"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("rows", [1, 300])
+def test_many_symbols_and_accents_do_not_mislead(tmp_path, encoding, rows):
+    def reread(text):
+        return cells(read(saved(tmp_path / "a.csv", text.encode(encoding))))
+
+    assert reread("price €,y\n" + "€1.50,2\n€3.00,4\n" * rows)["price €"] == [1.5, 3] * rows
+    assert reread("x;y\n" + "1,5 €;2\n3,00 €;4\n" * rows)["x"] == [1.5, 3] * rows
+    assert reread("g,y\n" + "Å,1\nØ,2\né,3\n" * rows)["g"] == ["Å", "Ø", "é"] * rows
 
 
 def test_letters_beyond_the_start_are_never_garbled(tmp_path, monkeypatch):
