@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 MOST_NAMED = 12
 _VISITOR = -1  # the key of the selected model when the search lacks it
 _FRAMING_STEPS = 2_000
+_MOST_BANDS = 4  # the height of the plot, in upper envelopes
 
 
 class ForwardPlot(StepPlot):
@@ -53,12 +54,12 @@ class ForwardPlot(StepPlot):
         bands = (
             [Band(found.m, envelopes[0].y, envelopes[-1].y, faded(colours.accent, 0.09))] if envelopes else []
         )
-        framed = [line for line in (*curves, *envelopes) if line.key != _VISITOR]
+        framed = [line for line in curves if line.key != _VISITOR]
         name = f"{STATISTICS[style.statistic]}, {count(found.size, 'coefficient')}"
         self.set_labels(style.x_label or "Subset size m", style.y_label or name, style.title or "")
         self.lettering.label_steps = style.label_steps
         x = _limited(span_of(found.m[[0, -1]], margin=0.004), style.x_from, style.x_to)
-        y = _limited(self._late_span(found, framed), style.y_from, style.y_to)
+        y = _limited(self._late_span(found, framed, envelopes), style.y_from, style.y_to)
         self.show_search(x, y, curves, envelopes, bands, (found.m, values))
 
     def show_nothing(self) -> None:
@@ -90,13 +91,16 @@ class ForwardPlot(StepPlot):
             curves.insert(0, Line(m, cp, colours.text, 2 * style.curve_width, "solid", label, _VISITOR))
         return curves
 
-    def _late_span(self, found: SizeSearch, lines: list[Line]) -> Span:
+    def _late_span(self, found: SizeSearch, curves: list[Line], envelopes: list[Line]) -> Span:
         """Early steps have so few degrees of freedom that their spikes would flatten all the rest."""
         first = np.searchsorted(found.m, max(0.55 * found.design.n, found.full_size + 5))
         first = min(int(first), max(len(found.m) - 2, 0)) if self.plot_style.statistic != "raw-aic" else 0
         stride = (len(found.m) - first) // _FRAMING_STEPS + 1
-        late = [line.y[first:][::-1][::stride] for line in lines]
-        return span_of(*late, margin=0.08)
+        late, bounds = ([line.y[first:][::-1][::stride] for line in lines] for lines in (curves, envelopes))
+        if late and bounds:  # nor may a hopeless model, shortlisted only because there are few good ones
+            ceiling = max(_MOST_BANDS * span_of(*bounds)[1], min(span_of(each)[1] for each in late))
+            late = [np.minimum(each, ceiling) for each in late]
+        return span_of(*late, *bounds, margin=0.08)
 
     def _trajectory(self, key: Hashable) -> Trajectory:
         if key == _VISITOR and self._visitor:

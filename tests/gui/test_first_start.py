@@ -1,0 +1,42 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+_CLOSE_WHILE_COMPILING = """
+import multiprocessing
+from PySide6.QtCore import QSettings
+from gui.application import make_application, open_window
+from gui.status import COMPILING
+from tests.driving import wait_until
+
+application = make_application()
+QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, {folder!r})
+window = open_window(None)
+wait_until(lambda: window.session.design and window.reveal("Forward plot").notice.message.text() == COMPILING)
+assert window.session.project.name == "example:ozone"
+assert window.statusBar().activity.text() == COMPILING
+
+window.session.document.edit_section("Exclude", "model", excluded_rows=(1,))
+wait_until(lambda: window.session.design and window.session.design.n == 79)
+compilers = multiprocessing.active_children()
+assert compilers and window.session.monitoring.value is None
+
+window.close_guards.clear()
+assert window.close()
+for compiler in compilers:
+    compiler.join()
+    assert compiler.exitcode
+"""
+
+
+def test_the_window_works_and_closes_while_the_kernels_compile(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "FORWARDFIT_STATE_DIR": str(tmp_path)}
+    command = [sys.executable, "-c", _CLOSE_WHILE_COMPILING.format(folder=str(tmp_path))]
+    result = subprocess.run(
+        command, cwd=Path(__file__).parents[2], env=environment, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stderr
+    assert "Traceback" not in result.stderr
+    assert not list(tmp_path.glob("filled-*"))
