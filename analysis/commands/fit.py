@@ -43,6 +43,7 @@ def _run(request: Request) -> Output:
         further.append(sheets.prediction_sheet(predictions))
         fields["predictions"] = _prediction_fields(predictions)
         notes += filter(None, [sheets.prediction_warning(predictions), *predictions.notes])
+        notes += (f"In the rows to predict: {note}" for note in new_rows.notes)
     return Output(lambda: fields, lambda: _text(fit, further), notes)
 
 

@@ -24,6 +24,7 @@ from analysis.work import Work, compute_clock
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+_MAY_BE_NEGATIVE = ("--term", "--force", "--response", "--weights", "--skip", "--missing")
 _THREADS = Option("Threads", "How many cores to use. Default: all.", whole(1, 1024), "--threads", False, None)
 
 
@@ -47,8 +48,18 @@ def run_command(name: str, summary: str, command: Command, words: list[str]) -> 
         return INTERRUPTED
     finally:
         signal.signal(signal.SIGINT, interrupt)
-    sys.stdout.buffer.write(output + b"\n")
-    sys.stdout.flush()
+    return _print(name, output)
+
+
+def _print(name: str, output: bytes) -> int:
+    try:
+        sys.stdout.buffer.writelines([output, b"\n"])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        print(f"forwardfit {name}: Cannot write the output: {error.strerror}.", file=sys.stderr)
+        return BAD_INPUT
     return 0
 
 
@@ -88,7 +99,7 @@ def _attach_values(words: list[str]) -> list[str]:
     """Join `--term -x` into `--term=-x`, which argparse would otherwise take for two flags."""
     attached: list[str] = []
     for word in words:
-        if attached and attached[-1] in ("--term", "--force", "--response") and not word.startswith("--"):
+        if attached and attached[-1] in _MAY_BE_NEGATIVE and not word.startswith("--"):
             attached[-1] += f"={word}"
         else:
             attached.append(word)

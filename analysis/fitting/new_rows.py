@@ -104,7 +104,13 @@ def _counts_rows(expression: str, table: Table) -> bool:
 
 def _coded_as(known: Column, new: Column) -> Floats:
     if known.has_levels:
-        return level_positions(new, known.levels, ALL_ROWS)
+        return level_positions(new, known.levels if new.has_levels else _as_numbers(known.levels), ALL_ROWS)
     if new.kind != known.kind and new.missing < len(new.values):
         raise InputError(f"“{known.name}” holds {known.kind}s in the data, but not in the rows to predict.")
     return new.values
+
+
+def _as_numbers(levels: tuple[str, ...]) -> tuple[str, ...]:
+    """With no word beside it in the new rows, the level 01 is read as 1."""
+    bare = [level.lstrip("0") or "0" if level.isdecimal() else level for level in levels]
+    return tuple(bare) if len(set(bare)) == len(levels) else levels

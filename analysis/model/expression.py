@@ -173,7 +173,14 @@ class _Parser:
     def _name(self, name: str) -> Node:
         if (name == "row" or name in CONSTANTS) and not self._table.find(name):
             return Node("row" if name == "row" else "constant", name)
+        if not self._table.find(name):
+            self._refuse_unquoted(name)
         return Node("column", self._table.column(name).name)
+
+    def _refuse_unquoted(self, word: str) -> None:
+        for name in self._table.names:
+            if name.startswith(word) and name in self._text and quote(name) not in self._text:
+                raise InputError(f"In an expression, put the name “{name}” in backticks: {quote(name)}.")
 
     def _call(self, name: str, depth: int) -> Node:
         function = {"ln": "log"}.get(name.lower(), name.lower())

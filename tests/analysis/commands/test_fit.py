@@ -136,3 +136,21 @@ def test_a_kind_of_weight_needs_weights(cli):
 def test_a_p_value_that_underflows_is_not_shown_as_zero(cli, tmp_path):
     x = np.arange(500.0)
     assert "< 1e-300" in cli.text("fit", write_csv(tmp_path / "line.csv", {"x": x, "y": x + np.cos(x)}))
+
+
+def test_a_level_that_looks_like_a_number_is_predicted(cli, tmp_path):
+    data = write_csv(tmp_path / "data.csv", {"g": ["01", "02", "B"] * 4, "y": [1, 5, 9] * 4})
+    (tmp_path / "new.csv").write_text("g\n02\n\n01\n")
+    result = cli("fit", data, "--term", "g", "--predict", tmp_path / "new.csv")
+    assert result["predictions"]["values"] == pytest.approx([5, 1])
+    assert result["notes"][-1].startswith("In the rows to predict: Skipped 1 empty line")
+
+
+def test_an_awkward_name_in_an_expression_is_told_its_backticks(cli, tmp_path):
+    data = write_csv(tmp_path / "data.csv", {"body mass": X, "y": Y})
+    assert "`body mass`" in cli.error("fit", data, "--term", "body mass^2")
+
+
+def test_a_mark_for_missing_values_may_begin_with_a_minus(cli, tmp_path):
+    data = write_csv(tmp_path / "data.csv", {"x": [-9.9e9, *X[1:]], "y": Y})
+    assert cli("fit", data, "--missing", "-9.9e9")["rows_dropped"] == [1]

@@ -1,3 +1,4 @@
+import errno
 import sys
 import threading
 from types import SimpleNamespace
@@ -18,3 +19,11 @@ def test_endless_work_is_announced_without_a_terminal(monkeypatch):
     with terminal_progress(SimpleNamespace(seconds_left=lambda: 1e8)):
         assert flushed.wait(30)
     assert written[0].startswith("This may take 3 years.")
+
+
+def test_a_full_disk_is_named(cli, monkeypatch):
+    def fill(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(sys, "stdout", SimpleNamespace(buffer=SimpleNamespace(writelines=fill)))
+    assert "No space left" in cli.error("inspect", "example:stars")
