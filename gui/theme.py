@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 MODES = {"system": "As the System", "light": "Light", "dark": "Dark"}
+_DARK_BOX = "#565e69"
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,11 @@ class Theme(QObject):
     def _apply(self) -> None:
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         colours = DARK if self.mode == "dark" or (self.mode == "system" and system_is_dark) else LIGHT
-        QApplication.setPalette(_palette(colours))
+        palette = _palette(colours)
+        QApplication.setPalette(palette)
+        if colours is DARK:  # Fusion outlines a box in black, so only its fill can show it
+            palette.setColor(QPalette.ColorRole.Base, QColor(_DARK_BOX))
+        QApplication.setPalette(palette, "QCheckBox")  # type: ignore[arg-type]  # the stub wants bytes
         self._use(colours)
 
     def _use(self, colours: Colours) -> None:

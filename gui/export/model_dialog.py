@@ -59,11 +59,10 @@ class ModelDialog(FormDialog):
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self._use, self._summary = Label(wrapped=True, muted=True), Label(wrapped=True)
         self._without = OutlierSwitch(self._session)
-        self._rows = Label(elided=True)
         self._save = described(QPushButton("Save…", autoDefault=False), "Save", "Write this text to a file.")
         choices = QHBoxLayout()
         choices.addWidget(self._without)
-        choices.addWidget(self._rows, 1)
+        choices.addStretch()
         choices.addWidget(self._save)
         for widget in (self._summary, self._tabs, self.text, self._use):
             self.form.addRow(widget)
@@ -88,7 +87,6 @@ class ModelDialog(FormDialog):
     def _request(self) -> None:
         session = self._session
         self._without.follow()
-        self._rows.setText(rows_sentence(session))
         if session.design and session.model is not None:
             self._task.request(_texts, session.project, session.design, session.model, left_out(session))
         else:
@@ -97,7 +95,13 @@ class ModelDialog(FormDialog):
     def _show(self) -> None:
         texts = self._task.complete
         written = texts.written[self._format] if texts else ""
-        self._summary.setText(texts.summary if texts else "" if self._task.error else "Fitting…")
+        self._summary.setText(
+            f"{texts.summary} {rows_sentence(self._session)}".strip()
+            if texts
+            else ""
+            if self._task.error
+            else "Fitting…"
+        )
         self._written = written if isinstance(written, str) else ""  # the box would alter no-break spaces
         self.text.setPlainText(self._written)
         self.error.setText(self._task.error if isinstance(written, str) else str(written))

@@ -2,7 +2,7 @@
 
 import itertools
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QMimeData, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from analysis.project.examples import PREFIX, examples
@@ -42,7 +42,7 @@ def _add_opening(frame: Frame, opener: Opener) -> None:
     frame.menus.put_on_toolbar(0, action, "Open")
 
     def paste() -> None:
-        opener.open_contents(QGuiApplication.clipboard().mimeData())
+        opener.open_contents(QGuiApplication.clipboard().mimeData() or QMimeData())  # None if empty
 
     tip = "Analyse the cells that you copied in a spreadsheet."
     frame.menus.add("Edit", 1, "&Paste as New Table", tip, paste, Key.Paste)

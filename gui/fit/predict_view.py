@@ -25,7 +25,7 @@ from gui.fit.computing import Predicted
 from gui.fitted_rows import rows_sentence
 from gui.jobs import State, Task
 from gui.session import Session
-from gui.widgets.controls import button, yielding_combo
+from gui.widgets.controls import button, tab_after, yielding_combo
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import ErrorLabel, Label, described
 
@@ -55,6 +55,7 @@ class PredictView(FitView):
         self.form = QScrollArea(widgetResizable=True)
         self.form.setFrameShape(QFrame.Shape.NoFrame)
         described(self.form, "Values to predict at", "One value for each variable of the model.")
+        self.form.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.form.setFixedWidth(_FORM_WIDTH)
         self.form.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.message = described(Label(wrapped=True), "Prediction", "The predicted response.")
@@ -64,7 +65,8 @@ class PredictView(FitView):
         self.controls.addWidget(self.source, 1)
         self.controls.addWidget(self.without_outliers)
         self.controls.addWidget(self.back)
-        self.controls.addWidget(button("From File…", actions.predict.toolTip(), actions.predict.trigger))
+        self._from_file = button("From File…", actions.predict.toolTip(), actions.predict.trigger)
+        self.controls.addWidget(self._from_file)
         answer, both = QVBoxLayout(), QHBoxLayout()
         for part in (self.message, self.rows, self.warning, self.table):
             answer.addWidget(part)
@@ -131,6 +133,7 @@ class PredictView(FitView):
             label.setFixedWidth(min(label.sizeHint().width() + 2, _LABEL_WIDTH))
             layout.addRow(label, self._editor(variable, self._text_for(variable, text)))
         self.form.setWidget(fields)
+        tab_after(self._from_file, fields)
 
     def _editor(self, variable: Column, text: str) -> QWidget:
         def take(text: str) -> None:

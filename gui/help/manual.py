@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, QUrl
-from PySide6.QtGui import QTextTable
+from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextTable
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
 import resources
@@ -36,8 +36,9 @@ class Manual(QDialog):
         self.contents = described(QListWidget(), "Pages", "The pages of the manual.")
         self.contents.setFixedWidth(220)
         self.contents.addItems([_title(page) for page in PAGES])
-        self.text = QTextBrowser()
+        self.text = QTextBrowser(openExternalLinks=True)
         self.text.setAccessibleName("Page")
+        self.text.setAccessibleDescription("The chosen page of the manual.")
         self.text.document().setDocumentMargin(18)
         layout = QHBoxLayout(self)
         layout.addWidget(self.contents)
@@ -54,6 +55,10 @@ class Manual(QDialog):
         if (page := Path(source.path()).stem) in PAGES:
             with QSignalBlocker(self.contents):
                 self.contents.setCurrentRow(PAGES.index(page))
+        wrapping, whole = QTextBlockFormat(), QTextCursor(self.text.document())
+        wrapping.setNonBreakableLines(False)  # or one long command makes the whole page scroll sideways
+        whole.select(QTextCursor.SelectionType.Document)
+        whole.mergeBlockFormat(wrapping)
         for table in self.text.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 form = table.format()

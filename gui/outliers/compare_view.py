@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout
 
-from analysis.forward import outlier_sheets
 from gui.session import Session
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import Label, described
@@ -13,7 +12,7 @@ _SCROLL_BAR = 20  # pixels
 
 class CompareView(View):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, outlier_sheets.CHOSEN_TERMS_CAVEAT)
+        super().__init__(session, "The fit that the verdict recommends, and its rivals.")
         self.fits = SheetView(
             "Both fits", "The recommended model without the outliers, and the best on all rows."
         )
@@ -37,6 +36,9 @@ class CompareView(View):
             self.details.show_sheet(None)
             self.summary.setText("")
             return
+        from analysis.forward import outlier_sheets  # heavy, but loaded by now with the recommendation
+
+        self.hint.setText(outlier_sheets.CHOSEN_TERMS_CAVEAT)
         self.fits.show_sheet(outlier_sheets.comparison_sheet(found))
         self.fits.setMaximumWidth(self.fits.horizontalHeader().length() + _SCROLL_BAR)
         self.summary.setText(outlier_sheets.comparison_line(found))

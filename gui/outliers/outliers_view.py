@@ -95,7 +95,7 @@ class OutliersView(SearchView):
         clean = np.count_nonzero(~np.isin(evidence.design.rows, test.outliers, kind="table"))
         steps = {"signal": (test.signal, "dot"), "outliers enter after": (clean, "solid")}
         marks = [
-            replace(vertical(step, colours.alarm, dash), label=f"{name} m = {step:,}")
+            replace(vertical(float(step), colours.alarm, dash), label=f"{name} m = {step:,}")
             for name, (step, dash) in steps.items()
             if step and len(test.outliers)
         ]

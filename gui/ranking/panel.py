@@ -97,6 +97,9 @@ class RankingPanel(View):
             ranking = candidate.ranking if candidate else None
             if ranking is latest or (ranking and not ranking.complete and ranking.design is latest.design):
                 self.table.show_listing(candidate)
+                if candidate and shown and candidate.step != shown.step:  # the old place means nothing now
+                    self.table.scrollToTop()
+                    self.table.scroll_to(self.session.selected_models)
                 return
         self.table.show_listing(None)
 

@@ -1,10 +1,11 @@
 """Buttons, combo boxes and context menus."""
 
+import itertools
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QMenu, QPushButton, QToolButton
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QMenu, QPushButton, QToolButton, QWidget
 
 from gui.widgets.text import described
 
@@ -48,6 +49,21 @@ def button(text: str, tip: str, slot: Callable[[], object]) -> QPushButton:
     made = described(QPushButton(text), text.removesuffix("…"), tip)
     made.clicked.connect(lambda: slot())
     return made
+
+
+def tab_after(first: QWidget, container: QWidget) -> None:
+    """Qt puts controls that are built late at the very end of the window's Tab order."""
+    late, each = [], container.nextInFocusChain()
+    while each and each is not container:
+        if (
+            container.isAncestorOf(each)
+            and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+            and not each.focusProxy()
+        ):
+            late.append(each)
+        each = each.nextInFocusChain()
+    for before, after in itertools.pairwise([first, *late]):
+        QWidget.setTabOrder(before, after)
 
 
 def radio_group(menu: QMenu) -> QActionGroup:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayout, QWidget
 
 from analysis.errors import InputError
@@ -13,7 +13,17 @@ from gui.widgets.text import ErrorLabel, Label, described
 _Button = QDialogButtonBox.StandardButton
 
 
-class FormDialog(QDialog):
+class GrowingDialog(QDialog):
+    """Makes room for wrapped text that appears in it, such as an error. Qt would squeeze the fields."""
+
+    def event(self, event: QEvent) -> bool:
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+        return handled
+
+
+class FormDialog(GrowingDialog):
     """Subclasses fill `form` and override `apply`."""
 
     def __init__(self, parent: QWidget, title: str, verb: str, introduction: str = "") -> None:

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, get_type_hints
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QApplication,
     QCheckBox,
     QComboBox,
-    QDialog,
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
@@ -22,6 +21,7 @@ from analysis.options import SWITCH, Option
 from analysis.project.project import Project
 from analysis.wording import without_flags
 from gui.document import Document
+from gui.widgets.form_dialog import GrowingDialog
 from gui.widgets.text import ErrorLabel, Label, described
 
 _ITEM_SEPARATOR = " | "
@@ -41,7 +41,6 @@ class OptionEditor(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.control)
         layout.addWidget(self.error)
-        self.setFocusProxy(self.control)
         document.changed.connect(self._show_value)
         self._show_value()
 
@@ -111,7 +110,7 @@ class OptionEditor(QWidget):
                 self.control.setText(separator.join(map(self.option.kind.show, self.option.items(value))))
 
 
-class OptionsDialog(QDialog):
+class OptionsDialog(GrowingDialog):
     """Changes apply at once and can be undone, so there is no OK button."""
 
     def __init__(
@@ -147,12 +146,6 @@ class OptionsDialog(QDialog):
         layout.addWidget(buttons)
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._explain)
-
-    def event(self, event: QEvent) -> bool:
-        handled = super().event(event)
-        if event.type() == QEvent.Type.LayoutRequest:  # a window does not grow with wrapped text by itself
-            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
-        return handled
 
     def _explain(self, _: QWidget | None, focused: QWidget | None) -> None:
         for editor in self._editors:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
+from gui.widgets.controls import tab_after
 from gui.widgets.text import described, tooltip
 
 
@@ -33,4 +34,5 @@ class Tabs(QTabWidget):
             view = self._views[index] = self._makers[index]()
             if (page := self.widget(index)) and (layout := page.layout()):
                 layout.addWidget(view)
+                tab_after(self.tabBar(), view)
         return self._views[index]

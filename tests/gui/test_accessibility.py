@@ -121,6 +121,21 @@ def test_every_view(window):
     assert not faults, "\n".join(sorted(faults))
 
 
+def test_tab_leads_from_a_tab_into_its_view(window):
+    window.activateWindow()
+    wait_until(window.isActiveWindow)
+    view = window.reveal("Predict")
+    settle(window)
+    window.model_views.tabBar().setFocus()
+    visited = []
+    for _ in controls(window):
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+        if not view.isAncestorOf(QApplication.focusWidget()):
+            break
+        visited.append(QApplication.focusWidget().accessibleName())
+    assert visited == ["Without outliers", "From File", "temperature", "minutes", "Predictions"]
+
+
 def test_every_dialog(window):
     openers = {a for menu in menus(window) for a in entries(menu) if a.text().endswith("…") and a.isEnabled()}
     openers |= {a for a in window.findChildren(QAction) if a.text() == "&Tutorial"}

@@ -204,3 +204,9 @@ def test_closing_during_a_save_waits_for_it(window, data):
     wait_until(lambda: not window.isVisible())
     assert load_project(data.with_name("p.ffit"), Work()).seed == 6
     assert not showing(window, QMessageBox)
+
+
+def test_pasting_an_empty_clipboard_says_so(window):
+    QApplication.clipboard().clear()
+    action(window, "Paste as New Table").trigger()
+    assert "Copy some cells" in answer(window, "OK")

@@ -4,9 +4,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QTextDocument
 from PySide6.QtTest import QTest
 
-from analysis.data.options import ReadOptions
-from analysis.project.opening import open_source
-from analysis.work import Work
 from gui import jobs
 from tests.building import project_of
 from tests.driving import LEFT, NO_KEYS, action, control, load, settle
@@ -116,5 +113,6 @@ def test_compare_shows_both_fits_and_selects_from_its_lists(window):
 )
 def test_a_table_that_allows_no_real_choice_gets_advice(window, tmp_path, cells, advice):
     (path := tmp_path / "table.csv").write_text(cells)
-    load(window, open_source(str(path), ReadOptions(), Work()))
+    window.open_wanted.emit(str(path))
+    settle(window)
     assert advice in control(window, "Verdict").accessibleDescription()
