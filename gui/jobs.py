@@ -43,7 +43,7 @@ class _Job:
     too_long: float = 0.0
 
     def run(self) -> None:
-        if self.estimate and (seconds := self.estimate(*self.inputs)) > AUTOMATIC_SECONDS:
+        if self.estimate and (seconds := self.estimate(*self.inputs, self.work.part())) > AUTOMATIC_SECONDS:
             self.too_long = seconds
             return
         result = self.function(*self.inputs, self.work)
@@ -86,8 +86,8 @@ class Task(QObject, Generic[Result]):
     ) -> None:
         """Compute `function(*inputs, work)`, unless that is what the task already holds.
 
-        A generator's every value replaces the one before. `estimate(*inputs)` gives seconds, and runs on
-        the worker too. Inputs are compared with `==`, so pass frozen values and named functions.
+        A generator's every value replaces the one before. `estimate`, with the same arguments, gives
+        seconds. Inputs are compared with `==`, so pass frozen values and named functions.
         """
         if self._holds(function, inputs):
             return

@@ -77,9 +77,9 @@ def added_t(
     return AddedT(model, m, t, np.sqrt(critical), tuple(paths), _notes(design, model, t))
 
 
-def estimate_seconds(design: Design, model: Model) -> float:
+def estimate_seconds(design: Design, model: Model, work: Work) -> float:
     size = min(len(design.columns_of(model)), design.n)
-    return len(model) * schedule_for(design.n, size, ForwardOptions()).seconds(size) / Work().threads
+    return len(model) * schedule_for(design.n, size, ForwardOptions()).seconds(size) / work.threads
 
 
 def _notes(design: Design, model: Model, t: Floats) -> tuple[str, ...]:

@@ -87,9 +87,9 @@ def fan(
     return Fan(tuple(powers), m, scores, tuple(paths), shares, tuple(powers[i] for i in accepted), notes)
 
 
-def estimate_seconds(design: Design, model: Model, powers: Sequence[float] = POWERS) -> float:
+def estimate_seconds(design: Design, model: Model, work: Work) -> float:
     size = min(len(design.columns_of(model)), design.n)
-    return len(powers) * schedule_for(design.n, size, ForwardOptions()).seconds(size + 1) / Work().threads
+    return len(POWERS) * schedule_for(design.n, size, ForwardOptions()).seconds(size + 1) / work.threads
 
 
 def _relative_logs(design: Design, powers: Sequence[float]) -> Floats:

@@ -57,9 +57,9 @@ def monitor(
         rejected += [found.models[index] for index in found.rejected if options.prune]
 
 
-def estimate_seconds(design: Design, options: ForwardOptions, seed: int) -> float:
+def estimate_seconds(design: Design, options: ForwardOptions, seed: int, work: Work) -> float:
     """Good to a factor of a few, and without the gain from pruning. Call it off the GUI thread."""
-    work, columns = Work(), design.X.shape[1]
+    columns = design.X.shape[1]
     factoring = schedule_for(design.n, 1, ForwardOptions()).seconds(min(columns, design.n))
     if factoring > _WORTH_WAITING:
         return _FIRST_GUESS * factoring / work.threads
@@ -68,7 +68,7 @@ def estimate_seconds(design: Design, options: ForwardOptions, seed: int) -> floa
         seconds += plan.followed * plan.seconds / work.threads
         if plan.screened:
             best = RankOptions(best=min(plan.followed, MOST_KEPT), max_size=plan.schedule.size)
-            seconds += 2 * min(ranking.estimate_seconds(design, best), SCREENING_SECONDS)
+            seconds += 2 * min(ranking.estimate_seconds(design, best, work), SCREENING_SECONDS)
     return seconds
 
 

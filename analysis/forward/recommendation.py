@@ -83,9 +83,9 @@ def recommend(design: Design, options: RankOptions, seed: int, work: Work) -> Re
     return Recommendation(test, on_kept, on_all_rows, fit, all_rows_fit, response, notes)
 
 
-def estimate_seconds(design: Design, options: RankOptions) -> float:
+def estimate_seconds(design: Design, options: RankOptions, work: Work) -> float:
     searching = outliers.estimate_seconds(design, design.full_model)
-    return searching + 2 * ranking.estimate_seconds(design, _comparing(options))
+    return searching + 2 * ranking.estimate_seconds(design, _comparing(options), work)
 
 
 def _comparing(options: RankOptions) -> RankOptions:

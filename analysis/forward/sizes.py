@@ -51,11 +51,11 @@ def sweep(design: Design, options: ForwardOptions, seed: int, work: Work) -> Ite
             yield summaries
 
 
-def estimate_seconds(design: Design, options: ForwardOptions, seed: int) -> float:
-    one_size = monitoring.estimate_seconds(design, replace(options, sizes=()), seed)
+def estimate_seconds(design: Design, options: ForwardOptions, seed: int, work: Work) -> float:
+    one_size = monitoring.estimate_seconds(design, replace(options, sizes=()), seed, work)
     if one_size > 30:  # choosing the sizes would itself be slow
         return one_size
-    return monitoring.estimate_seconds(design, _sweep_options(design, options, Work()), seed)
+    return monitoring.estimate_seconds(design, _sweep_options(design, options, work), seed, work)
 
 
 def summarise(found: SizeSearch, last_steps: int) -> SizeSummary:

@@ -46,9 +46,8 @@ def rank(design: Design, options: RankOptions, work: Work) -> Iterator[Ranking]:
     yield _ranking(plan, found, work, complete=True)
 
 
-def estimate_seconds(design: Design, options: RankOptions, work: Work | None = None) -> float:
+def estimate_seconds(design: Design, options: RankOptions, work: Work) -> float:
     """Good to a factor of a few. A large search is begun and sampled, so call this off the GUI thread."""
-    work = work or Work()
     plan = plan_for(candidates_of(design, work), options)
     slots = plan.contest.places * (int(plan.contest.group.max()) + 1)
     press = slots * float(press_effort(plan.candidates, plan.sizes.stop // 2))

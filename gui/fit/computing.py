@@ -62,7 +62,7 @@ def fitted(design: Design, model: Model, options: FitOptions, seed: int, work: W
     return fit_model(design, model, options, seed, work)
 
 
-def fitting_seconds(design: Design, model: Model, options: FitOptions, _seed: int) -> float:
+def fitting_seconds(design: Design, model: Model, options: FitOptions, *_: object) -> float:
     seconds = design.n * (len(model) + 1) * len(design.columns_of(model)) * _SECONDS_PER_PRODUCT
     if not options.robust:
         return seconds
@@ -77,10 +77,8 @@ def fitted_without(
     return fitted(design_without(design, rows), model, options, seed, work)
 
 
-def seconds_without(
-    _rows: tuple[int, ...], design: Design, model: Model, options: FitOptions, seed: int
-) -> float:
-    return fitting_seconds(design, model, options, seed)
+def seconds_without(_rows: object, design: Design, model: Model, options: FitOptions, *_: object) -> float:
+    return fitting_seconds(design, model, options)
 
 
 def picture(
@@ -124,8 +122,8 @@ def picture(
     return Picture(fit, tuple(variables), wanted, section, fit.ordinary.X, summary(leading), kept, leading)
 
 
-def picture_seconds(fit: Fit, others: tuple[Model, ...], seed: int, *_: object) -> float:
-    return sum(fitting_seconds(fit.design, model, fit.options, seed) for model in others)
+def picture_seconds(fit: Fit, others: tuple[Model, ...], *_: object) -> float:
+    return sum(fitting_seconds(fit.design, model, fit.options) for model in others)
 
 
 def iteration_weights(fit: Fit, index: int, _: Work) -> Floats | None:
@@ -170,7 +168,7 @@ def solver_table(
     return solver_sheet(fit, compare_solvers(fit.ordinary, work)), " ".join(aliasing_notes(fit.ordinary))
 
 
-def solver_seconds(design: Design, model: Model, _: Covariance | None) -> float:
+def solver_seconds(design: Design, model: Model, *_: object) -> float:
     return 30 * design.n * len(design.columns_of(model)) ** 2 * _SECONDS_PER_PRODUCT
 
 

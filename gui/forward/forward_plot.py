@@ -62,6 +62,10 @@ class ForwardPlot(StepPlot):
         y = _limited(self._late_span(found, framed, envelopes), style.y_from, style.y_to)
         self.show_search(x, y, curves, envelopes, bands, (found.m, values))
 
+    @property
+    def has_visitor(self) -> bool:
+        return self._visitor is not None
+
     def show_nothing(self) -> None:
         self._found = self._visitor = None
         super().show_nothing()
@@ -84,7 +88,9 @@ class ForwardPlot(StepPlot):
             width = style.curve_width * (2 if key in selected else 1)
             curves.append(Line(found.m, values[key], colour, width, dash, self._name(key), key))
         visitor = session.following.complete
-        self._visitor = visitor if visitor and visitor.model not in found.models else None
+        # A plot of a size that the user asked for is not crossed by the recommendation of another.
+        is_wanted = session.selected_models or not (session.project and session.project.forward.sizes)
+        self._visitor = visitor if visitor and is_wanted and visitor.model not in found.models else None
         if self._visitor and style.statistic == "cp":
             m, cp = self._visitor.m, self._visitor.cp
             label = f"{self._name(_VISITOR)} (size {len(found.design.columns_of(self._visitor.model))})"
@@ -93,8 +99,8 @@ class ForwardPlot(StepPlot):
 
     def _late_span(self, found: SizeSearch, curves: list[Line], envelopes: list[Line]) -> Span:
         """Early steps have so few degrees of freedom that their spikes would flatten all the rest."""
-        first = np.searchsorted(found.m, max(0.55 * found.design.n, found.full_size + 5))
-        first = min(int(first), max(len(found.m) - 2, 0)) if self.plot_style.statistic != "raw-aic" else 0
+        first = int(np.searchsorted(found.m, max(int(0.55 * found.design.n), found.full_size + 5)))
+        first = min(first, max(len(found.m) - 2, 0)) if self.plot_style.statistic != "raw-aic" else 0
         stride = (len(found.m) - first) // _FRAMING_STEPS + 1
         late, bounds = ([line.y[first:][::-1][::stride] for line in lines] for lines in (curves, envelopes))
         if late and bounds:  # nor may a hopeless model, shortlisted only because there are few good ones

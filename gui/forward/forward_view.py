@@ -43,9 +43,8 @@ class ForwardView(View):
         self.size_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.size_box.activated.connect(lambda: searcher.show_size(self.size_box.currentData()))
         self.more = QMenu(self, toolTipsVisible=True)
-        button = described(
-            QToolButton(text="Options "), "Options", "The search's options and the plot's style."
-        )
+        button = described(QToolButton(), "Options", "The search's options and the plot's style.")
+        button.setText("Options ")
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setMenu(self.more)
         statistic = OptionEditor(session.document, "style", "statistic")
@@ -96,7 +95,7 @@ class ForwardView(View):
             notes.insert(
                 0, f"The best {MOST_NAMED} of {count(len(found.shortlist), 'shortlisted model')} are named."
             )
-        if found and self.session.model == found.design.full_model and self.session.model not in found.models:
+        if found and self.session.model == found.design.full_model and self.plot.has_visitor:
             notes.insert(
                 0,
                 "The chosen model has every term, so its Cp is flat. The others have fewer.",

@@ -90,10 +90,12 @@ def options_for(design: Design, options: ForwardOptions, size: int | None, work:
     return around_size(design, options, size, work)
 
 
-def monitoring_seconds(design: Design, options: ForwardOptions, size: int | None, seed: int) -> float:
+def monitoring_seconds(
+    design: Design, options: ForwardOptions, size: int | None, seed: int, work: Work
+) -> float:
     from analysis.forward.monitor import estimate_seconds
 
-    return estimate_seconds(design, options_for(design, options, size, Work()), seed)
+    return estimate_seconds(design, options_for(design, options, size, work), seed, work)
 
 
 def _monitor(
@@ -104,7 +106,7 @@ def _monitor(
     return monitor(design, options_for(design, options, size, work), seed, work)
 
 
-def _following_seconds(design: Design, model: Model, options: ForwardOptions, _: int) -> float:
+def _following_seconds(design: Design, model: Model, options: ForwardOptions, *_: object) -> float:
     from analysis.forward.schedule import schedule_for
 
     return schedule_for(design.n, len(design.columns_of(model)), options).seconds(design.X.shape[1])

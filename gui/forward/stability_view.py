@@ -44,8 +44,8 @@ class StabilityView(View):
             self.session.selection.set_models(self._shown.design.texts(models[row]) for row in rows)
 
 
-def _seconds(design: Design, options: ForwardOptions, size: int | None, seed: int) -> float:
-    return SEEDS * monitoring_seconds(design, options, size, seed)
+def _seconds(design: Design, options: ForwardOptions, size: int | None, seed: int, work: Work) -> float:
+    return SEEDS * monitoring_seconds(design, options, size, seed, work)
 
 
 def _repeat(

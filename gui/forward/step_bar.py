@@ -14,7 +14,8 @@ class StepBar(QWidget):
     def __init__(self, selection: Selection) -> None:
         super().__init__()
         self._selection = selection
-        self.play = described(QToolButton(text="Play"), "Play", "Add the rows step by step (F8).")
+        self.play = described(QToolButton(), "Play", "Add the rows step by step (F8).")
+        self.play.setText("Play")
         self.play.setCheckable(True)
         self.play.setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") + 16)
         tip = "The number of rows in the subset. The fit and the ranking follow it."

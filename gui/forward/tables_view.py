@@ -44,10 +44,11 @@ class TablesView(View):
         if source is self._source:  # showing it again would lose the user's place
             return
         self._source = source
+        sheet = None
         if isinstance(source, SizeSearch):
             sheet = (rejected_sheet if choice == _REJECTED else shortlist_sheet)(source)
-        else:
-            sheet = entering_sheet(source) if source else None
+        elif source:
+            sheet = entering_sheet(source)
         self.title.setText("" if sheet is None else sheet.title)
         self.table.show_sheet(sheet)
         if choice == _ENTERING:

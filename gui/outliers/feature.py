@@ -80,10 +80,10 @@ def _recommend(design: Design, options: RankOptions, seed: int, work: Work) -> R
     return recommend(design, options, seed, work)
 
 
-def _seconds(design: Design, options: RankOptions, _: int) -> float:
+def _seconds(design: Design, options: RankOptions, _: int, work: Work) -> float:
     from analysis.forward.recommendation import estimate_seconds
 
-    return estimate_seconds(design, options)
+    return estimate_seconds(design, options, work)
 
 
 def _outliers(session: Session) -> QWidget:

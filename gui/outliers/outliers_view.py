@@ -127,7 +127,7 @@ def _follow_test(design: Design, model: Model, seed: int, work: Work) -> tuple[O
     return follow_test(design, model, seed, work)
 
 
-def _seconds(design: Design, model: Model, _: int) -> float:
+def _seconds(design: Design, model: Model, *_: object) -> float:
     from analysis.forward.outliers import estimate_seconds
 
     return estimate_seconds(design, model)

@@ -49,7 +49,7 @@ def _added_t(design: Design, model: Model, seed: int, work: Work) -> AddedT:
     return added_t(design, model, seed, work)
 
 
-def _seconds(design: Design, model: Model, _: int) -> float:
+def _seconds(design: Design, model: Model, _: int, work: Work) -> float:
     from analysis.forward.added_t import estimate_seconds
 
-    return estimate_seconds(design, model)
+    return estimate_seconds(design, model, work)

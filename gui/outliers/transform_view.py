@@ -71,7 +71,7 @@ def _fan(design: Design, model: Model, seed: int, work: Work) -> Fan:
     return fan(design, model, seed, work)
 
 
-def _seconds(design: Design, model: Model, _: int) -> float:
+def _seconds(design: Design, model: Model, _: int, work: Work) -> float:
     from analysis.forward.fan import estimate_seconds
 
-    return estimate_seconds(design, model)
+    return estimate_seconds(design, model, work)

@@ -62,7 +62,7 @@ class Points(_Binned):
 
     def _parts(self) -> Iterator[None]:
         x, y, chosen = self.x, self.y, self.chosen
-        self.thinned = np.count_nonzero(chosen) > _MOST_MARKERS
+        self.thinned = int(np.count_nonzero(chosen)) > _MOST_MARKERS
         self._image.hide()
         self._show_markers(np.flatnonzero(chosen[: 0 if self.thinned else None]))
         if not self.thinned:
@@ -128,7 +128,8 @@ class Crowd(_Binned):
         values = self.values[:, steps]
         if self.thinned:
             height = max(int(self._box.height()) // 2, 1)
-            cells = _cells(values, *self._box.viewRange()[1], height) * len(steps) + np.arange(len(steps))
+            low, high = self._box.viewRange()[1]
+            cells = _cells(values, low, high, height) * len(steps) + np.arange(len(steps))
             counts = np.bincount(cells.ravel(), minlength=(height + 2) * len(steps)).reshape(height + 2, -1)
             left, right = self.x[steps[[0, -1]]]
             half = (right - left) / (len(steps) - 1) / 2

@@ -1,5 +1,7 @@
 """A point for each row, linked to the shared selection."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
@@ -16,7 +18,7 @@ class RowScatter(Plot):
         self.rows: Ints = np.empty(0, dtype=np.int64)
         self.xs: Numbers = np.empty(0)
         self.ys: Numbers = np.empty(0)
-        self.coordinates = lambda index: f"{number(self.xs[index])}, {number(self.ys[index])}"  # for hovering
+        self.coordinates: Callable[[int], str] = lambda i: f"{number(self.xs[i])}, {number(self.ys[i])}"
         self._groups = 0
         self.brushable = True
         self.describe = self._name_row

@@ -23,10 +23,10 @@ def rank_models(design: Design, options: RankOptions, work: Work) -> Iterator[Ra
     yield from rank(design, all_if_quick(design, options), work)
 
 
-def estimate(design: Design, options: RankOptions) -> float:
+def estimate(design: Design, options: RankOptions, work: Work) -> float:
     from analysis.selection.ranking import estimate_seconds
 
-    return estimate_seconds(design, all_if_quick(design, options))
+    return estimate_seconds(design, all_if_quick(design, options), work)
 
 
 def all_if_quick(design: Design, options: RankOptions) -> RankOptions:

@@ -51,7 +51,7 @@ def test_a_replaced_job_cannot_deliver(task):
 
 
 def test_long_work_waits_for_run(task):
-    task.request(lambda value, work: value, 7, estimate=lambda value: 60.0)
+    task.request(lambda value, work: value, 7, estimate=lambda value, work: 60.0)
     wait_until(lambda: task.state is State.WAITING)
     assert (task.value, task.estimated_seconds) == (None, 60)
     task.run()

@@ -276,7 +276,7 @@ def test_too_many_models_are_screened_on_all_rows_and_on_robust_ones():
 
 def test_the_estimate_grows_with_the_work():
     design = design_of(sample(terms=14))
-    few, many = (estimate_seconds(design, ForwardOptions(sizes=(size,)), 1) for size in (2, 8))
+    few, many = (estimate_seconds(design, ForwardOptions(sizes=(size,)), 1, Work()) for size in (2, 8))
     assert 0 < 100 * few < many
 
 

@@ -174,7 +174,9 @@ def test_press_that_would_cost_too_much_is_left_empty_and_noted(monkeypatch):
 
 def test_a_long_search_is_estimated_and_gives_ever_better_snapshots():
     design, work = design_of(columns_of(*correlated(400, 100, noise=100))), Work()
-    assert estimate_seconds(design, RankOptions()) > 1000 * estimate_seconds(design, RankOptions(max_size=3))
+    assert estimate_seconds(design, RankOptions(), Work()) > 1000 * estimate_seconds(
+        design, RankOptions(max_size=3), Work()
+    )
     first, second = itertools.islice(rank(design, RankOptions(), work), 2)
     assert not first.complete and not second.complete
     assert second.values[0] <= first.values[0]
