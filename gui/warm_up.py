@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from analysis.errors import Cancelled
 from analysis.kernels.cache import being_filled, filled_mark
-from analysis.project.exercises import EXERCISES
+from analysis.warm_up import EXERCISES
 from analysis.work import kernel_compiling, kernel_loading
 
 

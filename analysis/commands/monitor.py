@@ -6,7 +6,8 @@ import numpy as np
 
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
-from analysis.forward.monitor import SizeSearch, monitor
+from analysis.forward.monitor import monitor
+from analysis.forward.monitoring import SizeSearch
 from analysis.forward.sheets import shortlist_sheet
 from analysis.forward.trajectory import Trajectory
 from analysis.sheet import Field, Sheet

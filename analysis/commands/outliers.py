@@ -7,8 +7,8 @@ import numpy as np
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
 from analysis.fitting.equation import equation
-from analysis.forward.outlier_sheets import outlier_sheet
-from analysis.forward.outliers import OutlierTest, find_outliers
+from analysis.forward.outliers.finding import OutlierTest, find_outliers
+from analysis.forward.outliers.sheets import outlier_sheet
 from analysis.forward.transformation import better_response
 from analysis.forward.verdict import TRANSFORM_ADVICE, outlier_summary
 from analysis.wording import count

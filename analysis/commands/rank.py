@@ -9,7 +9,8 @@ from analysis.commands.printing import text_table
 from analysis.errors import Cancelled
 from analysis.fitting.equation import equation
 from analysis.fitting.least_squares import LeastSquares, least_squares
-from analysis.selection.ranking import Ranking, rank
+from analysis.selection.ranking import rank
+from analysis.selection.result import Ranking
 from analysis.selection.sheets import ranking_sheet, term_texts, values_of
 from analysis.wording import count
 from analysis.work import Work

@@ -5,13 +5,13 @@ from typing import Any
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
 from analysis.fitting.equation import equation
-from analysis.forward.outlier_sheets import (
+from analysis.forward.recommendation import Recommendation, recommend
+from analysis.forward.recommendation_sheets import (
     CHOSEN_TERMS_CAVEAT,
     comparison_line,
     comparison_sheet,
     runner_up_sheet,
 )
-from analysis.forward.recommendation import Recommendation, recommend
 
 
 def _run(request: Request) -> Output:

@@ -7,7 +7,7 @@ from analysis.forward.monitoring import Monitoring
 from analysis.forward.recommendation import Recommendation
 from analysis.model.design import Design, Model
 from analysis.project.project import Project
-from analysis.selection.ranking import Ranking
+from analysis.selection.result import Ranking
 
 
 @dataclass(frozen=True, eq=False)

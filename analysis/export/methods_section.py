@@ -12,7 +12,7 @@ from analysis.forward.options import STARTS, ForwardOptions
 from analysis.forward.recommendation import AS_GOOD, Recommendation
 from analysis.options import SWITCH, Settings
 from analysis.project.project import Project
-from analysis.selection.ranking import Ranking
+from analysis.selection.result import Ranking
 from analysis.sheet import Field, Sheet
 from analysis.wording import count, listing
 

@@ -16,12 +16,13 @@ from analysis.fitting.equation import equation
 from analysis.fitting.fit import Fit, fit_model
 from analysis.fitting.inference import SELECTION_CAVEAT
 from analysis.fitting.sheets import coefficient_sheet, summary
-from analysis.forward.outlier_sheets import comparison_sheet, outlier_sheet
+from analysis.forward.outliers.sheets import outlier_sheet
+from analysis.forward.recommendation_sheets import comparison_sheet
 from analysis.forward.sheets import shortlist_sheet
 from analysis.forward.verdict import outlier_summary
 from analysis.model.design import Design
 from analysis.project.examples import PREFIX
-from analysis.selection.ranking import Ranking
+from analysis.selection.result import Ranking
 from analysis.selection.sheets import ranking_fields
 from analysis.sheet import Sheet
 from analysis.wording import count, listing, rows_phrase, without_flags

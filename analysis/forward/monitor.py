@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.arrays import Ints
 from analysis.forward.envelopes import cp_envelope
-from analysis.forward.following import Followed, FullModel, follow, follow_model, full_model_of
+from analysis.forward.following import Followed, FullModel, follow, full_model_of
 from analysis.forward.monitoring import Monitoring, SizeSearch
 from analysis.forward.options import ForwardOptions
 from analysis.forward.path import SearchPath
@@ -23,8 +23,6 @@ from analysis.selection.options import MOST_KEPT, RankOptions
 from analysis.selection.space import models_of_size
 from analysis.wording import count
 from analysis.work import Work
-
-__all__ = ["Monitoring", "SizeSearch", "estimate_seconds", "follow_model", "monitor"]
 
 _BATCH_SECONDS = 0.01
 _WORTH_WAITING = 10.0  # seconds that an estimate may spend on finding the library's rank

@@ -39,6 +39,13 @@ class SearchPath:
         entries = np.bincount(self.entering[: self._entries(m)], minlength=self.n)
         return entries > np.bincount(self.leaving[: self._gone(m)], minlength=self.n)
 
+    def last_entries(self) -> Ints:
+        """(n,) the step at which each row enters for good."""
+        m = np.arange(self.start_size, self.n + 1)
+        steps = np.empty(self.n, dtype=np.int64)
+        steps[self.entering] = np.repeat(m, np.diff(m + self.gone, prepend=0))
+        return steps
+
     def sums(self, values: Floats, m: Ints) -> Floats:
         """Of (n,) values over each of these subsets."""
         gone = self.gone[m - self.start_size]

@@ -7,15 +7,16 @@ import numpy as np
 
 from analysis.arrays import Ints
 from analysis.fitting.least_squares import LeastSquares, least_squares
-from analysis.forward import outliers
-from analysis.forward.outliers import OutlierTest, find_outliers
+from analysis.forward.outliers import finding
+from analysis.forward.outliers.finding import OutlierTest, find_outliers
 from analysis.forward.transformation import better_response
 from analysis.forward.verdict import Verdict, verdict_on
 from analysis.model.design import Design, Model
 from analysis.selection import ranking
 from analysis.selection.options import CRITERIA, RankOptions
 from analysis.selection.ordering import LIKELIHOOD_CRITERIA
-from analysis.selection.ranking import Ranking, rank
+from analysis.selection.ranking import rank
+from analysis.selection.result import Ranking
 from analysis.work import Work, final
 
 AS_GOOD = 2.0  # a smaller difference in AIC or BIC is no evidence to speak of
@@ -84,7 +85,7 @@ def recommend(design: Design, options: RankOptions, seed: int, work: Work) -> Re
 
 
 def estimate_seconds(design: Design, options: RankOptions, work: Work) -> float:
-    searching = outliers.estimate_seconds(design, design.full_model)
+    searching = finding.estimate_seconds(design, design.full_model)
     return searching + 2 * ranking.estimate_seconds(design, _comparing(options), work)
 
 

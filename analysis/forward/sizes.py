@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.forward import monitor as monitoring
+from analysis.forward import monitor
 from analysis.forward.envelopes import cp_envelope
 from analysis.forward.following import full_model_of
 from analysis.forward.monitoring import SizeSearch
@@ -45,17 +45,17 @@ class SizeSummary:
 def sweep(design: Design, options: ForwardOptions, seed: int, work: Work) -> Iterator[list[SizeSummary]]:
     """The sizes finished so far, the smallest first."""
     summaries: list[SizeSummary] = []
-    for snapshot in monitoring.monitor(design, _sweep_options(design, options, work.part()), seed, work):
+    for snapshot in monitor.monitor(design, _sweep_options(design, options, work.part()), seed, work):
         if (found := snapshot.searches[-1]).complete:
             summaries = [summarise(found, int(LAST_SHARE * design.n + 0.5)), *summaries]
             yield summaries
 
 
 def estimate_seconds(design: Design, options: ForwardOptions, seed: int, work: Work) -> float:
-    one_size = monitoring.estimate_seconds(design, replace(options, sizes=()), seed, work)
+    one_size = monitor.estimate_seconds(design, replace(options, sizes=()), seed, work)
     if one_size > 30:  # choosing the sizes would itself be slow
         return one_size
-    return monitoring.estimate_seconds(design, _sweep_options(design, options, work), seed, work)
+    return monitor.estimate_seconds(design, _sweep_options(design, options, work), seed, work)
 
 
 def summarise(found: SizeSearch, last_steps: int) -> SizeSummary:

@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.errors import InputError
 from analysis.forward.fan import fan
-from analysis.forward.outliers import OutlierTest, find_outliers
+from analysis.forward.outliers.finding import OutlierTest, find_outliers
 from analysis.forward.powers import powered
 from analysis.work import Work
 

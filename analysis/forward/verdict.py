@@ -11,7 +11,7 @@ from analysis.model.design import Design, Model
 from analysis.wording import count, listing, rows_phrase
 
 if TYPE_CHECKING:
-    from analysis.forward.outliers import OutlierTest
+    from analysis.forward.outliers.finding import OutlierTest
     from analysis.forward.recommendation import Recommendation
     from analysis.selection.result import Ranking
 

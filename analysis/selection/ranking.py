@@ -19,8 +19,6 @@ from analysis.selection.result import Ranking
 from analysis.selection.search import EFFORT_PER_SECOND, Found, TreeSearch
 from analysis.work import Work
 
-__all__ = ["Ranking", "best_of_size", "estimate_seconds", "rank"]
-
 _SNAPSHOT_EFFORT = 0.25 * EFFORT_PER_SECOND
 _LISTING_SECONDS = 5e-7  # for each model
 

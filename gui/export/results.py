@@ -21,7 +21,7 @@ from gui.session import Session
 if TYPE_CHECKING:
     from analysis.forward.monitoring import SizeSearch
     from analysis.forward.trajectory import Trajectory
-    from analysis.selection.ranking import Ranking
+    from analysis.selection.result import Ranking
 
 
 def result_tables(session: Session) -> dict[str, Wanted | None]:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.forward.entries import last_entries
 from analysis.model.design import Model
 from analysis.project.style import LINE_TYPES, STATISTICS
 from analysis.wording import count
@@ -120,7 +119,7 @@ class ForwardPlot(StepPlot):
 
     def _entry_steps(self, key: Hashable, rows: Ints) -> Ints:
         trajectory = self._trajectory(key)
-        return last_entries(trajectory.path)[np.isin(trajectory.design.rows, rows, kind="table")]
+        return trajectory.path.last_entries()[np.isin(trajectory.design.rows, rows, kind="table")]
 
     def _select(self, key: Hashable, keys: Keys) -> None:
         trajectory, selection = self._trajectory(key), self.session.selection

@@ -21,8 +21,8 @@ from gui.widgets.controls import fill
 from gui.widgets.text import described
 
 if TYPE_CHECKING:
-    from analysis.forward.outlier_plots import Course
-    from analysis.forward.outliers import OutlierTest
+    from analysis.forward.outliers.course import Course
+    from analysis.forward.outliers.finding import OutlierTest
 
 _HINTS = {
     "Test": "How far out the nearest row still outside is. A peak well above the band: outliers come next.",
@@ -122,12 +122,12 @@ class OutliersView(SearchView):
 
 
 def _follow_test(design: Design, model: Model, seed: int, work: Work) -> tuple[OutlierTest, Course | None]:
-    from analysis.forward.outlier_plots import follow_test
+    from analysis.forward.outliers.course import follow_test
 
     return follow_test(design, model, seed, work)
 
 
 def _seconds(design: Design, model: Model, *_: object) -> float:
-    from analysis.forward.outliers import estimate_seconds
+    from analysis.forward.outliers.finding import estimate_seconds
 
     return estimate_seconds(design, model)

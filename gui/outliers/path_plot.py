@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.forward.entries import last_entries
 from analysis.forward.path import SearchPath
 from analysis.model.design import Design
 from gui.plots.marks import Band, Line, Span, span_of
@@ -89,7 +88,7 @@ class PathPlot(StepPlot):
 
     def _entry_steps(self, key: Hashable, rows: Ints) -> Ints:
         design, path = self._search(key)
-        return last_entries(path)[np.isin(design.rows, rows, kind="table")] - self._lead
+        return path.last_entries()[np.isin(design.rows, rows, kind="table")] - self._lead
 
     def _search(self, key: Hashable) -> tuple[Design, SearchPath]:
         assert self._design and isinstance(key, int), "keys come only from the curves on show"

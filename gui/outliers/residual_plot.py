@@ -16,7 +16,7 @@ from gui.plots.step_plot import StepPlot
 from gui.session import Session
 
 if TYPE_CHECKING:
-    from analysis.forward.outlier_plots import Course
+    from analysis.forward.outliers.course import Course
 
 _MOST_COLOURED = 50
 _MOST_LABELLED = 12

@@ -11,7 +11,7 @@ from analysis.wording import rows_phrase
 from gui.session import Session
 
 if TYPE_CHECKING:
-    from analysis.selection.ranking import Ranking
+    from analysis.selection.result import Ranking
 
 
 class RowChanges(QObject):

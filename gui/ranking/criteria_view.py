@@ -23,7 +23,7 @@ from gui.widgets.text import Label, described
 from gui.widgets.view import View
 
 if TYPE_CHECKING:
-    from analysis.selection.ranking import Ranking
+    from analysis.selection.result import Ranking
 
 _DRAWN = 80  # of each size
 _HINT = "Each point is a model, and the line joins the best of each size. Click a point to see that model."

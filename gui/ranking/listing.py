@@ -13,7 +13,7 @@ from analysis.work import Work
 
 if TYPE_CHECKING:
     from analysis.forward.monitoring import Monitoring
-    from analysis.selection.ranking import Ranking
+    from analysis.selection.result import Ranking
 
 NEW = np.inf  # the move of a model that was not listed before
 _MOVE = "Places gained or lost since rows were last excluded or brought back."

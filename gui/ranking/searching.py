@@ -12,7 +12,7 @@ from analysis.selection.space import count_by_size, space_of
 from analysis.work import Work
 
 if TYPE_CHECKING:
-    from analysis.selection.ranking import Ranking
+    from analysis.selection.result import Ranking
 
 _QUICK_CELLS = 1e9  # models times the square of the columns: about a second of listing
 

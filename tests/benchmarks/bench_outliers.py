@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.forward.outliers import find_outliers
+from analysis.forward.outliers.finding import find_outliers
 from analysis.forward.transformation import better_response
 from analysis.work import Work
 from tests.benchmarks.bench_forward import generated, plain_long_seconds

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis.forward.outlier_rule import DeletionCurve, clean_size, find_signal
-from analysis.forward.outliers import find_outliers
-from analysis.forward.repeats import with_twins
+from analysis.forward.outliers.finding import find_outliers
+from analysis.forward.outliers.repeats import with_twins
+from analysis.forward.outliers.rule import DeletionCurve, clean_size, find_signal
 from analysis.forward.search import data_of, response_resolution, search
 from analysis.work import Work
 from tests.building import design_of

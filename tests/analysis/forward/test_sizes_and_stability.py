@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.forward.entries import last_entries
-from analysis.forward.monitor import follow_model, monitor
+from analysis.forward.following import follow_model
+from analysis.forward.monitor import monitor
 from analysis.forward.options import ForwardOptions
 from analysis.forward.sizes import around_size, sweep
 from analysis.forward.stability import stability
@@ -61,4 +61,4 @@ def test_a_row_that_leaves_is_known_by_its_last_entry(design):
     assert len(path.leaving)
     steps = range(path.start_size, 61)
     expected = [max((m + 1 for m in steps if not path.subset(m)[row]), default=steps[0]) for row in range(60)]
-    assert last_entries(path).tolist() == expected
+    assert path.last_entries().tolist() == expected

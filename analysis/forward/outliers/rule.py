@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
-from analysis.forward.deletion_envelopes import Standing, deletion_envelope
+from analysis.forward.outliers.envelopes import Standing, deletion_envelope
 
 LEAST_STEPS = 4
 _LAST_STEPS = 3  # of a trial sample, where the 99% envelope applies in place of the 99.9% one

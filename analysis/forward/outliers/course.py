@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.forward.outlier_evidence import Evidence
-from analysis.forward.outliers import OutlierTest, find_outliers
+from analysis.forward.outliers.evidence import Evidence
+from analysis.forward.outliers.finding import OutlierTest, find_outliers
 from analysis.model.design import Design, Model
 from analysis.work import Work
 

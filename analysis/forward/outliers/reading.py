@@ -9,10 +9,10 @@ from scipy.special import stdtrit
 from analysis.arrays import Floats, Ints, Mask
 from analysis.fitting.robust.lts import lts_subset
 from analysis.fitting.robust.normal import central_variance
-from analysis.forward.outlier_evidence import Evidence, gather_evidence
-from analysis.forward.outlier_rule import LEAST_STEPS, DeletionCurve, clean_size, find_signal
-from analysis.forward.overlap import deletion_residuals, with_overlap
-from analysis.forward.remote_rows import remoteness
+from analysis.forward.outliers.evidence import Evidence, gather_evidence
+from analysis.forward.outliers.overlap import deletion_residuals, with_overlap
+from analysis.forward.outliers.remote_rows import remoteness
+from analysis.forward.outliers.rule import LEAST_STEPS, DeletionCurve, clean_size, find_signal
 from analysis.kernels.updating import triangle_of
 from analysis.work import Work
 

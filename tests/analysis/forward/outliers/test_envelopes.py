@@ -2,7 +2,7 @@ import mpmath
 import numpy as np
 import pytest
 
-from analysis.forward.deletion_envelopes import Standing, deletion_envelope
+from analysis.forward.outliers.envelopes import Standing, deletion_envelope
 
 LEVELS = (0.01, 0.5, 0.99, 0.999, 0.9999, 0.99999)
 

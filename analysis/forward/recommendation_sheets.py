@@ -1,37 +1,16 @@
-"""The tables of an outlier test and of a recommendation."""
+"""The tables of a recommendation."""
 
 import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.fitting.equation import digits_needed
 from analysis.fitting.least_squares import LeastSquares
-from analysis.forward.outliers import OutlierTest
 from analysis.forward.recommendation import AS_GOOD, Recommendation
 from analysis.forward.verdict import change_between
 from analysis.sheet import Field, Sheet
 from analysis.wording import number
 
 CHOSEN_TERMS_CAVEAT = "The terms were chosen on the same rows, so standard errors and p-values are too small."
-
-
-def outlier_sheet(test: OutlierTest) -> Sheet:
-    design, fit = test.design, test.fit
-    positions = np.searchsorted(design.rows, test.outliers)
-    X = design.X[np.ix_(positions, design.columns_of(test.model))]
-    fitted = X @ fit.coefficients
-    residuals = design.y[positions] - fitted
-    noise = 1.0 if design.weights is None else 1 / design.weights[positions]
-    errors = (fit.residual_sd or np.nan) * np.sqrt(noise + np.sum((X @ fit.solution.root.T) ** 2, axis=1))
-    return Sheet(
-        "Outliers",
-        [
-            Field("Row", test.outliers),
-            Field("Residual", residuals, "Observed less predicted.", 4),
-            Field("t", residuals / errors, "The residual over the standard error of the prediction.", 3),
-            Field("Observed", design.y[positions], "The response."),
-            Field("Predicted", fitted, "By the fit to the rows that are kept."),
-        ],
-    )
 
 
 def comparison_sheet(recommendation: Recommendation) -> Sheet:

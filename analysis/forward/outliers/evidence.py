@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.forward.deletion_envelopes import deletion_envelope, overfit_allowance
+from analysis.forward.outliers.envelopes import deletion_envelope, overfit_allowance
 from analysis.forward.search import Search, response_resolution, search
 from analysis.model.design import Design
 from analysis.work import Work

@@ -13,10 +13,10 @@ from analysis.fitting.robust.lts import lts_subset
 from analysis.fitting.robust.normal import central_variance
 from analysis.fitting.robust.recording import lattice_step, recording_steps
 from analysis.forward.options import ForwardOptions
-from analysis.forward.outlier_evidence import Evidence, gather_evidence
-from analysis.forward.outlier_reading import Reading, read
-from analysis.forward.outlier_rule import LEAST_STEPS
-from analysis.forward.repeats import first_of_copies, with_twins
+from analysis.forward.outliers.evidence import Evidence, gather_evidence
+from analysis.forward.outliers.reading import Reading, read
+from analysis.forward.outliers.repeats import first_of_copies, with_twins
+from analysis.forward.outliers.rule import LEAST_STEPS
 from analysis.forward.schedule import schedule_for
 from analysis.forward.search import data_of, independent_columns
 from analysis.kernels.starts import default_coverage

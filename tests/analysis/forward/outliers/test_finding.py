@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from analysis.errors import Cancelled
-from analysis.forward.outlier_plots import follow_test
-from analysis.forward.outlier_sheets import outlier_sheet
-from analysis.forward.outliers import find_outliers
+from analysis.forward.outliers.course import follow_test
+from analysis.forward.outliers.finding import find_outliers
+from analysis.forward.outliers.sheets import outlier_sheet
 from analysis.work import Work
 from tests.building import columns_of, design_of
 

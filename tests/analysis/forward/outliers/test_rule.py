@@ -1,7 +1,7 @@
 import numpy as np
 
-from analysis.forward.deletion_envelopes import deletion_envelope
-from analysis.forward.outlier_rule import DeletionCurve, clean_size, find_signal
+from analysis.forward.outliers.envelopes import deletion_envelope
+from analysis.forward.outliers.rule import DeletionCurve, clean_size, find_signal
 from tests.reference import outlier_rule as plain
 
 
