@@ -5,15 +5,10 @@ import importlib
 import os
 import sys
 
-COMMANDS = {
-    "inspect": ("analysis.commands.inspect", "Show how a file is read."),
-    "fit": ("analysis.commands.fit", "Fit one model."),
-    "rank": ("analysis.commands.rank", "Rank every subset of the terms."),
-    "monitor": ("analysis.commands.monitor", "Follow Cp and AIC along the forward search."),
-    "outliers": ("analysis.commands.outliers", "Find the rows that do not follow the model."),
-    "recommend": ("analysis.commands.recommend", "Say which model to use, and which rows change that."),
-    "report": ("gui.report.command", "Write an HTML or PDF report."),
-}
+from analysis import commands
+
+# The report draws the window's plots, so it is the one command that needs Qt.
+COMMANDS = commands.COMMANDS | {"report": ("gui.report.command", "Write an HTML or PDF report.")}
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -1,4 +1,4 @@
-"""Numbers, counts and lists as people read them."""
+"""Numbers, counts and lists as people read them, and what both the window and the terminal say."""
 
 import math
 import re
@@ -6,6 +6,9 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+OUT_OF_MEMORY = "There is not enough memory. Use fewer rows or terms."
+COMPILING = "Compiling the numerical code for this computer. This happens once."
 
 
 def number(value: float | None, digits: int = 4) -> str:

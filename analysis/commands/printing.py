@@ -11,10 +11,11 @@ from typing import Any
 import msgspec
 
 from analysis.sheet import Field, Sheet
-from analysis.wording import duration
+from analysis.wording import COMPILING, duration
 from analysis.work import Work, kernel_compiling
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+_LINE_WIDTH = len(COMPILING)  # the longest status, which a shorter one must cover
 _ENDLESS = 3_600  # seconds; a script that shows no progress would seem to hang
 _SHORTER = "Fewer terms, or a largest size (--max-size), would shorten it."
 
@@ -58,10 +59,10 @@ def terminal_progress(work: Work) -> Iterator[None]:
         while not finished.wait(0.5):
             left = work.seconds_left()
             status = f"{work.fraction:.0%}, about {duration(left)} left" if left else "Working…"
-            line = "Compiling for this computer. This happens once." if kernel_compiling.running else status
-            print(f"\r{line:<60}", end="", file=sys.stderr, flush=True)
+            line = COMPILING if kernel_compiling.running else status
+            print(f"\r{line:<{_LINE_WIDTH}}", end="", file=sys.stderr, flush=True)
         if line:
-            print(f"\r{'':<60}\r", end="", file=sys.stderr, flush=True)
+            print(f"\r{'':<{_LINE_WIDTH}}\r", end="", file=sys.stderr, flush=True)
 
     def warn_if_endless() -> None:
         while not finished.wait(0.5):

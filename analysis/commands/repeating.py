@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from analysis.commands import COMMANDS
 from analysis.commands.command import Command
 from analysis.commands.flags import flags_of
 from analysis.commands.runner import parse_arguments, with_arguments
@@ -34,7 +35,8 @@ def command_line(
     name: str, project: Project, sources: Sequence[str], windows: bool, work: Work
 ) -> str | None:
     """The line for the first of the `sources` from which flags can reach the project, if there is one."""
-    command: Command = importlib.import_module(f"analysis.commands.{name}").COMMAND
+    module, _ = COMMANDS[name]
+    command: Command = importlib.import_module(module).COMMAND
     if not project.model.weights:  # the window remembers a kind that no longer applies
         project = replace(project, model=replace(project.model, weight_kind=ModelSpec.weight_kind))
     for source in sources:

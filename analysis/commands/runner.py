@@ -14,12 +14,14 @@ from analysis.data.options import ReadOptions
 from analysis.data.table import Table
 from analysis.errors import Cancelled, InputError
 from analysis.model.expression import columns_in, parse
+from analysis.model.library import with_terms, without_terms_using
 from analysis.model.preparation import prepare
-from analysis.model.spec import ModelSpec, Term, with_defaults, with_forced
+from analysis.model.spec import ModelSpec, Term, with_defaults
 from analysis.options import Option, whole
 from analysis.project.opening import open_source
 from analysis.project.project import Project
 from analysis.project.storage import check_project_path, save_project
+from analysis.wording import OUT_OF_MEMORY
 from analysis.work import Work, compute_clock
 
 BAD_INPUT = 2
@@ -42,7 +44,7 @@ def run_command(name: str, summary: str, command: Command, words: list[str]) -> 
         print(f"forwardfit {name}: {printable(str(error))}", file=sys.stderr)
         return BAD_INPUT
     except MemoryError:
-        print(f"forwardfit {name}: There is not enough memory. Use fewer rows or terms.", file=sys.stderr)
+        print(f"forwardfit {name}: {OUT_OF_MEMORY}", file=sys.stderr)
         return BAD_INPUT
     except Cancelled:
         return INTERRUPTED
@@ -134,9 +136,7 @@ def _model(held: ModelSpec, arguments: argparse.Namespace, table: Table) -> Mode
     if texts := getattr(arguments, "term", None):
         spec = replace(spec, terms=tuple(map(Term, texts)))
     elif spec.response != held.response:  # a column cannot explain itself
-        explained = set(columns_in(parse(spec.response, table)))
-        others = (term for term in spec.terms if explained.isdisjoint(columns_in(parse(term.text, table))))
-        spec = replace(spec, terms=tuple(others))
+        spec = without_terms_using(spec, columns_in(parse(spec.response, table)), table)
     if not held.response:
         spec = with_defaults(spec, table)
-    return with_forced(spec, getattr(arguments, "force", []), table)
+    return with_terms(spec, getattr(arguments, "force", []), table, "forced")

@@ -6,7 +6,8 @@ import numpy as np
 
 from analysis.errors import InputError
 from analysis.model.design import Design, Model
-from analysis.model.spec import same_expression
+from analysis.model.editing import meaning_of
+from analysis.model.expression import parse, signature
 from analysis.selection.space import space_of
 
 
@@ -46,7 +47,8 @@ def terms_in_skip(text: str) -> list[str]:
 
 
 def _term_named(design: Design, text: str) -> int:
+    wanted = signature(parse(text, design.table))
     for index, term in enumerate(design.terms):
-        if same_expression(term.text, text, design.table):
+        if meaning_of(term.text, design.table) == wanted:
             return index
     raise InputError(f"A skipped model (--skip) has the term “{text}”, which is not in the library.")

@@ -124,13 +124,18 @@ def _numbers(value: _Value, rows: Rows) -> Floats:
     return value
 
 
+def days_of(date: str) -> float:
+    """Since 1970, as a date column holds them."""
+    return int(np.datetime64(date, "s").astype(np.int64)) / SECONDS_PER_DAY
+
+
 def _read_string_beside_column(operator: str, arguments: list[_Value], rows: Rows) -> list[Floats]:
     """Give a quoted level or date the number that it has in the column beside it."""
     text = next(argument for argument in arguments if isinstance(argument, str))
     column = next((argument for argument in arguments if isinstance(argument, Column)), None)
     if column and column.kind == "date":
         try:
-            code = int(np.datetime64(text, "s").astype(np.int64)) / SECONDS_PER_DAY
+            code = days_of(text)
         except ValueError:
             raise InputError(f'"{text}" is not a date. Write it like "2024-01-31".') from None
     elif column and column.has_levels and operator in ("==", "!="):

@@ -6,22 +6,24 @@ from dataclasses import replace
 from analysis.data.table import Table
 from analysis.errors import InputError
 from analysis.model.building import build_design, is_constant
-from analysis.model.editing import meaning_of
+from analysis.model.editing import columns_used, meaning_of
 from analysis.model.expression import parse
 from analysis.model.spec import ModelSpec, Term, TermState
 from analysis.work import Work
 
 
-def with_terms(spec: ModelSpec, texts: Iterable[str], table: Table) -> ModelSpec:
-    """Add candidates. A term that the library has already, in any spelling, is turned on instead."""
+def with_terms(
+    spec: ModelSpec, texts: Iterable[str], table: Table, state: TermState = "candidate"
+) -> ModelSpec:
+    """Add terms. One that the library has already, in any spelling, is turned on or forced instead."""
     terms = list(spec.terms)
-    places = {meaning_of(term.text, table): place for place, term in enumerate(terms)}
+    places = {meaning_of(term.text, table): place for place, term in reversed(list(enumerate(terms)))}
     for text in texts:
         place = places.setdefault(meaning_of(text, table), len(terms))
         if place == len(terms):
-            terms.append(Term(text))
-        elif terms[place].state == "off":
-            terms[place] = replace(terms[place], state="candidate")
+            terms.append(Term(text, state))
+        elif terms[place].state != "forced":
+            terms[place] = replace(terms[place], state=state)
     return replace(spec, terms=tuple(terms))
 
 
@@ -31,6 +33,11 @@ def with_state(spec: ModelSpec, texts: Collection[str], state: TermState) -> Mod
 
 def without_terms(spec: ModelSpec, texts: Collection[str]) -> ModelSpec:
     return replace(spec, terms=tuple(term for term in spec.terms if term.text not in texts))
+
+
+def without_terms_using(spec: ModelSpec, names: Iterable[str], table: Table) -> ModelSpec:
+    columns = set(names)
+    return without_terms(spec, {term.text for term in spec.terms if columns & columns_used(term.text, table)})
 
 
 def constant_state(spec: ModelSpec, table: Table) -> TermState:

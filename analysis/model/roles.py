@@ -9,7 +9,7 @@ from analysis.errors import InputError
 from analysis.model.editing import Edits, columns_used, ingredients
 from analysis.model.evaluation import categories_in
 from analysis.model.expression import parse, quote, tokens
-from analysis.model.library import with_terms
+from analysis.model.library import with_terms, without_terms_using
 from analysis.model.spec import ModelSpec
 
 Role = Literal["response", "predictor", "weight", "label", "ignored"]
@@ -55,8 +55,7 @@ def with_response(spec: ModelSpec, text: str, edits: Edits, table: Table) -> Mod
 
 
 def without_column_in(spec: ModelSpec, name: str, table: Table) -> ModelSpec:
-    terms = tuple(term for term in spec.terms if name not in columns_used(term.text, table))
-    return _released(replace(spec, terms=terms), {name}, table)
+    return _released(without_terms_using(spec, [name], table), {name}, table)
 
 
 def inside_log(text: str, table: Table) -> str | None:

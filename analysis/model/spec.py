@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis import limits
 from analysis.data.table import Column, Table
-from analysis.model.expression import columns_in, parse, signature
+from analysis.model.expression import columns_in, parse
 from analysis.options import SWITCH, TEXT, Kind, Settings, choice, option
 from analysis.wording import row_runs
 
@@ -108,20 +108,3 @@ def is_scant(column: Column, response: str, table: Table) -> bool:
 
 def _columns_of(text: str | None, table: Table) -> tuple[str, ...]:
     return columns_in(parse(text, table)) if text else ()
-
-
-def with_forced(spec: ModelSpec, texts: list[str], table: Table) -> ModelSpec:
-    """Force these terms into every model, adding those that the library lacks."""
-    terms = list(spec.terms)
-    for text in texts:
-        same = [i for i, term in enumerate(terms) if same_expression(term.text, text, table)]
-        if same:
-            terms[same[0]] = replace(terms[same[0]], state="forced")
-        else:
-            terms.append(Term(text, "forced"))
-    return replace(spec, terms=tuple(terms))
-
-
-def same_expression(first: str, second: str, table: Table) -> bool:
-    """Equal but for spacing, brackets and spelling."""
-    return signature(parse(first, table)) == signature(parse(second, table))

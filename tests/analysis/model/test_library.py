@@ -21,6 +21,12 @@ def test_a_term_in_another_spelling_is_turned_on_and_not_added_again():
     assert terms == (Term("x^2"), Term("x", "forced"), Term("x^3"))
 
 
+def test_forcing_finds_a_term_in_any_spelling_and_adds_one_that_is_missing():
+    spec = ModelSpec(terms=(Term("x^2", "off"), Term("x"), Term("g")))
+    terms = with_terms(spec, ["X ** 2", "(x)", "x^3"], TABLE, "forced").terms
+    assert terms == (Term("x^2", "forced"), Term("x", "forced"), Term("g"), Term("x^3", "forced"))
+
+
 @pytest.mark.parametrize("texts", [("x",), ("x^0", "x")])
 def test_the_constant_goes_from_any_state_to_any_other(texts):
     models = {"forced": 2, "candidate": 3, "off": 1}
