@@ -22,9 +22,8 @@ def read_covariance(path: Path, work: Work) -> Covariance:
     """Headings and a first column of row labels are both optional."""
     table = read_table(path, ReadOptions(keep_rows=True), work)
     if table.row_count == len(table.columns) + 1 or np.isnan(table.columns[0].values[0]):
-        table = read_table(
-            path, ReadOptions(header=1, keep_rows=True), work
-        )  # headings that are numbers look like data
+        # Headings that are numbers look like data. Only the shape tells them apart.
+        table = read_table(path, ReadOptions(header=1, keep_rows=True), work)
     columns = table.columns[1:] if len(table.columns) == table.row_count + 1 else table.columns
     if len(columns) != table.row_count:
         shape = f"{count(table.row_count, 'row')} and {count(len(table.columns), 'column')}"

@@ -11,7 +11,8 @@ from analysis.fitting import criteria
 from analysis.fitting.aliasing import aliasing_notes, involved
 from analysis.fitting.influence import Influence, hc3_root, influence_of
 from analysis.fitting.least_squares import LeastSquares, least_squares
-from analysis.fitting.options import METHODS, SOLVERS, FitOptions
+from analysis.fitting.options import SOLVERS, FitOptions
+from analysis.fitting.robust.options import ROBUST_NAMES
 from analysis.fitting.robust.result import RobustFit
 from analysis.model.design import Design, Model
 from analysis.wording import count, rows_phrase
@@ -51,7 +52,7 @@ class Fit:
         if self.options.covariance:
             return "Generalised least squares"
         if self.robust:
-            return METHODS[self.options.method].removesuffix(" (recommended)")
+            return ROBUST_NAMES[self.options.method]
         return "Least squares" if self.design.weights is None else "Weighted least squares"
 
     @property

@@ -75,10 +75,6 @@ class LeastSquares:
         return np.where(self.solution.independent, errors, np.nan)
 
     @property
-    def r_squared(self) -> float:
-        return float(criteria.r_squared(self.sse, self.total))
-
-    @property
     def X(self) -> Floats:
         return self.design.X[:, self.design.columns_of(self.model)]
 

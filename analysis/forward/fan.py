@@ -31,7 +31,6 @@ class Fan:
     m: Ints  # (steps,)
     scores: Floats  # (powers, steps) positive where the subset wants a larger power; NaN where undefined
     paths: tuple[SearchPath, ...]  # by power
-    shares: Floats  # (powers,) of the steps from half the rows on, those with a score inside the band
     accepted: tuple[float, ...]  # the best first
     notes: tuple[str, ...]
     band: float = BAND  # 99%, on either side of zero
@@ -83,8 +82,8 @@ def fan(
         scores[index] = values
         paths.append(path)
         work.report(index + 1, len(powers))
-    shares, accepted = _reading(scores[:, m >= schedule.coverage])
-    return Fan(tuple(powers), m, scores, tuple(paths), shares, tuple(powers[i] for i in accepted), notes)
+    accepted = _accepted(scores[:, m >= schedule.coverage])
+    return Fan(tuple(powers), m, scores, tuple(paths), tuple(powers[i] for i in accepted), notes)
 
 
 def estimate_seconds(design: Design, model: Model, work: Work) -> float:
@@ -119,10 +118,10 @@ def _with_constant(design: Design, model: Model, work: Work) -> tuple[Floats, tu
     return data_of(scaled, kept)[:-1], added * (len(kept) > len(columns))
 
 
-def _reading(scores: Floats) -> tuple[Floats, list[int]]:
+def _accepted(scores: Floats) -> list[int]:
     """Outliers enter last and can push any power out of the band, so the share of steps inside decides."""
     sizes = np.abs(scores)
     defined = np.maximum((~np.isnan(sizes)).sum(axis=1), 1)
     shares = (sizes <= BAND).sum(axis=1) / defined
     order = np.lexsort((np.nansum(sizes, axis=1) / defined, -shares))
-    return shares, order[shares[order] >= max(_LEAST_SHARE, _NEAR_BEST * shares.max())].tolist()
+    return order[shares[order] >= max(_LEAST_SHARE, _NEAR_BEST * shares.max())].tolist()

@@ -40,7 +40,3 @@ class Monitoring:
     sizes: tuple[int, ...]  # all that will be searched, the largest first
     searches: tuple[SizeSearch, ...]  # of those begun so far
     notes: tuple[str, ...]
-
-    @property
-    def complete(self) -> bool:
-        return len(self.searches) == len(self.sizes) and self.searches[-1].complete

@@ -10,12 +10,10 @@ import numpy as np
 from analysis.arrays import Ints
 from analysis.forward.monitoring import SizeSearch
 from analysis.forward.trajectory import Trajectory
-from analysis.model.design import Design
 from analysis.sheet import Field, Sheet
 
 if TYPE_CHECKING:  # these bring in numba, which the first screen must not wait for
-    from analysis.forward.added_t import AddedT
-    from analysis.forward.fan import Fan
+    pass
 
 _STEP = "The number of rows in the subset."
 
@@ -54,22 +52,6 @@ def entering_sheet(trajectory: Trajectory) -> Sheet:
             Field("AIC", trajectory.aic, "AIC on the subset."),
         ],
     )
-
-
-def added_t_sheet(design: Design, tests: AddedT) -> Sheet:
-    band = Field("Band", tests.band, "A term with no effect stays within this of zero at 99% of steps.")
-    curves = zip(design.texts(tests.terms), tests.t, strict=True)
-    fields = [Field(text, t, "The t statistic of this term on the subset.") for text, t in curves]
-    return Sheet("Added-variable t", [Field("m", tests.m, _STEP), band, *fields])
-
-
-def fan_sheet(fan: Fan) -> Sheet:
-    meaning = f"The score statistic: beyond ±{fan.band:.2f} the subset rejects this power at 1%."
-    curves = zip(fan.powers, fan.scores, strict=True)
-    fields = [
-        Field(f"Power {power:g}" if power else "Logarithm", scores, meaning) for power, scores in curves
-    ]
-    return Sheet("Box–Cox scores", [Field("m", fan.m, _STEP), *fields])
 
 
 def _model_fields(found: SizeSearch, models: Ints) -> list[Field]:

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 from analysis.fitting.robust.options import ROBUST_METHODS
 from tests.building import design_of
-from tests.reference.robust import fit_all_terms, smallest_squares
+from tests.reference.robust import errors_of, fit_all_terms, smallest_squares
 
 # The trimmed sums at the raw coefficients of robustbase's ltsReg.
 LTS_REG = {
@@ -42,7 +42,7 @@ def test_s_and_mm_agree_with_fsda(reference, name):
     for seed in range(3):
         fit = fit_all_terms(design, "mm", seed)
         assert 0.9999 < fit.scale / recorded["s"]["scale"] < 1 + 1e-9
-        assert np.all(np.abs(fit.coefficients - recorded["mm"]["beta"]) < 1e-3 * fit.standard_errors)
+        assert np.all(np.abs(fit.coefficients - recorded["mm"]["beta"]) < 1e-3 * errors_of(fit))
         # FSDA flags a fixed share of normal errors; ours are the rows that stand out among those.
         flagged = design.rows[np.abs(fit.residuals) > 2.241403 * fit.scale]
         assert flagged.tolist() == recorded["mm"]["outliers"]
@@ -74,7 +74,7 @@ def test_the_textbook_outliers(reference, method):
 def test_huber_agrees_with_rlm(reference):
     fit = fit_all_terms(design_from(reference / "fsda" / "data" / "stack_loss.csv"), "huber")
     assert_allclose(fit.coefficients, [-41.02649, 0.8293858, 0.9260594, -0.1278463], rtol=1e-5)
-    assert_allclose(fit.standard_errors, [9.806872, 0.111175, 0.3033934, 0.1288463], rtol=1e-5)
+    assert_allclose(errors_of(fit), [9.806872, 0.111175, 0.3033934, 0.1288463], rtol=1e-5)
 
 
 @pytest.mark.parametrize("name", ["rare_dummies", "exact_fit", "ties"])
@@ -96,11 +96,11 @@ def test_the_objectives_with_ties(reference, hard):
 def test_nothing_can_be_trimmed_with_p_near_n(reference, hard, method):
     fit = fit_all_terms(design_from(reference / "hard" / "p_near_n.csv"), method)
     assert_allclose(fit.coefficients, hard["p_near_n"]["ols"]["coefficients"])
-    assert_allclose(fit.standard_errors, hard["p_near_n"]["ols"]["standard_errors"])
+    assert_allclose(errors_of(fit), hard["p_near_n"]["ols"]["standard_errors"])
 
 
 @pytest.mark.parametrize("method", ROBUST_METHODS)
 def test_the_ranks_of_the_hard_cases(reference, hard, method):
     for name, terms in ("aliased_columns", ()), ("year_cubic", ("x", "x^2", "x^3")):
         design = design_from(reference / "hard" / f"{name}.csv", terms=terms)
-        assert fit_all_terms(design, method).rank == hard[name]["rank"]
+        assert len(fit_all_terms(design, method).covariance_root) == hard[name]["rank"]

@@ -15,6 +15,13 @@ def fit_all_terms(design, method, seed=0, threads=1, **settings):
     return robust_fit(design, design.full_model, method, RobustSettings(**settings), seed, Work(threads))
 
 
+def errors_of(fit):
+    """The standard errors that a robust fit's covariance gives; NaN for an aliased column."""
+    errors = np.linalg.norm(fit.covariance_root, axis=0)
+    errors[list(fit.aliased)] = np.nan
+    return errors
+
+
 def leverage_data(n, predictors, bad_share=0.0, seed=0):
     """Unit coefficients and noise. The first rows then have up to three predictors shifted by 10."""
     random = np.random.default_rng(seed)

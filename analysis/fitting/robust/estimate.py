@@ -1,4 +1,4 @@
-"""What a method hands back, in the units of its `Problem`."""
+"""What a method hands back, in the units of its `RobustProblem`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

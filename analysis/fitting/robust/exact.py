@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.fitting.robust.problem import reach
-from analysis.fitting.robust.recording import recording_steps
+from analysis.fitting.robust.recording import lattice_step, recording_steps
 from analysis.kernels.residuals import resolution_of
 from analysis.model.design import Design
 from analysis.wording import count
@@ -14,7 +14,8 @@ from analysis.wording import count
 _INPUT_ROUNDING = 2e-14  # of a row's numbers as the user has them: files often hold 15 digits
 _FIT_ROUNDING = 1e-13  # of a row's centred numbers
 _SCORE_STEPS = 10  # a response that spans no more is a score
-_NEAR_STEPS = 4.5  # from the fit: no score from 1 to 5 can be further
+_SHORT_SCORE_STEPS = 4  # as from 1 to 5
+_NEAR_STEPS = _SHORT_SCORE_STEPS + 0.5  # from the fit: no such score can be further
 _NOISE_STEPS = 3.5  # about five standard deviations of any noise that rounds to zero in half the rows
 _SAMPLE = 2_000
 
@@ -61,6 +62,16 @@ def exact_fit(design: Design, columns: Ints, coefficients: Floats, coverage: int
         gross = _beyond_gap(distances, on_fit, 0.0)
         return _tied(on_fit, gross, f"{share}, but only because the response repeats a few values")
     return ExactFit(on_fit, False, ~on_fit, f"{share}, so the outliers are the rows off it.")
+
+
+def rows_on_short_score(y: Floats) -> Mask:
+    """The rows that hold a score, if the response is one such as 1 to 5 but for gross errors."""
+    if step := lattice_step(y):
+        middle = np.quantile(y, 0.5, method="lower")
+        near: Mask = np.abs(y - middle) < (_NEAR_STEPS + 1) * step
+        if np.ptp(y[near]) <= _NEAR_STEPS * step:
+            return near
+    return np.zeros(len(y), dtype=bool)
 
 
 def _rounding(design: Design, columns: Ints, coefficients: Floats) -> Floats:

@@ -8,7 +8,7 @@ from analysis.arrays import Floats
 from analysis.fitting.robust.estimate import Estimate, Stage
 from analysis.fitting.robust.lts import nearest_rows
 from analysis.fitting.robust.normal import central_variance
-from analysis.fitting.robust.problem import Problem
+from analysis.fitting.robust.problem import RobustProblem
 from analysis.fitting.robust.reweighting import averaging_one, biweights, in_units_of
 from analysis.fitting.robust.search import Criterion, Descent, Effort
 from analysis.kernels.concentration import S_TUNING
@@ -17,17 +17,17 @@ from analysis.work import Work
 _ROWS_PER_COEFFICIENT = 5
 
 
-def coverage_for(problem: Problem, share: float) -> int:
+def coverage_for(problem: RobustProblem, share: float) -> int:
     """From h = ⌊(n + p + 1)/2⌋ at a half, evenly up to n."""
     return problem.half + math.floor(round((2 * share - 1) * (problem.n - problem.half), 9))
 
 
-def s_level(problem: Problem) -> float:
+def s_level(problem: RobustProblem) -> float:
     """Σρ at the S scale: n/2, but (n − p)/2 in a wide table, where p zero residuals would collapse it."""
     return (problem.n - problem.p * (problem.n <= _ROWS_PER_COEFFICIENT * problem.p)) / 2
 
 
-def s_estimate(problem: Problem, subsets: int, seed: int, work: Work) -> Estimate:
+def s_estimate(problem: RobustProblem, subsets: int, seed: int, work: Work) -> Estimate:
     search = Descent(problem, Criterion(False, s_level(problem)), seed, work)
     winner = search.run(Effort.for_scale(subsets, problem))
     scale = float(winner.objectives[0])
@@ -39,7 +39,9 @@ def s_estimate(problem: Problem, subsets: int, seed: int, work: Work) -> Estimat
     return Estimate(stages, scale, np.nan, averaging_one(stages[-1].weights()), scale * problem.y_unit)
 
 
-def least_trimmed_squares(problem: Problem, coverage: int, subsets: int, seed: int, work: Work) -> Estimate:
+def least_trimmed_squares(
+    problem: RobustProblem, coverage: int, subsets: int, seed: int, work: Work
+) -> Estimate:
     winner = Descent(problem, Criterion(True, coverage), seed, work).run(
         Effort.for_trimming(subsets, problem)
     )
@@ -53,7 +55,7 @@ def least_trimmed_squares(problem: Problem, coverage: int, subsets: int, seed: i
     return Estimate(stages, scale, np.nan, averaging_one(weights), objective * problem.y_unit**2)
 
 
-def trimmed_stage(label: str, problem: Problem, fit: Floats, coverage: int) -> Stage:
+def trimmed_stage(label: str, problem: RobustProblem, fit: Floats, coverage: int) -> Stage:
     return Stage(label, fit, lambda: nearest_rows(problem.residuals(fit), coverage)[0])
 
 

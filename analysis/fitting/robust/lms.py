@@ -8,7 +8,7 @@ from analysis.arrays import Floats
 from analysis.fitting.robust.estimate import Estimate
 from analysis.fitting.robust.high_breakdown import trimmed_stage
 from analysis.fitting.robust.normal import band_scale
-from analysis.fitting.robust.problem import Problem, reach
+from analysis.fitting.robust.problem import RobustProblem, reach
 from analysis.fitting.robust.search import BATCH, Criterion, Descent, Effort
 from analysis.kernels.residuals import resolution_of
 from analysis.kernels.starts import robust_start
@@ -19,7 +19,9 @@ _WORTH_COMPLETING = 3
 _AFFORDABLE = 10_000_000  # cells of data, times fits narrowed, times their steps
 
 
-def least_median_of_squares(problem: Problem, coverage: int, subsets: int, seed: int, work: Work) -> Estimate:
+def least_median_of_squares(
+    problem: RobustProblem, coverage: int, subsets: int, seed: int, work: Work
+) -> Estimate:
     """The best fit through p rows, judged on all rows, and a few concentrated fits, each then narrowed."""
     affordable = _AFFORDABLE // problem.data.size
     rivals = min(max(affordable // len(_POWERS), 1), 10)
@@ -44,7 +46,7 @@ def least_median_of_squares(problem: Problem, coverage: int, subsets: int, seed:
 
 
 def _narrowed(
-    problem: Problem, start: Floats, coverage: int, powers: tuple[int, ...], work: Work
+    problem: RobustProblem, start: Floats, coverage: int, powers: tuple[int, ...], work: Work
 ) -> tuple[float, Floats]:
     """The narrowest band met, as half-width and fit, in Newton steps on Σ|e|^q over the nearest rows.
 
@@ -62,7 +64,7 @@ def _narrowed(
     return min(best, _centred(problem, fit, coverage), key=lambda band: band[0])
 
 
-def _centred(problem: Problem, fit: Floats, coverage: int) -> tuple[float, Floats]:
+def _centred(problem: RobustProblem, fit: Floats, coverage: int) -> tuple[float, Floats]:
     """With the constant, if there is one, moved to the middle of the narrowest band of h residuals."""
     place = np.argmin(problem.independent)  # of the first of the given columns
     first = problem.data[place]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.fitting.robust.problem import Problem, problem_from
+from analysis.fitting.robust.problem import RobustProblem, problem_from
 from analysis.fitting.robust.search import Criterion, Descent, Effort
 from analysis.kernels.concentration import trim
 from analysis.kernels.elemental import elemental_fits
@@ -35,7 +35,7 @@ def nearest_rows(residuals: Floats, coverage: int) -> tuple[Floats, float]:
     return weights, trim(residuals, coverage, weights)
 
 
-def _with_full_rank(problem: Problem, fit: Floats, weights: Floats, work: Work) -> Ints:
+def _with_full_rank(problem: RobustProblem, fit: Floats, weights: Floats, work: Work) -> Ints:
     """When more than h rows lie on the fit, the first h of them may miss a rare level."""
     rows = np.flatnonzero(weights)
     if np.diag(problem.factor(weights, work)).all():

@@ -13,7 +13,7 @@ from analysis.fitting.robust.high_breakdown import coverage_for, least_trimmed_s
 from analysis.fitting.robust.lms import least_median_of_squares
 from analysis.fitting.robust.normal import biweight_efficiency, trimming_efficiency
 from analysis.fitting.robust.options import RobustSettings
-from analysis.fitting.robust.problem import Problem, problem_from
+from analysis.fitting.robust.problem import RobustProblem, problem_from
 from analysis.fitting.robust.recording import recording_steps
 from analysis.fitting.robust.result import Iteration, RobustFit
 from analysis.fitting.robust.reweighting import COLLAPSED, MM_TUNING
@@ -81,7 +81,7 @@ def estimate_seconds(design: Design, model: Model, method: str, settings: Robust
     return seconds
 
 
-def _coverage(problem: Problem, method: str, settings: RobustSettings) -> int:
+def _coverage(problem: RobustProblem, method: str, settings: RobustSettings) -> int:
     """How many rows must lie on one fit for the method's scale to be zero."""
     if method in ("s", "mm") and problem.half < problem.n:
         return problem.n + 1 - math.ceil(s_level(problem))
@@ -89,7 +89,7 @@ def _coverage(problem: Problem, method: str, settings: RobustSettings) -> int:
 
 
 def _first_estimate(
-    problem: Problem, method: str, coverage: int, settings: RobustSettings, seed: int, work: Work
+    problem: RobustProblem, method: str, coverage: int, settings: RobustSettings, seed: int, work: Work
 ) -> Estimate:
     match method:
         case "trim":
@@ -121,14 +121,14 @@ def _normal_spread(method: str, estimate: Estimate, screening: Screening, covere
     return sigma / math.sqrt(efficiency * screening.kept_share)
 
 
-def _plain(problem: Problem, work: Work) -> Estimate:
+def _plain(problem: RobustProblem, work: Work) -> Estimate:
     size = f"{count(problem.n, 'row')} for {count(problem.p, 'coefficient')}"
     note = f"With {size}, the method can leave no row out, so this is least squares."
     return _least_squares(problem, np.ones(problem.n, dtype=bool), (), note, work)
 
 
 def _least_squares(
-    problem: Problem, kept: Mask, earlier: tuple[Stage, ...], note: str, work: Work
+    problem: RobustProblem, kept: Mask, earlier: tuple[Stage, ...], note: str, work: Work
 ) -> Estimate:
     weights = kept.astype(float)
     fit = problem.least_squares(weights, work)
@@ -138,7 +138,7 @@ def _least_squares(
     return Estimate((*earlier, stage), scale, scale if df > 0 else np.nan, weights, notes=(note,))
 
 
-def _without_scale(problem: Problem, raw: Estimate, exact: ExactFit, work: Work) -> Estimate:
+def _without_scale(problem: RobustProblem, raw: Estimate, exact: ExactFit, work: Work) -> Estimate:
     note = f"{exact.note} The fit is least squares on the rows kept." if exact.tied else exact.note
     estimate = _least_squares(problem, ~exact.outliers, raw.stages, note, work)
     return estimate if exact.tied else replace(estimate, scale=0.0, spread=0.0)
@@ -147,7 +147,7 @@ def _without_scale(problem: Problem, raw: Estimate, exact: ExactFit, work: Work)
 def _in_user_units(
     design: Design,
     columns: Ints,
-    problem: Problem,
+    problem: RobustProblem,
     method: str,
     raw: Estimate,
     estimate: Estimate,
@@ -165,7 +165,6 @@ def _in_user_units(
     root = replace(scaled, y_centre=0.0).coefficients(columns, problem.given_coefficients(root))
     residuals = problem.residuals(estimate.fit) * unit
     return RobustFit(
-        method=method,
         coefficients=coefficients(estimate.fit),
         covariance_root=spread * root,
         raw_coefficients=coefficients(raw.fit),

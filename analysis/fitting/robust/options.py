@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from analysis.options import SWITCH, Kind, Settings, option, real, whole
 
-ROBUST_METHODS = {
-    "mm": "MM (recommended)",
+ROBUST_NAMES = {
+    "mm": "MM",
     "s": "S",
     "lts": "Least trimmed squares (LTS)",
     "lms": "Least median of squares (LMS)",
@@ -14,6 +14,7 @@ ROBUST_METHODS = {
     "exp": "Exponential reweighting",
     "trim": "Trim the largest residuals",
 }
+ROBUST_METHODS = ROBUST_NAMES | {"mm": "MM (recommended)"}  # as they are offered
 OPTIONS_USED = {
     "mm": ("subsets",),
     "s": ("subsets",),

@@ -16,7 +16,7 @@ _BLOCK = 2_048  # rows whose products stay in the cache
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class RobustProblem:
     data: Floats  # (p + 1, n) the independent columns, then y, each divided by its unit
     units: Floats  # (p + 1,) powers of two
     independent: Ints  # (p,) positions among the given columns, the sparse ones first
@@ -39,8 +39,8 @@ class Problem:
     def y_unit(self) -> float:
         return float(self.units[-1])
 
-    def on_rows(self, rows: Ints) -> "Problem":
-        return Problem(self.data.take(rows, axis=1), self.units, self.independent, self.width)
+    def on_rows(self, rows: Ints) -> "RobustProblem":
+        return RobustProblem(self.data.take(rows, axis=1), self.units, self.independent, self.width)
 
     def given_coefficients(self, fits: Floats) -> Floats:
         """From (..., p) to coefficients of the given columns, (..., width), zero for a dependent one."""
@@ -83,14 +83,14 @@ class Problem:
         return np.concatenate([np.einsum("ji,ji->i", block, block) for block in blocks])
 
 
-def problem_from(columns: Sequence[Floats], y: Floats, work: Work) -> Problem:
+def problem_from(columns: Sequence[Floats], y: Floats, work: Work) -> RobustProblem:
     """Gross errors have no say in the units or the rank. Of dependent columns, the earliest are kept."""
     data = np.array([*columns, y])
     sample = np.sort(np.abs(data[:, :: len(y) // _SAMPLE + 1]), axis=1)
     nonzero = np.count_nonzero(sample, axis=1)
     units = np.ldexp(1.0, np.frexp(sample[np.arange(len(data)), -1 - nonzero // 2])[1])
     data /= units[:, None]
-    everything = Problem(data, units, np.arange(len(columns)), len(columns))
+    everything = RobustProblem(data, units, np.arange(len(columns)), len(columns))
     levelling = 1 / (1 + np.einsum("ji,ji->i", data[:-1], data[:-1]))
     independent = np.flatnonzero(np.diag(everything.factor(levelling, work)))[: len(y)]
     if not len(independent):
@@ -100,7 +100,7 @@ def problem_from(columns: Sequence[Floats], y: Floats, work: Work) -> Problem:
     if np.array_equal(independent, everything.independent):
         return everything
     kept = np.append(independent, len(columns))
-    return Problem(data[kept], units[kept], independent, len(columns))
+    return RobustProblem(data[kept], units[kept], independent, len(columns))
 
 
 def reach(residuals: Floats, coverage: int) -> float:

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
 from analysis.arrays import Floats, Ints
 
 
@@ -21,7 +19,6 @@ class Iteration:
 class RobustFit:
     """In the user's units, with one entry for each of the model's p columns or the design's n rows."""
 
-    method: str
     coefficients: Floats  # (p,) zero for an aliased column
     covariance_root: Floats  # (rank, p) rootᵀ·root is the covariance; NaN if the method has none
     raw_coefficients: Floats  # (p,) those that reach `objective`: before reweighting, or MM's S start
@@ -34,14 +31,3 @@ class RobustFit:
     aliased: tuple[int, ...]  # positions among the p columns
     residual_df: int  # for t tests and intervals
     notes: tuple[str, ...]
-
-    @property
-    def rank(self) -> int:
-        return len(self.coefficients) - len(self.aliased)
-
-    @property
-    def standard_errors(self) -> Floats:
-        """NaN for an aliased column."""
-        errors = np.asarray(np.linalg.norm(self.covariance_root, axis=0))
-        errors[list(self.aliased)] = np.nan
-        return errors

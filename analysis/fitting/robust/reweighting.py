@@ -11,7 +11,7 @@ from analysis.arrays import Floats
 from analysis.fitting.robust.estimate import Estimate, Stage
 from analysis.fitting.robust.lts import nearest_rows
 from analysis.fitting.robust.normal import central_edge, edge_pull
-from analysis.fitting.robust.problem import Problem, reach
+from analysis.fitting.robust.problem import RobustProblem, reach
 from analysis.work import Work
 
 HUBER_TUNING = 1.345
@@ -48,12 +48,12 @@ def averaging_one(weights: Floats) -> Floats:
     return weights / max(float(weights.mean()), 1 / len(weights) ** 2)
 
 
-def _least_squares_stage(problem: Problem, work: Work) -> Stage:
+def _least_squares_stage(problem: RobustProblem, work: Work) -> Stage:
     ones = functools.partial(np.ones, problem.n)
     return Stage("Least squares", problem.least_squares(ones(), work), ones)
 
 
-def huber(problem: Problem, work: Work) -> Estimate:
+def huber(problem: RobustProblem, work: Work) -> Estimate:
     estimate = _from_least_squares(problem, huber_weights, HUBER_TUNING, work)
     residuals = problem.residuals(estimate.fit)
     u = in_units_of(HUBER_TUNING * estimate.scale, residuals)
@@ -62,12 +62,12 @@ def huber(problem: Problem, work: Work) -> Estimate:
     )
 
 
-def bisquare(problem: Problem, work: Work) -> Estimate:
+def bisquare(problem: RobustProblem, work: Work) -> Estimate:
     estimate = _from_least_squares(problem, biweights, BISQUARE_TUNING, work)
     return _with_biweight_errors(problem, estimate, BISQUARE_TUNING)
 
 
-def mm(problem: Problem, start: Estimate, work: Work) -> Estimate:
+def mm(problem: RobustProblem, start: Estimate, work: Work) -> Estimate:
     """Go on from the S estimate, holding its scale."""
     stages, notes = _until_settled(
         problem, start.stages, lambda e: biweights(in_units_of(MM_TUNING * start.scale, e)), work
@@ -75,7 +75,7 @@ def mm(problem: Problem, start: Estimate, work: Work) -> Estimate:
     return _with_biweight_errors(problem, replace(start, stages=stages, notes=notes), MM_TUNING)
 
 
-def _with_biweight_errors(problem: Problem, estimate: Estimate, tuning: float) -> Estimate:
+def _with_biweight_errors(problem: RobustProblem, estimate: Estimate, tuning: float) -> Estimate:
     """XᵀX is weighted (Yohai, Stahel and Zamar), so that rejected leverage points lend no precision."""
     residuals = problem.residuals(estimate.fit)
     u = np.clip(in_units_of(tuning * estimate.scale, residuals), -1, 1)
@@ -84,7 +84,7 @@ def _with_biweight_errors(problem: Problem, estimate: Estimate, tuning: float) -
     return replace(estimate, spread=spread, information=averaging_one(weights))
 
 
-def exponential(problem: Problem, rounds: int, work: Work) -> Estimate:
+def exponential(problem: RobustProblem, rounds: int, work: Work) -> Estimate:
     def decay(residuals: Floats) -> Floats:
         distances = np.abs(residuals)
         return EXP_RATE * in_units_of(distances.max(), distances)
@@ -94,7 +94,7 @@ def exponential(problem: Problem, rounds: int, work: Work) -> Estimate:
     return _after_rounds(problem, stages, float(np.average(exponents, weights=np.exp(-exponents))))
 
 
-def trimmed(problem: Problem, share: float, rounds: int, work: Work) -> Estimate:
+def trimmed(problem: RobustProblem, share: float, rounds: int, work: Work) -> Estimate:
     left_out = min(math.ceil(round(share * problem.n, 9)), max(problem.n - problem.p - 1, 0))
     coverage = problem.n - left_out
     stages = _rounds(problem, rounds, lambda residuals: nearest_rows(residuals, coverage)[0], work)
@@ -108,11 +108,11 @@ def trimmed(problem: Problem, share: float, rounds: int, work: Work) -> Estimate
     )
 
 
-def _weights_from(problem: Problem, fit: Floats, weigh: Weigh) -> Callable[[], Floats]:
+def _weights_from(problem: RobustProblem, fit: Floats, weigh: Weigh) -> Callable[[], Floats]:
     return lambda: weigh(problem.residuals(fit))
 
 
-def _rounds(problem: Problem, rounds: int, weigh: Weigh, work: Work) -> tuple[Stage, ...]:
+def _rounds(problem: RobustProblem, rounds: int, weigh: Weigh, work: Work) -> tuple[Stage, ...]:
     stages = [_least_squares_stage(problem, work)]
     for number in range(1, rounds + 1):
         weights = _weights_from(problem, stages[-1].fit, weigh)
@@ -122,7 +122,7 @@ def _rounds(problem: Problem, rounds: int, weigh: Weigh, work: Work) -> tuple[St
 
 
 def _until_settled(
-    problem: Problem, earlier: tuple[Stage, ...], weigh: Weigh, work: Work
+    problem: RobustProblem, earlier: tuple[Stage, ...], weigh: Weigh, work: Work
 ) -> tuple[tuple[Stage, ...], tuple[str, ...]]:
     stages = list(earlier)
     before, last_move = problem.residuals(stages[-1].fit), np.inf
@@ -140,7 +140,7 @@ def _until_settled(
     return tuple(stages), (f"The fit was still moving after {_MOST_ROUNDS} rounds, so it is approximate.",)
 
 
-def _from_least_squares(problem: Problem, shape: Weigh, tuning: float, work: Work) -> Estimate:
+def _from_least_squares(problem: RobustProblem, shape: Weigh, tuning: float, work: Work) -> Estimate:
     def weigh(residuals: Floats) -> Floats:
         return shape(in_units_of(tuning * median_scale(residuals), residuals))
 
@@ -159,7 +159,7 @@ def _spread(psi: Floats, slopes: Floats, p: int) -> float:
 
 
 def _after_rounds(
-    problem: Problem, stages: tuple[Stage, ...], carried: float, bound: float = np.inf
+    problem: RobustProblem, stages: tuple[Stage, ...], carried: float, bound: float = np.inf
 ) -> Estimate:
     """A round's error is that of its own weighted fit, plus the share `carried` of the error before it.
 

@@ -14,7 +14,7 @@ from analysis.arrays import Floats, Mask
 from analysis.fitting.robust.estimate import Estimate, Stage
 from analysis.fitting.robust.lts import nearest_rows
 from analysis.fitting.robust.normal import central_edge, central_variance, trimming_efficiency
-from analysis.fitting.robust.problem import Problem
+from analysis.fitting.robust.problem import RobustProblem
 from analysis.fitting.robust.reweighting import COLLAPSED
 from analysis.kernels.concentration import biweight_scale
 from analysis.work import Work
@@ -32,7 +32,7 @@ class Screening:
     outliers: Mask
 
 
-def screen(problem: Problem, fit: Floats, steps: Floats, work: Work) -> Screening:
+def screen(problem: RobustProblem, fit: Floats, steps: Floats, work: Work) -> Screening:
     """Refit until the rows kept are those whose deletion residuals are in the central 99.5%.
 
     A row within one recording step of the fit is always kept.

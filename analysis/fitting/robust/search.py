@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.fitting.robust.problem import Problem, reach
+from analysis.fitting.robust.problem import RobustProblem, reach
 from analysis.kernels.concentration import descend
 from analysis.kernels.elemental import elemental_fits
 from analysis.work import Work
@@ -31,7 +31,7 @@ class Criterion:
     trimming: bool  # LTS; otherwise S
     level: float  # on all rows: the coverage, or the sum of ρ that defines the scale
 
-    def level_on(self, sample: Problem, whole: Problem) -> float:
+    def level_on(self, sample: RobustProblem, whole: RobustProblem) -> float:
         """Any fit can pass through p rows, so it is the share of the others that a sample keeps."""
         if sample is whole:
             return float(self.level)
@@ -49,19 +49,19 @@ class Effort:
     patience: int  # how many such rounds may fail in a row
 
     @staticmethod
-    def for_trimming(subsets: int, problem: Problem) -> "Effort":
+    def for_trimming(subsets: int, problem: RobustProblem) -> "Effort":
         """In a long table the lowest minima are all but equal, and each costs more to reach."""
         affordable = 200_000 // problem.data.size
         return Effort(subsets, min(max(5 * affordable, 2), 20), min(8 * affordable, 40), 3)
 
     @staticmethod
-    def for_start(problem: Problem) -> "Effort":
+    def for_start(problem: RobustProblem) -> "Effort":
         """A start needs the right group of rows; only in a short table does that take the lowest minimum."""
         affordable = 50_000 // problem.data.size
         return Effort(500, min(max(affordable, 2), 10), min(affordable, 40), 3)
 
     @staticmethod
-    def for_scale(subsets: int, problem: Problem) -> "Effort":
+    def for_scale(subsets: int, problem: RobustProblem) -> "Effort":
         """The S scale is smooth, so its minima are few and far apart."""
         affordable = 200_000 // problem.data.size
         return Effort(subsets, min(max(affordable, 2), 10), min(affordable, 10), 1)
@@ -97,7 +97,7 @@ def batch_rows(p: int) -> int:
 
 
 class Descent:
-    def __init__(self, problem: Problem, criterion: Criterion, seed: int, work: Work) -> None:
+    def __init__(self, problem: RobustProblem, criterion: Criterion, seed: int, work: Work) -> None:
         self._problem = problem
         self._criterion = criterion
         self._seed = seed
@@ -126,7 +126,7 @@ class Descent:
             finalists = self._descend(problem, finalists, 1)
         return finalists.best(effort.finalists)
 
-    def _sample(self, whole: Problem, size: int, covering: int, stream: int) -> Problem:
+    def _sample(self, whole: RobustProblem, size: int, covering: int, stream: int) -> RobustProblem:
         """Random rows, and those of some non-singular subsets, which bring in every rare level."""
         if whole.n <= 2 * size:
             return whole
@@ -140,7 +140,7 @@ class Descent:
         _, fits = elemental_fits(sample.data, self._seed, first, count, self._work.stop)
         return self._descend(sample, Fits.starting_at(fits), 2, shared=False).best(_BATCH_WINNERS)
 
-    def _reasoned_starts(self, pool: Problem) -> Floats:
+    def _reasoned_starts(self, pool: RobustProblem) -> Floats:
         """Least absolute deviations, on all rows and on those with the most ordinary predictors.
 
         With many columns or levels, hardly any random subset is free of bad rows.
@@ -185,7 +185,7 @@ class Descent:
                 break
         return winner
 
-    def _descend(self, rows: Problem, candidates: Fits, steps: int, shared: bool = True) -> Fits:
+    def _descend(self, rows: RobustProblem, candidates: Fits, steps: int, shared: bool = True) -> Fits:
         work, fits = self._work, candidates.fits.copy()
         level = self._criterion.level_on(rows, self._problem)
 

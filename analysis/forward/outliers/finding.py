@@ -8,10 +8,10 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.fitting.least_squares import LeastSquares, least_squares
-from analysis.fitting.robust.exact import ExactFit, exact_fit
+from analysis.fitting.robust.exact import ExactFit, exact_fit, rows_on_short_score
 from analysis.fitting.robust.lts import lts_subset
 from analysis.fitting.robust.normal import central_variance
-from analysis.fitting.robust.recording import lattice_step, recording_steps
+from analysis.fitting.robust.recording import recording_steps
 from analysis.forward.options import ForwardOptions
 from analysis.forward.outliers.evidence import Evidence, gather_evidence
 from analysis.forward.outliers.reading import Reading, read
@@ -24,7 +24,6 @@ from analysis.model.design import Design, Model
 from analysis.wording import count
 from analysis.work import Work
 
-_SCORE_STEPS = 4  # as from 1 to 5
 _START_SECONDS = 3e-7  # for each row sampled, times p²
 
 
@@ -89,14 +88,13 @@ def _without(design: Design, flagged: Mask) -> Design:
 
 def _sparing_scores(reading: Reading, y: Floats) -> Reading:
     """A lopsided score is far from normal, but none of its few values is an error."""
-    if not reading.flagged.any() or not (step := lattice_step(y)):
+    if not reading.flagged.any():
         return reading
-    middle = np.quantile(y, 0.5, method="lower")
-    near = np.abs(y - middle) < (_SCORE_STEPS + 1.5) * step
-    if np.ptp(y[near]) > (_SCORE_STEPS + 0.5) * step or not reading.flagged[near].any():
+    scored = rows_on_short_score(y)
+    if not reading.flagged[scored].any():
         return reading
     note = "The response is a score with few values, so rows with a rare score are not counted as outliers."
-    return replace(reading, flagged=reading.flagged & ~near, notes=(*reading.notes, note))
+    return replace(reading, flagged=reading.flagged & ~scored, notes=(*reading.notes, note))
 
 
 def _with_copies(test: OutlierTest, design: Design, data: Floats, firsts: Mask, work: Work) -> OutlierTest:

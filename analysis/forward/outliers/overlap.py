@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from analysis.arrays import Floats, Mask
-from analysis.fitting.robust.problem import Problem
+from analysis.fitting.robust.problem import RobustProblem
 from analysis.work import Work
 
 _CAUTION = np.array([0.5, 0.2])  # on the odds of an ordinary and of a remote row: good rows should stay
@@ -44,9 +44,9 @@ def deletion_residuals(data: Floats, weights: Floats, work: Work) -> Floats:
     return residuals / np.sqrt(np.where(spreads > _DECIDING, spreads, np.inf))
 
 
-def _problem(data: Floats) -> Problem:
+def _problem(data: Floats) -> RobustProblem:
     p = len(data) - 1
-    return Problem(data, np.ones(p + 1), np.arange(p), p)
+    return RobustProblem(data, np.ones(p + 1), np.arange(p), p)
 
 
 def _fit_mixture(data: Floats, flagged: Mask, trusted: Mask, remote: Mask, work: Work) -> Floats:

@@ -44,6 +44,10 @@ def test_nearly_dependent_columns_with_large_residuals(decades):
     assert_accurate(fit_of(columns_of(X, y), intercept=False), exact_fit(X, y))
 
 
+def r_squared(fit):
+    return criteria.r_squared(fit.sse, fit.total)
+
+
 def test_short_decimals_mean_what_they_say():
     random = np.random.default_rng(1)
     x = [f"{1_700_000_000 + value:.3f}" for value in random.random(20)]
@@ -124,7 +128,7 @@ def test_exact_fits_are_exact_and_tiny_noise_is_not():
     x = np.arange(1, 11) / 10
     y = 1 - 2 * np.sqrt(x) + 2 * x
     fit = fit_of({"x": x, "y": y}, ["x^0", "x^(1/2)", "x^1"])
-    assert (fit.sse, fit.r_squared, fit.centred) == (0, 1, True)
+    assert (fit.sse, r_squared(fit), fit.centred) == (0, 1, True)
     np.testing.assert_allclose(fit.coefficients, [1, -2, 2], rtol=1e-14)
     assert not fit_of({"x": x, "y": y + 1e-13 * np.cos(40 * x)}, ["x^0", "x^(1/2)", "x^1"]).exact
 
@@ -132,17 +136,17 @@ def test_exact_fits_are_exact_and_tiny_noise_is_not():
 def test_a_constant_response_has_no_r_squared():
     fit = fit_of({"x": [1, 2, 4], "y": [0.1] * 3})
     assert fit.coefficients.tolist() == [0.1, 0]
-    assert np.isnan(fit.r_squared)
+    assert np.isnan(r_squared(fit))
 
 
 def test_the_constant_alone_explains_exactly_nothing():
     for y in np.random.default_rng(7).normal(size=(10, 75)):
-        assert fit_of({"y": y}).r_squared == 0
+        assert r_squared(fit_of({"y": y})) == 0
 
 
 def test_r_squared_without_a_constant_is_uncentred():
     fit = fit_of({"x": [1, 1], "y": [1, 3]}, intercept=False)
-    assert (fit.centred, fit.r_squared) == (False, pytest.approx(0.8))
+    assert (fit.centred, r_squared(fit)) == (False, pytest.approx(0.8))
 
 
 def test_criteria_equal_the_normal_likelihood():

@@ -5,7 +5,6 @@ from scipy.special import fdtri, stdtrit
 
 from analysis.errors import InputError
 from analysis.forward.added_t import added_t
-from analysis.forward.sheets import added_t_sheet
 from analysis.work import Work
 from tests.building import design_of
 from tests.reference.forward_search import fit, plain_steps, plain_t
@@ -37,7 +36,6 @@ def test_t_on_the_search_without_the_term(spec):
         expected = [plain_t(np.column_stack([others, X[:, column]])[rows], y[rows]) for rows in steps]
         assert_allclose(found.t[term], expected, rtol=1e-8)
     assert_allclose(found.band, stdtrit(found.m - X.shape[1], 0.995), rtol=1e-10)
-    assert [field.heading for field in added_t_sheet(design, found).fields] == ["m", "Band", "a", "b"]
 
 
 def test_a_category_leaves_the_band_when_f_is_significant():

@@ -4,7 +4,6 @@ from numpy.testing import assert_allclose
 
 from analysis.errors import InputError
 from analysis.forward.fan import POWERS, fan
-from analysis.forward.sheets import fan_sheet
 from analysis.work import Work
 from tests.building import design_of
 from tests.reference.forward_search import plain_score, plain_steps
@@ -31,7 +30,6 @@ def test_scores_are_those_of_the_plain_search(weighted):
         steps = plain_steps(X, root * (y**power if power else np.log(y)), path.start)
         subsets = [step.rows for step in steps][-len(found.m) :]
         assert_allclose(scores, [plain_score(X[s], y[s], power, root[s]) for s in subsets], rtol=1e-7)
-    assert fan_sheet(found).fields[3].heading == "Logarithm"
 
 
 @pytest.mark.parametrize("power", POWERS)

@@ -109,7 +109,7 @@ def test_skipping_named_models():
     design = design_of(sample(), ["x1", "x2", "x3", "x4 * x5"], ["x1"])
     result = monitored(design, sizes=(3, 2), skip=("X4*x5; x3",))
     assert [found.models for found in result.searches] == [[(0, 1)], []]
-    assert result.complete
+    assert len(result.searches) == len(result.sizes) and result.searches[-1].complete
     assert "skipped 2 models as asked" in result.notes[0]
 
 
@@ -118,7 +118,7 @@ def test_snapshots_grow_and_never_change():
     snapshots = list(monitor(design_of(sample(terms=11)), ForwardOptions(sizes=(5,)), 1, work))
     last = snapshots[-1].searches[0]
     assert len(snapshots) > 1
-    assert [snapshot.complete for snapshot in snapshots] == [False] * (len(snapshots) - 1) + [True]
+    assert [each.searches[0].complete for each in snapshots] == [False] * (len(snapshots) - 1) + [True]
     for found in (snapshot.searches[0] for snapshot in snapshots):
         assert found.models == last.models[: len(found.cp)]
         assert_array_equal(found.cp, last.cp[: len(found.models)])

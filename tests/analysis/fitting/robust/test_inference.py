@@ -7,7 +7,7 @@ from scipy.integrate import quad
 from analysis.fitting.robust.normal import biweight_efficiency, central_edge, central_variance
 from analysis.fitting.robust.options import ROBUST_METHODS
 from tests.building import columns_of, design_of
-from tests.reference.robust import fit_all_terms, leverage_data
+from tests.reference.robust import errors_of, fit_all_terms, leverage_data
 
 
 def test_the_tuning_constants_have_their_published_efficiencies():
@@ -26,7 +26,7 @@ def test_standard_errors_match_the_spread_and_clean_tables_have_no_outliers(meth
     designs = (design_of(columns_of(*leverage_data(100, 4, seed=seed))) for seed in range(80))
     fits = [fit_all_terms(design, method, subsets=20) for design in designs]
     spread = np.std([fit.coefficients for fit in fits])
-    assert np.mean([fit.standard_errors for fit in fits]) == pytest.approx(spread, rel=0.15)
+    assert np.mean([errors_of(fit) for fit in fits]) == pytest.approx(spread, rel=0.15)
     assert sum(len(fit.outliers) > 0 for fit in fits) <= 3
 
 
@@ -34,7 +34,7 @@ def test_standard_errors_match_the_spread_and_clean_tables_have_no_outliers(meth
 def test_rejected_leverage_points_lend_no_precision(method):
     X, y = leverage_data(2_000, 3, 0.2)
     fit = fit_all_terms(design_of(columns_of(X, y)), method)
-    assert fit.standard_errors == pytest.approx(1 / np.sqrt(1_600), rel=0.1)
+    assert errors_of(fit) == pytest.approx(1 / np.sqrt(1_600), rel=0.1)
 
 
 def test_a_long_clean_table_has_no_outliers():

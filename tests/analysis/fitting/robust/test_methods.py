@@ -8,7 +8,7 @@ from analysis.fitting.robust.options import OPTIONS_USED, ROBUST_METHODS, Robust
 from analysis.work import Work
 from tests.building import columns_of, design_of
 from tests.reference import robust as plain
-from tests.reference.robust import fit_all_terms, leverage_data
+from tests.reference.robust import errors_of, fit_all_terms, leverage_data
 
 every_method = pytest.mark.parametrize("method", ROBUST_METHODS)
 resistant_methods = pytest.mark.parametrize("method", ["lms", "lts", "s", "mm"])
@@ -59,7 +59,7 @@ def test_lms_beats_every_fit_through_p_rows(seed):
     fit = fit_all_terms(design, "lms", reweight=False)
     assert fit.objective == pytest.approx(plain.smallest_squares(X, y, fit.coefficients, 12)[-1])
     assert fit.objective < min(plain.smallest_squares(X, y, b, 12)[-1] for b in plain.elemental_fits(X, y))
-    assert np.isnan(fit.standard_errors).all()
+    assert np.isnan(errors_of(fit)).all()
 
 
 @pytest.mark.parametrize(("n", "level"), [(24, 12), (10, 4)])
@@ -101,7 +101,7 @@ def test_units_and_origins_change_nothing(method):
     moved = columns | {"x1": 1e-7 * columns["x1"], "x2": columns["x2"] + 1e4, "y": 1e5 * (columns["y"] + 300)}
     before, after = (fit_all_terms(design_of(each), method) for each in (columns, moved))
     assert_allclose(after.coefficients[1:], before.coefficients[1:] * [1e12, 1e5], rtol=1e-6)
-    assert_allclose(after.standard_errors[1:], before.standard_errors[1:] * [1e12, 1e5], rtol=1e-6)
+    assert_allclose(errors_of(after)[1:], errors_of(before)[1:] * [1e12, 1e5], rtol=1e-6)
     assert after.scale == pytest.approx(1e5 * before.scale)
     assert after.outliers.tolist() == before.outliers.tolist() == [1, 2, 3]
 
@@ -115,7 +115,7 @@ def test_relative_weights_scale_the_rows(method):
     for factor in 1, 10:
         fit = fit_all_terms(design_of({"w": factor * roots**2} | columns, weights="w"), method)
         assert_allclose(fit.coefficients, expected.coefficients, rtol=1e-6)
-        assert_allclose(fit.standard_errors, expected.standard_errors, rtol=1e-6)
+        assert_allclose(errors_of(fit), errors_of(expected), rtol=1e-6)
         assert_allclose(fit.residuals * roots, expected.residuals, atol=1e-6)
 
 
@@ -132,9 +132,9 @@ def test_frequency_weights_are_repeated_rows(method):
 def test_dependent_columns_are_aliased(method):
     columns = shifted_columns()
     fit = fit_all_terms(design_of(columns, ["x1", "2*x1 + 1", "x2", "0*x2"]), method)
-    assert (fit.aliased, fit.rank) == ((2, 4), 3)
+    assert (fit.aliased, len(fit.covariance_root)) == ((2, 4), 3)
     assert_allclose(fit.coefficients[[0, 1, 3]], fit_all_terms(design_of(columns), method).coefficients, 1e-6)
-    assert np.isnan(fit.standard_errors).tolist() == [False, False, True, False, True]
+    assert np.isnan(errors_of(fit)).tolist() == [False, False, True, False, True]
 
 
 def test_outliers_keep_their_row_numbers():
@@ -153,7 +153,7 @@ def test_a_cubic_in_calendar_years_equals_the_centred_one(method):
     raw = fit_all_terms(design_of(columns, ["x", "x^2", "x^3"]), method)
     centred = fit_all_terms(design_of(columns, ["x-2010", "(x-2010)^2", "(x-2010)^3"]), method)
     assert_allclose(raw.residuals, centred.residuals, atol=1e-4)
-    assert raw.standard_errors[3] == pytest.approx(centred.standard_errors[3], rel=1e-4)
+    assert errors_of(raw)[3] == pytest.approx(errors_of(centred)[3], rel=1e-4)
     assert not raw.notes
 
 
@@ -177,7 +177,7 @@ def test_gross_errors_cost_no_accuracy(method, size, names):
 def test_as_many_coefficients_as_rows_or_nearly(method, n):
     design = design_of(columns_of(*leverage_data(n, 3)))
     fit = fit_all_terms(design, method)
-    assert fit.rank == min(n, 4)
+    assert len(fit.covariance_root) == min(n, 4)
     assert np.isfinite(fit.coefficients).all()
     assert not len(fit.outliers)
     if n <= 5:
