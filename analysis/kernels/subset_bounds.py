@@ -7,7 +7,8 @@ import math
 
 from analysis.arrays import Floats
 from analysis.kernels.compiler import kernel
-from analysis.kernels.subset_factor import INNER, integer
+from analysis.kernels.literals import ZERO
+from analysis.kernels.subset_factor import INNER
 from analysis.kernels.vectors import WIDTH, Vector, larger, largest, load, only, splat, store
 
 TOLERANCE = 0  # a diagonal up to this means a dependency
@@ -76,7 +77,7 @@ def _invert(R: Floats, m: int, inverse: Floats, notes: Floats) -> None:
             variance += row * row + next_row * next_row
             coefficient += row * R[j, m] + next_row * R[j + 1, m]
             j += 2
-        squares, products = _sums_below(R, m, integer(0), k)
+        squares, products = _sums_below(R, m, ZERO, k)
         store(notes, _VARIANCE, k, variance)
         store(notes, _COEFFICIENT, k, coefficient)
         store(notes, _GAIN, k, products * products / squares)

@@ -2,6 +2,7 @@
 
 from analysis.arrays import StopFlag
 from analysis.kernels.compiler import kernel
+from analysis.kernels.literals import ZERO
 from analysis.kernels.subset_factor import INNER, OUTER, integer
 from analysis.kernels.subset_nodes import (
     FIXED,
@@ -35,17 +36,17 @@ def explore(
     R, lists, nodes, notes, positions, columns = stack
     zero, needs = library.zero, library.needs
     gain_weight = _GAIN_WEIGHT if len(pool.filled) > 1 else 0.0
-    effort, none = 0.0, integer(0)
+    effort = 0.0
     for taken in range(len(branches)):
         if effort > budget:
             return taken, 0, effort
         branch = branches[taken]
         first, end = _plant(library, stack, branch)
-        parent, depth, fixed, dropped = _PLANTED, none, library.forced_size, -1
+        parent, depth, fixed, dropped = _PLANTED, ZERO, library.forced_size, -1
         leading = lists[parent, first]["start"]
         smallest, largest = integer(branch[SMALLEST]), integer(branch[LARGEST])
         while True:
-            count, fixed = none, fixed + leading
+            count, fixed = ZERO, fixed + leading
             for position in range(first, end):
                 positions[count] = position
                 count += dropped < 0 or not needs[lists[parent, position]["term"], dropped]
@@ -59,7 +60,7 @@ def explore(
                 weigh_terms(library, new_R, entries, count, R[depth], notes, gain_weight)
                 # The last two places of a model are searched without children, so need no order.
                 put_dearest_first(entries, count, max(largest - fixed - 2, 1), positions)
-                rearrange(new_R, entries, count, none, positions, count, columns, R[depth], lists[depth])
+                rearrange(new_R, entries, count, ZERO, positions, count, columns, R[depth], lists[depth])
             node = nodes[depth]
             node["count"], node["fixed_size"], node["weighed"] = count, fixed, weighed
             node["smallest"], node["largest"] = smallest, largest
@@ -83,7 +84,7 @@ def explore(
 def _plant(library: Library, stack: Stack, branch: Branches) -> tuple[int, int]:
     """List the branch's fixed terms and then its free ones. Returns where the free ones begin and end."""
     root, positions = library.entries, stack.positions
-    first = count = none = integer(0)
+    first = count = ZERO
     for role in range(FIXED, OUT, -1):
         first = count
         for position in range(len(root) - 1):
@@ -91,7 +92,7 @@ def _plant(library: Library, stack: Stack, branch: Branches) -> tuple[int, int]:
                 positions[count] = position
                 count += 1
     R, entries = stack.R[_PLANTED], stack.lists[_PLANTED]
-    rearrange(library.R, root, len(root) - 1, none, positions, count, stack.columns, R, entries)
+    rearrange(library.R, root, len(root) - 1, ZERO, positions, count, stack.columns, R, entries)
     return first, count
 
 
