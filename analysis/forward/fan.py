@@ -124,4 +124,5 @@ def _accepted(scores: Floats) -> list[int]:
     defined = np.maximum((~np.isnan(sizes)).sum(axis=1), 1)
     shares = (sizes <= BAND).sum(axis=1) / defined
     order = np.lexsort((np.nansum(sizes, axis=1) / defined, -shares))
-    return order[shares[order] >= max(_LEAST_SHARE, _NEAR_BEST * shares.max())].tolist()
+    accepted: list[int] = order[shares[order] >= max(_LEAST_SHARE, _NEAR_BEST * shares.max())].tolist()
+    return accepted
