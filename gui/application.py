@@ -29,7 +29,7 @@ def make_application() -> QApplication:
     application.setWindowIcon(QIcon(str(Path(resources.__file__).with_name("icon.svg"))))
     application.setStyle("Fusion")
     # Painting takes the GIL hundreds of times a frame, and waits this long for a busy worker each time.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.00005)
     Collector(application)
     return application
 

@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from analysis.errors import InputError
-from analysis.wording import without_flags
+from analysis.wording import OUT_OF_MEMORY, without_flags
 from analysis.work import Work
 
 Result = TypeVar("Result")
@@ -145,7 +145,7 @@ class Task(QObject, Generic[Result]):
         if isinstance(error, InputError):
             self._become(State.FAILED, None, without_flags(str(error)))
         elif isinstance(error, MemoryError):
-            self._become(State.FAILED, None, "There is not enough memory. Use fewer rows or terms.")
+            self._become(State.FAILED, None, OUT_OF_MEMORY)
         else:
             self._become(State.FAILED, None, f"{self.title} failed unexpectedly. Your work is still open.")
             raise error

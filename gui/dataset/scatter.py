@@ -61,6 +61,10 @@ class ScatterView(View):
 
     def redraw(self) -> None:
         design, placed = self.session.design, self._placing.complete or {}
+        if len(self._names) < len(placed) - 1:  # plots are slow to make, so a few at a time
+            self._add_variable(len(self._names) + 1)
+            self.outdate()
+            return
         if placed:
             self._arrange(list(placed))
         if len(placed) == 1:
@@ -98,8 +102,6 @@ class ScatterView(View):
         _ColumnsDialog(self, self._offered(), self._shown()).open()
 
     def _arrange(self, texts: list[str]) -> None:
-        while len(self._names) < len(texts) - 1:
-            self._add_variable(len(self._names) + 1)
         for j, (top, side) in enumerate(self._names, 1):
             used = j < len(texts)
             self._grid.setColumnStretch(j, used)

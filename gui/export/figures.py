@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPointF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 
 from analysis import __version__, limits
@@ -37,7 +37,9 @@ def record(plot: Plot, width_mm: float, height_mm: float) -> Drawing:
             plot.setMinimumSize(bounds[0])
             plot.setMaximumSize(bounds[1])
             plot.setGeometry(shown)
-            _lay_out(plot)
+            if not plot.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
+                _lay_out(plot)
+                plot.draw_layers()
     return drawing
 
 

@@ -17,7 +17,7 @@ _HINT = (
     "A circle (all rows) far from its candle shows that a few rows matter."
 )
 _MOST_CANDLES = 12
-_MOST_STARS = 20
+_MOST_STARS = 5
 _GROUP_WIDTH = 0.84
 
 

@@ -144,7 +144,7 @@ class Plot(pg.PlotWidget):
 
     @contextlib.contextmanager
     def as_outlines(self) -> Iterator[None]:
-        """For an export: whole paths and true shapes, without the screen's short cuts."""
+        """For an export: whole paths and true shapes, without the screen's short cuts. Draw again after."""
         for layer in self._layers.values():
             layer.for_screen = False
         self.draw_layers()
@@ -153,7 +153,6 @@ class Plot(pg.PlotWidget):
         finally:
             for layer in self._layers.values():
                 layer.for_screen = True
-            self._redraw_soon.start()
 
     def pixels_between(self, point: QPointF, x: Numbers, y: Numbers) -> Numbers:
         """The larger of the horizontal and vertical distances on the screen."""

@@ -37,8 +37,10 @@ def report_pdf(document: Document, drawings: Sequence[Drawing], width_mm: float,
         figures = _Figures(drawings, writer.resolution())
         text.documentLayout().setPaintDevice(writer)
         text.documentLayout().registerHandler(QTextFormat.ObjectTypes.ImageObject, figures)
-        text.setHtml(html_of(document, str, for_qt=True))
         text.setPageSize(page)
+        text.setHtml(html_of(document, str, for_qt=True))
+        for block in _blocks_from(text.begin()):  # laying it all out in one call would hold the GIL for long
+            text.documentLayout().blockBoundingRect(block)
         _keep_headings_with_what_follows(text)
         painter.translate((writer.width() - page.width()) / 2, _MARGIN_MM * per_mm)
         for number in range(text.pageCount()):

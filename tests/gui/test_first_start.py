@@ -7,7 +7,7 @@ _CLOSE_WHILE_COMPILING = """
 import multiprocessing
 from PySide6.QtCore import QSettings
 from gui.application import make_application, open_window
-from gui.status import COMPILING
+from analysis.wording import COMPILING
 from tests.driving import wait_until
 
 application = make_application()
