@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QPoint, Signal
 
 from analysis.data.table import Table
 from analysis.model.building import build_design
 from analysis.model.design import Design, Model
+from analysis.model.library import fault_without_terms
 from analysis.model.preparation import prepare
 from analysis.project.project import Project
 from gui.document import Document
@@ -28,6 +29,7 @@ class Session(QObject):
     model_changed = Signal()
     view_wanted = Signal(str)  # bring the view with this title to the front
     plot_menu_wanted = Signal(QObject, QPoint)
+    table_menu_wanted = Signal(QObject, QPoint)
     announced = Signal(str)  # a passing message for the status bar
 
     def __init__(self, parent: QObject) -> None:
@@ -38,11 +40,14 @@ class Session(QObject):
         self.theme = Theme(self)
         self.preparing: Task[Table] = Task(self.jobs, "Preparing the table")
         self.building: Task[Design] = Task(self.jobs, "Computing the terms")
+        # When there is no design: the fault if it is the response's or the weights', and "" if a term's.
+        self.diagnosing: Task[str] = Task(self.jobs, "Checking the model")
+        self._design_tasks: list[Task[Any]] = []
         # Each of these is requested by the feature that owns it, and may be read by any.
-        self.ranking: Task[Ranking] = Task(self.jobs, "Ranking models")
-        self.monitoring: Task[Monitoring] = Task(self.jobs, "Forward search")
-        self.recommending: Task[Recommendation] = Task(self.jobs, "Looking for outliers")
-        self.following: Task[Trajectory] = Task(self.jobs, "Following the selected model")
+        self.ranking: Task[Ranking] = self.design_task("Ranking models")
+        self.monitoring: Task[Monitoring] = self.design_task("Forward search")
+        self.recommending: Task[Recommendation] = self.design_task("Looking for outliers")
+        self.following: Task[Trajectory] = self.design_task("Following the selected model")
         self.model: Model | None = None  # the one whose fit is shown
         self._updating = False
 
@@ -70,6 +75,12 @@ class Session(QObject):
         models = map(self.design.model_of, self.selection.models) if self.design else ()
         return [model for model in models if model is not None]
 
+    def design_task(self, title: str) -> Task[Any]:
+        """A task that is cleared whenever the design goes away."""
+        task: Task[Any] = Task(self.jobs, title)
+        self._design_tasks.append(task)
+        return task
+
     def row_name(self, row: int) -> str:
         """As "row 12", or "row 12 (Cedar)" if a column labels the rows."""
         label = self.project.model.label if self.project else None
@@ -87,9 +98,13 @@ class Session(QObject):
                 self.building.request(build_design, self.table, self.project.model)
             else:
                 self.building.clear()
+            if self.table and self.building.state is State.FAILED:
+                self.diagnosing.request(fault_without_terms, self.table, self.project.model)
+            else:
+                self.diagnosing.clear()
             if not self.design:
                 self.model = None
-                for task in (self.ranking, self.monitoring, self.recommending, self.following):
+                for task in self._design_tasks:
                     task.clear()
             self.inputs_changed.emit()
         finally:

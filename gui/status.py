@@ -3,13 +3,12 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from analysis.wording import duration, rows_phrase
+from analysis.wording import COMPILING, duration
 from analysis.work import kernel_compiling
 from gui.jobs import State
+from gui.selection import named_rows
 from gui.session import Session
 from gui.widgets.text import Label, described
-
-COMPILING = "Compiling the numerical code for this computer. This happens once."
 
 
 class StatusBar(QStatusBar):
@@ -33,9 +32,8 @@ class StatusBar(QStatusBar):
 
     def _show_selection(self) -> None:
         rows = self._session.selection.rows
-        named = rows_phrase(rows) if len(rows) <= 1000 else f"{len(rows):,} rows"
         self.clearMessage()
-        self._selected.setText(f"Selected: {named}. Press Delete to exclude." if len(rows) else "")
+        self._selected.setText(f"Selected: {named_rows(rows)}. Press Delete to exclude." if len(rows) else "")
 
     def _show_progress(self) -> None:
         running = [(task.title, task.work) for task in self._session.jobs.tasks(State.RUNNING) if task.work]

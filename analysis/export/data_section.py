@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from analysis.export.document import Bullets, Paragraph, Part, Table
+from analysis.export.document import Bullets, Paragraph, Part, TablePart
 from analysis.model.design import Design
 from analysis.model.preparation import (
     ComputedColumn,
@@ -48,7 +48,7 @@ def data_parts(project: Project, design: Design) -> Iterator[Part]:
     shown = (
         "" if design.X.shape[1] - design.intercept <= _MOST_NAMED else f" first {_MOST_NAMED} columns of the"
     )
-    yield Table(f"The response and the{shown} terms, on the rows used.", _summary_sheet(design))
+    yield TablePart(f"The response and the{shown} terms, on the rows used.", _summary_sheet(design))
     if project.about:
         yield Paragraph(project.about.rpartition("\n\n")[2], "note")  # the credit, without the tour
 

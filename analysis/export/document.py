@@ -21,7 +21,7 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Table:
+class TablePart:
     caption: str
     sheet: Sheet
 
@@ -32,7 +32,7 @@ class Figure:
     pictures: Sequence[int]  # indices into the drawings that go with the document
 
 
-Part = Paragraph | Bullets | Table | Figure
+Part = Paragraph | Bullets | TablePart | Figure
 
 
 @dataclass(frozen=True)

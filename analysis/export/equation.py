@@ -6,11 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from analysis.arrays import Floats
-from analysis.data.table import SECONDS_PER_DAY, Column, ColumnKind, Table
+from analysis.data.table import Column, ColumnKind, Table
 from analysis.model.design import Design, DesignTerm, Model
+from analysis.model.evaluation import days_of
 from analysis.model.expression import Node, columns_in, fold, parse, walk
 from analysis.model.preparation import ComputedColumn, TimeTrend, trend_origin
 from analysis.project.project import Project
@@ -99,10 +98,6 @@ def kinds_in_file(project: Project, table: Table) -> dict[str, ColumnKind]:
 
 def level_numbers(column: Column, kind: ColumnKind) -> list[float]:
     return [days_of(level) if kind == "date" else float(level) for level in column.levels]
-
-
-def days_of(date: str) -> float:
-    return int(np.datetime64(date, "s").astype(np.int64)) / SECONDS_PER_DAY
 
 
 def columns_of(term: DesignTerm) -> list[Node]:

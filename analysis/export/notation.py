@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
-from analysis.export.equation import Equation, days_of
+from analysis.export.equation import Equation
+from analysis.model.evaluation import days_of
 from analysis.model.expression import BINDING, PREFIX_BINDING, Node, fold, quote
 
 ATOM = 9

@@ -1,6 +1,6 @@
 """What the report says, in order."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -9,10 +9,10 @@ import numpy as np
 from analysis import __version__
 from analysis.errors import InputError
 from analysis.export.data_section import data_parts
-from analysis.export.document import Bullets, Document, Figure, Paragraph, Part, Section, Table
+from analysis.export.document import Bullets, Document, Figure, Paragraph, Part, Section, TablePart
 from analysis.export.findings import Findings
 from analysis.export.methods_section import methods_paragraph, settings_sheet, works_cited
-from analysis.fitting.equation import equation
+from analysis.export.readable import readable_equation
 from analysis.fitting.fit import Fit, fit_model
 from analysis.fitting.inference import SELECTION_CAVEAT
 from analysis.fitting.sheets import coefficient_sheet, summary
@@ -46,7 +46,7 @@ def report_on(findings: Findings, today: date, work: Work) -> Document:
         "Outliers": _outliers(findings),
         "Fit": _fits(findings, fit, work),
         "Diagnostics": _diagnostics(findings, fit),
-        "Methods": [Paragraph(methods), Table("Settings.", settings_sheet(project))],
+        "Methods": [Paragraph(methods), TablePart("Settings.", settings_sheet(project))],
         "References": [Paragraph(cited, "reference") for cited in works_cited(methods)],
     }
     return Document(
@@ -69,7 +69,7 @@ def _verdict(findings: Findings) -> Iterator[Part]:
         return
     yield Paragraph(str(found.verdict), "verdict")
     yield Paragraph(f"Fitted by least squares to {count(found.fit.design.rows_used, 'row')}, it is")
-    yield Paragraph(equation(found.fit.design, found.model, found.fit.coefficients), "equation")
+    yield Paragraph(readable_equation(found.fit.design, found.model, found.fit.coefficients), "equation")
     yield from _notes(found.notes)
 
 
@@ -81,18 +81,18 @@ def _ranking(findings: Findings) -> Iterator[Part]:
     if isinstance(ranking := findings.ranking, str):
         yield Paragraph(ranking)
         return
-    yield _top_of(ranking, f"on {rows}, which lists {ranking.scope}")
+    yield _top_of(ranking, f"({ranking.scope}) on {rows}")
     yield from _notes(ranking.notes)
 
 
-def _top_of(ranking: Ranking, basis: str) -> Table:
+def _top_of(ranking: Ranking, basis: str) -> TablePart:
     fields = ranking_fields(ranking, slice(_TOP_MODELS))
     shown = {*_RANKING_FIELDS, ranking.criterion}
     caption = (
         f"The top of the ranking by {ranking.criterion_name} {basis}. "
         "Size counts the coefficients, and Δ is the distance from the best."
     )
-    return Table(caption, Sheet("Ranking", [field for key, field in fields.items() if key in shown]))
+    return TablePart(caption, Sheet("Ranking", [field for key, field in fields.items() if key in shown]))
 
 
 def _search(findings: Findings) -> Iterator[Part]:
@@ -115,7 +115,7 @@ def _search(findings: Findings) -> Iterator[Part]:
                 f"The shortlist of size {search.size}: Cp on all rows, and its range over the last "
                 f"{count(search.final_steps, 'step')}."
             )
-            sheet = _with_fields(shortlist_sheet(search), {"Terms", "Cp", "Lowest Cp", "Highest Cp"})
+            sheet = _with_fields(shortlist_sheet(search), ("Terms", "Cp", "Lowest Cp", "Highest Cp"))
             yield _shortened(caption, sheet, _TOP_MODELS)
     yield from _notes(monitoring.notes)
     caption = (
@@ -141,7 +141,7 @@ def _outliers(findings: Findings) -> Iterator[Part]:
         yield _shortened(caption, outlier_sheet(found.test), _MOST_ROWS)
     if len(found.responsible):
         caption = "The outliers change the choice: the best model without them, and the best on all rows."
-        yield Table(caption, comparison_sheet(found))
+        yield TablePart(caption, comparison_sheet(found))
 
 
 def _fits(findings: Findings, fit: Fit | str, work: Work) -> Iterator[Part]:
@@ -164,7 +164,7 @@ def _fits(findings: Findings, fit: Fit | str, work: Work) -> Iterator[Part]:
         if isinstance(each, str):
             yield Paragraph(f"{name}: {each}")
         else:
-            yield Table(f"{name}. {summary(each)}", coefficient_sheet(each))
+            yield TablePart(f"{name}. {summary(each)}", coefficient_sheet(each))
             yield from _notes(each.notes)
     yield Paragraph(SELECTION_CAVEAT, "note")
 
@@ -196,12 +196,13 @@ def _notes(notes: Sequence[str]) -> Iterator[Part]:
         yield Bullets([*map(without_flags, notes)])
 
 
-def _with_fields(sheet: Sheet, headings: Collection[str]) -> Sheet:
-    return replace(sheet, fields=[field for field in sheet.fields if field.heading in headings])
+def _with_fields(sheet: Sheet, headings: Sequence[str]) -> Sheet:
+    fields = {field.heading: field for field in sheet.fields}
+    return replace(sheet, fields=[fields[heading] for heading in headings])
 
 
-def _shortened(caption: str, sheet: Sheet, most: int) -> Table:
+def _shortened(caption: str, sheet: Sheet, most: int) -> TablePart:
     if len(sheet) <= most:
-        return Table(caption, sheet)
+        return TablePart(caption, sheet)
     fields = [replace(field, values=field.values[:most]) for field in sheet.fields]
-    return Table(f"{caption} The first {most} of {len(sheet):,}.", replace(sheet, fields=fields))
+    return TablePart(f"{caption} The first {most} of {len(sheet):,}.", replace(sheet, fields=fields))

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont
 
 from analysis.arrays import Ints
@@ -14,7 +14,7 @@ from analysis.wording import natural_order, number
 from analysis.work import Work
 from gui.session import Session
 from gui.theme import faded
-from gui.widgets.sheet_view import Index, Role
+from gui.widgets.sheet_view import LEFT, RIGHT, ROOT, Index, Role
 from gui.widgets.text import tooltip
 
 USED, FLAGGED, DROPPED, EXCLUDED = range(4)
@@ -25,10 +25,7 @@ _MEANINGS = (
     "Dropped: something that the models need is missing or undefined here.",
     "Excluded. The Data menu brings it back.",
 )
-_ROOT = QModelIndex()
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 def shown(column: Column, index: int) -> str:
@@ -85,10 +82,10 @@ class Cells(QAbstractTableModel):
     def mark_selected(self) -> None:
         self.selected = marked(self._session.selection.rows, len(self.rows))
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.columns)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -101,7 +98,7 @@ class Cells(QAbstractTableModel):
         if role == Role.EditRole:
             return column.cell_text(row - 1)
         if role == Role.TextAlignmentRole:
-            return _LEFT if column.has_levels else _RIGHT
+            return LEFT if column.has_levels else RIGHT
         if role == Role.ToolTipRole:
             return tooltip(f"{column.name}: {column.cell_text(row - 1) or 'missing'}\n{self._story(row)}")
         return self._look(row, role)
@@ -126,10 +123,12 @@ class Cells(QAbstractTableModel):
             return tooltip(self._story(row))
         if role == Role.ForegroundRole:
             return self._look(row, role) or QColor(self._session.theme.colours.muted)
-        return _RIGHT if role == Role.TextAlignmentRole else None
+        return RIGHT if role == Role.TextAlignmentRole else None
 
     def _story(self, row: int) -> str:
-        return f"R{self._session.row_name(row)[1:]}. {_MEANINGS[self.states[row - 1]]}"
+        name = self._session.row_name(row)
+        capitalised = name[0].upper() + name[1:]  # `capitalize` would put the row's label in lower case
+        return f"{capitalised}. {_MEANINGS[self.states[row - 1]]}"
 
     def _look(self, row: int, role: int) -> QColor | QFont | None:
         state, colours = self.states[row - 1], self._session.theme.colours

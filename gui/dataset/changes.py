@@ -14,7 +14,8 @@ from analysis.model.preparation import ComputedColumn, CorrectCell, Edit, TimeTr
 from analysis.model.spec import Term
 from analysis.project.project import Project
 from analysis.project.renaming import changes_for_rename
-from analysis.wording import listing, rows_phrase
+from analysis.wording import listing
+from gui.selection import named_rows
 from gui.session import Session
 
 ROLE_NAMES: dict[roles.Role, str] = {
@@ -24,10 +25,6 @@ ROLE_NAMES: dict[roles.Role, str] = {
     "label": "row label",
     "ignored": "ignored",
 }
-
-
-def named_rows(rows: Ints, most: int) -> str:
-    return rows_phrase(rows, most) if len(rows) <= 1000 else f"{len(rows):,} rows"
 
 
 class Changes:

@@ -8,8 +8,9 @@ from analysis.errors import InputError
 from analysis.model.editing import unused_name
 from analysis.model.exclusion import rows_where
 from analysis.model.preparation import ReferenceLevel
-from gui.dataset.changes import Changes, named_rows
+from gui.dataset.changes import Changes
 from gui.jobs import Task
+from gui.selection import named_rows
 from gui.session import Session
 from gui.widgets.expression_edit import ExpressionEdit
 from gui.widgets.form_dialog import FormDialog
@@ -105,4 +106,4 @@ class ConditionDialog(FormDialog):
             self._changes.set_excluded(rows, True)
             self.accept()
         else:
-            self.matches.setText(f"Matches {named_rows(rows, 8)}.")
+            self.matches.setText(f"Matches {named_rows(rows)}.")

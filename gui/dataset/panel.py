@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
 )
 
 from analysis.errors import InputError
-from analysis.model.library import fault_without_terms
 from analysis.project.examples import PREFIX
 from analysis.project.project import Project
 from analysis.wording import count, without_flags
@@ -22,7 +21,7 @@ from gui.dataset.data_table import DataTable
 from gui.dataset.remarks import Remarks
 from gui.dataset.row_actions import RowActions
 from gui.frame import Frame
-from gui.jobs import State, Task
+from gui.jobs import State
 from gui.widgets.controls import action_button, on_right_click
 from gui.widgets.expression_edit import ExpressionEdit
 from gui.widgets.text import ErrorLabel, Label, described
@@ -35,7 +34,6 @@ class DatasetPanel(QWidget):
         super().__init__()
         session = self._session = frame.session
         self._changes = Changes(session)
-        self._diagnosing: Task[str] = Task(session.jobs, "Checking the response")
         self._name, self._size = Label(elided=True), Label(muted=True)
         self.story = Remarks("About the data", 9, muted=True)
         self.read_notes = Remarks("Notes on reading", 4)
@@ -85,7 +83,7 @@ class DatasetPanel(QWidget):
         session.document.opened.connect(self.columns.show_nothing)
         session.inputs_changed.connect(self._show)
         self.columns.model().modelReset.connect(lambda: QTimer.singleShot(0, self, self._share_height))
-        self._diagnosing.changed.connect(self._show_fault)
+        session.diagnosing.changed.connect(self._show_fault)
         self.response.editingFinished.connect(self._apply_response)
         actions.refused.connect(self.column_error.setText)
         self.columns.chip_pressed.connect(actions.role_menu.popup)
@@ -117,10 +115,6 @@ class DatasetPanel(QWidget):
         elif session.preparing.state is not State.RUNNING:  # while it runs, blanking would only flicker
             self.columns.show_nothing()
             self.table.show_table(None)
-        if project and table and session.building.state is State.FAILED:
-            self._diagnosing.request(fault_without_terms, table, project.model)
-        else:
-            self._diagnosing.clear()
         if session.building.state is not State.RUNNING and session.preparing.state is not State.RUNNING:
             self.row_notes.show_lines(session.design.notes if session.design else ())
             self.read_notes.show_lines(map(without_flags, table.notes if table else ()))
@@ -142,7 +136,7 @@ class DatasetPanel(QWidget):
     def _show_fault(self) -> None:
         preparing = self._session.preparing
         stopped = "Stopped. Press Run to prepare the table." if preparing.state is State.STOPPED else ""
-        self.fault.setText(preparing.error or stopped or self._diagnosing.complete or "")
+        self.fault.setText(preparing.error or stopped or self._session.diagnosing.complete or "")
         self._discard.setVisible(bool(preparing.error))
 
     def _apply_response(self) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtGui import QGuiApplication, QImage
 
-from gui.files.choosing import choose_to_save, project_stem
 from gui.frame import Frame
+from gui.widgets.choosing import choose_to_save, project_stem
 from gui.widgets.text import show_problem
 
 

@@ -45,6 +45,7 @@ class _Exports(QObject):
         copies = menus.submenu("Edit", 1, "Copy &Table", _COPY_TIP)
         copies.aboutToShow.connect(lambda: self._list_tables(copies, copy_sheet, "", _COPY_TIP))
         session.plot_menu_wanted.connect(self._offer_for_plot)
+        session.table_menu_wanted.connect(self._offer_for_table)
         self._focused: QWidget | None = None
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._follow_focus)
@@ -85,26 +86,17 @@ class _Exports(QObject):
         _add(menu, "Show the Whole Plot", "End any zoom.", plot.show_whole)
         menu.popup(place)
 
-    def _offer_for_table(self, place: QPoint) -> None:
-        if not isinstance(view := self.sender(), SheetView):
-            return
+    def _offer_for_table(self, view: SheetView, place: QPoint) -> None:
         menu, frame, whole = _popup(view), self._frame, as_shown(view, only_selected=False)
         if view.selectionModel().hasSelection():
             _add(menu, "Copy Selected Rows", _COPY_TIP, partial(copy_sheet, frame, as_shown(view, True)))
         _add(menu, "Copy Table", _COPY_TIP, partial(copy_sheet, frame, whole))
         _add(menu, "Export Table…", _TABLE_TIP, partial(export_sheet, frame, whole))
-        menu.popup(view.viewport().mapToGlobal(place))
+        menu.popup(place)
 
     def _follow_focus(self, _: QWidget | None, widget: QWidget | None) -> None:
-        """Tables are built late and anywhere, but a right click always gives one the focus first."""
         if widget is None or widget.inherits("QMenuBar") or widget.inherits("QMenu"):
             return
-        if (
-            isinstance(widget, SheetView)
-            and widget.contextMenuPolicy() == Qt.ContextMenuPolicy.DefaultContextMenu
-        ):
-            widget.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-            widget.customContextMenuRequested.connect(self._offer_for_table)
         self._focused = widget
         self._copy.setEnabled(isinstance(widget, SheetView | Plot))  # anything else keeps its own Ctrl+C
 

@@ -12,12 +12,12 @@ from analysis.project.examples import PREFIX
 from analysis.project.project import Project
 from analysis.work import Work
 from gui.files.opening import Opener
-from gui.files.questions import Answer, Role, ask
 from gui.files.saving import Saver
 from gui.fitted_rows import design_without, left_out
 from gui.frame import Frame
-from gui.ranking.searching import all_if_quick
+from gui.ranking.computing import all_if_quick
 from gui.widgets.enabling import enable_when
+from gui.widgets.questions import Answer, Role, ask
 from gui.widgets.text import show_problem
 
 _COMMANDS = {

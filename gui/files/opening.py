@@ -18,11 +18,11 @@ from analysis.project.opening import open_source
 from analysis.project.project import Project
 from analysis.project.storage import SUFFIX, is_project
 from analysis.work import Work
-from gui.files.choosing import choose_to_open
 from gui.files.recent import RecentFiles
 from gui.files.saving import Saver
 from gui.frame import Frame
 from gui.jobs import State, Task
+from gui.widgets.choosing import choose_to_open
 from gui.widgets.text import show_problem
 
 Source = Path | str  # a file, or pasted text

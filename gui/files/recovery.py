@@ -6,10 +6,10 @@ from analysis.project.project import Project
 from analysis.project.storage import load_project
 from gui.files.autosave import Autosave
 from gui.files.opening import Opener
-from gui.files.questions import Answer, Role, ask
 from gui.files.saving import Saver
 from gui.files.slots import Slot
 from gui.frame import Frame
+from gui.widgets.questions import Answer, Role, ask
 
 
 class Recovery(QObject):

@@ -9,10 +9,10 @@ from analysis.project.examples import PREFIX
 from analysis.project.project import Project
 from analysis.project.storage import SUFFIX, save_project
 from analysis.work import Work
-from gui.files.choosing import choose_to_save, project_stem
-from gui.files.questions import Answer, Role, ask
 from gui.files.recent import RecentFiles
 from gui.frame import Frame
+from gui.widgets.choosing import choose_to_save, project_stem
+from gui.widgets.questions import Answer, Role, ask
 from gui.widgets.text import show_problem
 
 Then = Callable[[], object]

@@ -6,11 +6,11 @@ from PySide6.QtCore import QObject, Signal
 
 from analysis.data.reading import SUFFIXES
 from analysis.fitting.options import Covariance, FitOptions
-from gui.files.choosing import choose_to_open
 from gui.fit import computing
 from gui.fit.options_dialog import FitOptionsDialog
 from gui.fitted_rows import SWITCH_TIP, avoidable_outliers
 from gui.frame import Frame
+from gui.widgets.choosing import choose_to_open
 from gui.widgets.text import show_problem
 
 ROBUST_TIP = (

@@ -30,7 +30,7 @@ class CoefficientView(FitView):
         self.errors = OptionEditor(session.document, "fit", "errors")
         self.summary = described(Label(elided=True), "Summary of the fit", "")
         self.notes = described(Label(elided=True), "Notes on the fit", "")
-        self.table = SheetView("Coefficients", "Hover over a heading to see what it means.")
+        self.table = SheetView(session, "Coefficients", "Hover over a heading to see what it means.")
         self.controls.addWidget(self.kind)
         self.controls.addWidget(self.without_outliers)
         self.controls.addStretch()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider
 
-from analysis.fitting.equation import equation
+from analysis.export.readable import readable_equation
 from analysis.fitting.robust.options import ROBUST_METHODS
 from analysis.wording import listing, number
 from gui.fit import computing
@@ -19,7 +19,7 @@ from gui.fitted_rows import avoidable_outliers, left_out
 from gui.jobs import State, Task
 from gui.session import Session
 from gui.widgets.controls import button, fill, yielding_combo
-from gui.widgets.text import Label, described, tooltip
+from gui.widgets.text import Label, TwoLineLabel, described, tooltip
 
 if TYPE_CHECKING:
     from analysis.fitting.fit import Fit
@@ -54,7 +54,7 @@ class CurveView(FitView):
         )
         self.iteration.setPageStep(1)
         self.iteration.setMaximumWidth(140)
-        self.equation = described(Label(elided=True), "Equation", "")
+        self.equation = described(TwoLineLabel(), "Equation", "")
         self.other_equation = described(Label(elided=True), "Equation of the dashed fit", "")
         self.figure = Label(muted=True)
         self.plot = FitPlot(session, "Fit")
@@ -125,12 +125,12 @@ class CurveView(FitView):
         fill(self.axis, entries, picture.along)
         self.bands.setEnabled(picture.section is not None)
         self.plot.show_fit(picture, shown, self.flagged(fit))
-        text = equation(fit.design, fit.model, shown.coefficients)
+        text = readable_equation(fit.design, fit.model, shown.coefficients)
         self.equation.setText(f"{shown.name}: {text}" if shown.name else text)
         self.other_equation.setVisible(picture.kept is not None)
         if picture.kept and shown.compared is not None:
             self.other_equation.setText(
-                f"{shown.compared_name}: {equation(fit.design, fit.model, shown.compared)}"
+                f"{shown.compared_name}: {readable_equation(fit.design, fit.model, shown.compared)}"
             )
         self.hint.setText(" ".join([*self._reading(picture, shown), *picture.leading.notes]))
         r_squared = "" if fit.robust or shown.hollow is not None else number(picture.leading.r_squared, 4)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analysis.arrays import Floats, Mask
-from analysis.fitting.equation import equation
+from analysis.export.readable import readable_equation
 from gui.fit.base import name_levels
 from gui.fit.computing import Picture
 from gui.plots.marks import Band, Line, span_of
@@ -84,7 +84,7 @@ class FitPlot(RowScatter):
             ]
             lines += drawn
             if several:
-                legend.append(replace(drawn[0], label=equation(fit.design, fit.model, coefficients)))
+                legend.append(replace(drawn[0], label=readable_equation(fit.design, fit.model, coefficients)))
         if shown.compared is not None:
             colour, width = (colours.text, 2.0) if shown.stressed else (colours.muted, 1.5)
             first, *rest = (

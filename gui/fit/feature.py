@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def install(frame: Frame) -> None:
     session, actions = frame.session, FitActions(frame)
-    fitting: Task[Fit] = Task(session.jobs, "Fitting the model")  # requested by whichever view is in sight
+    fitting: Task[Fit] = session.design_task("Fitting the model")  # requested by whichever view is in sight
     add = partial(frame.add_view, frame.model_views)
     add("Fit", "The model over its data.", partial(CurveView, fitting=fitting, actions=actions))
     add("Residuals", "Checks of the fit, row by row.", partial(ResidualView, fitting=fitting))
@@ -33,12 +33,7 @@ def install(frame: Frame) -> None:
     add("Solvers", "Six solvers side by side.", partial(SolverView, actions=actions))
     add("Predict", "The response at new values.", partial(PredictView, fitting=fitting, actions=actions))
 
-    def drop_stale() -> None:
-        if not session.design:
-            fitting.clear()
-
     def predict_from(path: Path) -> None:
         cast(PredictView, frame.reveal("Predict")).use_file(path)
 
-    session.inputs_changed.connect(drop_stale)
     actions.rows_to_predict_chosen.connect(predict_from)

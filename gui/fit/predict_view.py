@@ -61,7 +61,7 @@ class PredictView(FitView):
         self.message = described(Label(wrapped=True), "Prediction", "The predicted response.")
         self.rows = described(Label(elided=True, muted=True), "Rows fitted", "")
         self.warning = ErrorLabel()
-        self.table = SheetView("Predictions", "Hover over a heading to see what it means.")
+        self.table = SheetView(session, "Predictions", "Hover over a heading to see what it means.")
         self.controls.addWidget(self.source, 1)
         self.controls.addWidget(self.without_outliers)
         self.controls.addWidget(self.back)

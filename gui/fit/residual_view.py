@@ -46,7 +46,9 @@ class ResidualView(FitView):
         self.against_label = Label("against")
         self.against = described(yielding_combo(), "Residuals against", "The horizontal axis.")
         self.plot = RowScatter(session, "Residuals")
-        self.table = SheetView("Rows of the fit", "Each row's fitted value, residual, leverage and weight.")
+        self.table = SheetView(
+            session, "Rows of the fit", "Each row's fitted value, residual, leverage and weight."
+        )
         for control in (self.kind, self.against_label, self.against):
             self.controls.addWidget(control)
         self.controls.addWidget(self.without_outliers)

@@ -16,7 +16,7 @@ class SolverView(View):
     def __init__(self, session: Session, actions: FitActions) -> None:
         super().__init__(session, _HINT)
         self.comparing = self.own_task("Comparing the solvers")
-        self.table = SheetView("Solvers", "Hover over a heading to see what it means.")
+        self.table = SheetView(session, "Solvers", "Hover over a heading to see what it means.")
         self.controls.addWidget(Label("Fit with"))
         self.controls.addWidget(OptionEditor(session.document, "fit", "solver"))
         self.controls.addStretch()

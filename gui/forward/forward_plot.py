@@ -12,17 +12,15 @@ from analysis.arrays import Floats, Ints
 from analysis.model.design import Model
 from analysis.project.style import LINE_TYPES, STATISTICS
 from analysis.wording import count
-from gui.plots.marks import Band, Line, Span, span_of
+from gui.plots.marks import Line, Span, span_of
 from gui.plots.plot import Keys
-from gui.plots.step_plot import StepPlot
+from gui.plots.step_plot import LATE_SHARE, MOST_NAMED, STEP_LABEL, StepPlot
 from gui.session import Session
-from gui.theme import faded
 
 if TYPE_CHECKING:
     from analysis.forward.monitoring import SizeSearch
     from analysis.forward.trajectory import Trajectory
 
-MOST_NAMED = 12
 _VISITOR = -1  # the key of the selected model when the search lacks it
 _FRAMING_STEPS = 2_000
 _MOST_BANDS = 4  # the height of the plot, in upper envelopes
@@ -42,20 +40,15 @@ class ForwardPlot(StepPlot):
 
     def show_size(self, found: SizeSearch, values: Floats) -> None:
         """`values` are the statistic of the style, shaped like `found.cp`."""
-        style, colours = self.plot_style, self.session.theme.colours
+        style = self.plot_style
         self._found = found
         curves = self._curves(found, values)
         quantiles = found.envelopes if style.statistic == "cp" else {}
-        envelopes = [
-            Line(found.m, y, colours.muted, style.envelope_width, "dash", f"{100 * quantile:.6g}%")
-            for quantile, y in quantiles.items()
-        ]
-        bands = (
-            [Band(found.m, envelopes[0].y, envelopes[-1].y, faded(colours.accent, 0.09))] if envelopes else []
-        )
+        envelopes = [self.envelope(found.m, y, level, style.envelope_width) for level, y in quantiles.items()]
+        bands = [self.band(found.m, envelopes[0].y, envelopes[-1].y)] if envelopes else []
         framed = [line for line in curves if line.key != _VISITOR]
         name = f"{STATISTICS[style.statistic]}, {count(found.size, 'coefficient')}"
-        self.set_labels(style.x_label or "Subset size m", style.y_label or name, style.title or "")
+        self.set_labels(style.x_label or STEP_LABEL, style.y_label or name, style.title or "")
         self.lettering.label_steps = style.label_steps
         x = _limited(span_of(found.m[[0, -1]], margin=0.004), style.x_from, style.x_to)
         y = _limited(self._late_span(found, framed, envelopes), style.y_from, style.y_to)
@@ -98,7 +91,7 @@ class ForwardPlot(StepPlot):
 
     def _late_span(self, found: SizeSearch, curves: list[Line], envelopes: list[Line]) -> Span:
         """Early steps have so few degrees of freedom that their spikes would flatten all the rest."""
-        first = int(np.searchsorted(found.m, max(int(0.55 * found.design.n), found.full_size + 5)))
+        first = int(np.searchsorted(found.m, max(int(LATE_SHARE * found.design.n), found.full_size + 5)))
         first = min(first, max(len(found.m) - 2, 0)) if self.plot_style.statistic != "raw-aic" else 0
         stride = (len(found.m) - first) // _FRAMING_STEPS + 1
         late, bounds = ([line.y[first:][::-1][::stride] for line in lines] for lines in (curves, envelopes))
@@ -122,14 +115,8 @@ class ForwardPlot(StepPlot):
         return trajectory.path.last_entries()[np.isin(trajectory.design.rows, rows, kind="table")]
 
     def _select(self, key: Hashable, keys: Keys) -> None:
-        trajectory, selection = self._trajectory(key), self.session.selection
-        texts = trajectory.design.texts(trajectory.model)
-        if keys == Keys.NoModifier:
-            selection.set_models([texts])
-        elif texts in selection.models:
-            selection.set_models(model for model in selection.models if model != texts)
-        else:
-            selection.set_models([*selection.models, texts])
+        trajectory = self._trajectory(key)
+        self.session.selection.set_models([trajectory.design.texts(trajectory.model)], keys)
 
 
 def _limited(span: Span, low: float | None, high: float | None) -> Span:

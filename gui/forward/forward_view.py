@@ -11,11 +11,13 @@ from analysis.forward.centring import less_median
 from analysis.selection.space import possible_sizes
 from analysis.wording import count, without_flags
 from analysis.work import Work
-from gui.forward.forward_plot import MOST_NAMED, ForwardPlot
+from gui.forward.forward_plot import ForwardPlot
 from gui.forward.searching import Searcher
 from gui.forward.step_bar import StepBar
 from gui.jobs import State
+from gui.plots.step_plot import MOST_NAMED
 from gui.session import Session
+from gui.widgets.controls import fill
 from gui.widgets.options import OptionEditor
 from gui.widgets.text import Label, described
 from gui.widgets.view import View
@@ -96,10 +98,7 @@ class ForwardView(View):
                 0, f"The best {MOST_NAMED} of {count(len(found.shortlist), 'shortlisted model')} are named."
             )
         if found and self.session.model == found.design.full_model and self.plot.has_visitor:
-            notes.insert(
-                0,
-                "The chosen model has every term, so its Cp is flat. The others have fewer.",
-            )
+            notes.insert(0, "The chosen model has every term, so its Cp is flat. The others have fewer.")
         if found and found.complete and not len(found.shortlist):
             self.empty_reason, notes = " ".join(notes) or "No model of this size could be followed.", []
         self.remarks.setText(" ".join(notes))
@@ -113,15 +112,8 @@ class ForwardView(View):
             (automatic, None),
             *((f"Size {size}", size) for size in (possible_sizes(design) if design else ())),
         ]
-        if entries != [
-            (self.size_box.itemText(i), self.size_box.itemData(i)) for i in range(self.size_box.count())
-        ]:
-            self.size_box.clear()
-            for text, size in entries:
-                self.size_box.addItem(text, size)
-        self.size_box.setCurrentIndex(
-            max(self.size_box.findData(found.size if found else given[0]), 0) if given else 0
-        )
+        shown = (found.size if found else given[0]) if given else None
+        fill(self.size_box, entries, shown)
 
     def _set_steps(self) -> None:
         found = self._searcher.shown

@@ -1,4 +1,4 @@
-"""Keeps the session's forward searches current, and knows which size is on show."""
+"""Keeps the session's forward searches current, and finds the one on show."""
 
 from __future__ import annotations
 
@@ -28,30 +28,30 @@ class Searcher(QObject):
         super().__init__(session)
         self._session = session
         self.inputs: Inputs | None = None
-        self._preferred: int | None = None  # of several sizes
         session.inputs_changed.connect(self._request)
         session.model_changed.connect(self._follow_model)
         session.monitoring.changed.connect(self.changed)
+        session.selection.size_changed.connect(self.changed)
 
     @property
     def shown(self) -> SizeSearch | None:
         searches = self._session.monitoring.value.searches if self._session.monitoring.value else ()
-        return next((s for s in searches if s.size == self._preferred), searches[-1] if searches else None)
+        wanted = self._session.selection.size
+        return next((s for s in searches if s.size == wanted), searches[-1] if searches else None)
 
     def show_size(self, size: int | None) -> None:
         """None is automatic."""
         project = self._session.project
         if project and size not in project.forward.sizes:
             self._session.document.edit_section("Change Size", "forward", sizes=(size,) if size else ())
-        self._preferred = size
-        self.changed.emit()
+        self._session.selection.set_size(size)
 
     def _follow_model(self) -> None:
         session = self._session
         if session.design and session.project and session.model is not None:
             size = len(session.design.columns_of(session.model))
             if session.selected_models and size in session.project.forward.sizes:
-                self._preferred = size
+                session.selection.set_size(size)
         self._request()
 
     def _request(self) -> None:

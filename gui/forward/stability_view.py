@@ -20,7 +20,9 @@ class StabilityView(View):
         )
         self._searcher = searcher
         self.summary = Label(wrapped=True)
-        self.table = SheetView("Stability", "How often each model is shortlisted. Click one to select it.")
+        self.table = SheetView(
+            session, "Stability", "How often each model is shortlisted. Click one to select it."
+        )
         self.table.rows_picked.connect(self._select)
         self.controls.addWidget(self.summary)
         self.body.addWidget(self.table)

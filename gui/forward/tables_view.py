@@ -27,7 +27,7 @@ class TablesView(View):
         self.choice.addItems(["Entering rows", "Shortlist", "Rejected models"])
         self.choice.currentIndexChanged.connect(self._switch)
         self.title = Label(elided=True)
-        self.table = SheetView("Steps", "Click a heading to sort.")
+        self.table = SheetView(session, "Steps", "Click a heading to sort.")
         self.table.rows_picked.connect(self._select)
         self.controls.addWidget(self.choice)
         self.controls.addWidget(self.title, 1)

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from analysis.model.library import fault_without_terms, with_terms
+from analysis.model.library import with_terms
 from analysis.model.sketches import TermFacts
 from gui.frame import Frame
 from gui.jobs import State, Task
@@ -27,7 +27,6 @@ class LibraryPanel(QWidget):
         self.typed = ExpressionEdit(session, "New term", tip, "Type a term, such as x^2", self.typing_error)
         self._describing: Task[dict[str, TermFacts]] = Task(session.jobs, "Drawing the terms")
         self._tallying: Task[str] = Task(session.jobs, "Counting the models")
-        self._diagnosing: Task[str] = Task(session.jobs, "Checking the terms")
         self.terms = TermList(session.theme, self._describing, "Terms", chips=True)
         tip = "Forced: every model has a constant. Candidate: the search decides. Absent: no model has one."
         self.constant = described(QComboBox(), "Constant", tip)
@@ -64,7 +63,7 @@ class LibraryPanel(QWidget):
         self._session.inputs_changed.connect(self._show)
         self._session.document.opened.connect(self._clear_typing)
         self._describing.changed.connect(terms.show_facts)
-        for task in (self._tallying, self._diagnosing):
+        for task in (self._tallying, self._session.diagnosing):
             task.changed.connect(self._show_outcome)
         self.typed.returnPressed.connect(self._add_typed)
         self.constant.activated.connect(lambda place: actions.set_constant(list(CONSTANT_STATES)[place]))
@@ -81,17 +80,13 @@ class LibraryPanel(QWidget):
             self._tallying.request(tally, session.design, project.ranking)
         else:
             self._tallying.clear()
-        if session.building.state is State.FAILED:
-            self._diagnosing.request(fault_without_terms, session.table, spec)
-        else:
-            self._diagnosing.clear()
         self._actions.enable()
         self.constant.setCurrentText(CONSTANT_STATES[self._actions.constant])
         self._show_outcome()
 
     def _show_outcome(self) -> None:
         session = self._session
-        self.fault.setText(session.building.error if self._diagnosing.complete == "" else "")
+        self.fault.setText(session.building.error if session.diagnosing.complete == "" else "")
         coming = any(
             task.state is State.RUNNING for task in (session.preparing, session.building, self._tallying)
         )

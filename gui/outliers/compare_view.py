@@ -14,9 +14,9 @@ class CompareView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "The fit that the verdict recommends, and its rivals.")
         self.fits = SheetView(
-            "Both fits", "The recommended model without the outliers, and the best on all rows."
+            session, "Both fits", "The recommended model without the outliers, and the best on all rows."
         )
-        self.details = SheetView("Details", "Click a model or a row to select it.")
+        self.details = SheetView(session, "Details", "Click a model or a row to select it.")
         self.kind = described(QComboBox(), "Details shown", "What the table on the right lists.")
         self.kind.addItems(["Best models", "Outliers"])
         self.summary = Label(elided=True)

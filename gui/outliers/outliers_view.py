@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QComboBox, QStackedWidget
 from analysis.forward.verdict import outlier_summary
 from analysis.model.design import Design, Model
 from analysis.work import Work
-from gui.outliers.path_plot import STEP_LABEL, PathPlot
+from gui.outliers.path_plot import PathPlot
 from gui.outliers.residual_plot import ResidualPlot
 from gui.outliers.search_view import SearchView
-from gui.plots.marks import Band, Line, span_of, vertical
+from gui.plots.marks import Line, span_of, vertical
+from gui.plots.step_plot import STEP_LABEL
 from gui.session import Session
-from gui.theme import faded
 from gui.widgets.controls import fill
 from gui.widgets.text import described
 
@@ -71,7 +71,7 @@ class OutliersView(SearchView):
         elif shown is self.plot:
             self._show_test(test, course)
             if course.evidence.step:
-                remarks.append("The curve is lowered to allow for the rounding of the response.")
+                remarks.append("The curve allows for rounding in the response.")
         elif shown is self.coefficient_plot:
             self._show_coefficients(course)
         else:
@@ -82,11 +82,8 @@ class OutliersView(SearchView):
 
     def _show_test(self, test: OutlierTest, course: Course) -> None:
         evidence, colours, m = course.evidence, self.session.theme.colours, course.m[:-1]
-        envelopes = [
-            Line(m, y, colours.muted, 1.0, "dash", f"{100 * level:g}%")
-            for level, y in course.envelopes.items()
-        ]
-        band = Band(m, course.envelopes[0.01], course.envelopes[0.99], faded(colours.accent, 0.09))
+        envelopes = [self.plot.envelope(m, y, level) for level, y in course.envelopes.items()]
+        band = self.plot.band(m, course.envelopes[0.01], course.envelopes[0.99])
         ceiling = _TALLEST_FRAME * envelopes[-1].y.max()
         y = span_of(np.minimum(evidence.curve, ceiling), envelopes[0].y, envelopes[-1].y)
         # Where an exact fit runs out of rows the curve is infinite: it leaves by the top.

@@ -9,12 +9,9 @@ from analysis.arrays import Floats, Ints
 from analysis.forward.path import SearchPath
 from analysis.model.design import Design
 from gui.plots.marks import Band, Line, Span, span_of
-from gui.plots.step_plot import StepPlot
+from gui.plots.step_plot import LATE_SHARE, MOST_NAMED, StepPlot
 from gui.session import Session
-from gui.theme import faded
 
-STEP_LABEL = "Subset size m"
-_MOST_NAMED = 12
 _DASHES = ("solid", "dash")
 _WIDEST_FRAME = 25.0  # of a t statistic; a wider one would flatten the band
 
@@ -51,15 +48,16 @@ class PathPlot(StepPlot):
         self, design: Design, paths: Sequence[SearchPath], curves: Sequence[Line], band: Floats
     ) -> None:
         """Test statistics, with the band about zero in which they mean nothing."""
-        m, colours = curves[0].x, self.session.theme.colours
-        late = m >= min(0.55 * design.n, m[-1])
+        m = curves[0].x
+        late = m >= min(LATE_SHARE * design.n, m[-1])
         # The weakest curve is always whole; those far out are significant wherever they are.
         peaks = [np.abs(line.y[late][np.isfinite(line.y[late])]).max(initial=0) for line in curves]
         reach = max(_WIDEST_FRAME, min(filter(None, peaks), default=0))
         framed = [np.clip(values[late], -reach, reach) for values in (band, -band, *(c.y for c in curves))]
-        edges = [Line(m, side * band, colours.muted, 1.0, "dash") for side in (-1, 1)]
-        shade = Band(m, -band, band, faded(colours.accent, 0.09))
-        self.show_paths(design, paths, span_of(*framed, margin=0.08), curves, edges, [shade])
+        edges = [self.envelope(m, side * band) for side in (-1, 1)]
+        self.show_paths(
+            design, paths, span_of(*framed, margin=0.08), curves, edges, [self.band(m, -band, band)]
+        )
 
     def named_curves(self, m: Ints, values: Floats, names: Sequence[str], order: Iterable[int]) -> list[Line]:
         """One for each row of `values` in `order`. Beyond the first dozen they are faint."""
@@ -67,7 +65,7 @@ class PathPlot(StepPlot):
         for place, key in enumerate(order):
             dash = _DASHES[place // len(colours.series) % 2]
             line = Line(m, values[key], colours.line(place), 1.5, dash, names[key], key)
-            curves.append(line if place < _MOST_NAMED else replace(line, colour=colours.muted, width=1.0))
+            curves.append(line if place < MOST_NAMED else replace(line, colour=colours.muted, width=1.0))
         return curves
 
     def show_nothing(self) -> None:

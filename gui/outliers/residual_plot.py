@@ -9,17 +9,15 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from analysis.arrays import Ints
-from gui.outliers.path_plot import STEP_LABEL
 from gui.plots.marks import Line, span_of
 from gui.plots.plot import Keys
-from gui.plots.step_plot import StepPlot
+from gui.plots.step_plot import MOST_NAMED, STEP_LABEL, StepPlot
 from gui.session import Session
 
 if TYPE_CHECKING:
     from analysis.forward.outliers.course import Course
 
 _MOST_COLOURED = 50
-_MOST_LABELLED = 12
 
 
 class ResidualPlot(StepPlot):
@@ -31,17 +29,14 @@ class ResidualPlot(StepPlot):
         self._rows: Ints = np.empty(0, dtype=np.int64)  # by key
         self.set_labels(STEP_LABEL, "Residual, in SDs")
         self.crowd_name = lambda key: session.row_name(int(self._rows[key]))
-        self.rows_entering = lambda key, *_: self._row(key)
         self.picked.connect(lambda key, keys: session.selection.set_rows(self._row(key), keys))
-        self.brushed.disconnect()
-        self.brushed.connect(self._select_crossing)
         session.selection.rows_changed.connect(self._colour_selected)
 
     def show_course(self, course: Course, outliers: Ints) -> None:
         self._course, self._rows = course, course.evidence.design.rows[course.drawn]
         alarm = self.session.theme.colours.alarm
         flagged = np.flatnonzero(np.isin(self._rows, outliers))
-        labelled = len(flagged) <= _MOST_LABELLED
+        labelled = len(flagged) <= MOST_NAMED
         curves = [
             Line(course.m, course.residuals[key], alarm, 1.0, label=self.crowd_name(key) * labelled, key=key)
             for key in flagged[:: len(flagged) // _MOST_COLOURED + 1].tolist()
@@ -55,10 +50,17 @@ class ResidualPlot(StepPlot):
         super().show_nothing()
         self._colour_selected()
 
-    def entering_phrase(self, key: Hashable, m: int) -> str:
-        """No row enters here, so the tooltip's last line names a curve that has no label."""
-        unlabelled = any(line.key == key and not line.label for line in self.curves)
-        return self.session.row_name(int(self._row(key)[0])) if unlabelled else ""
+    def name_of(self, line: Line) -> str:
+        return self.session.row_name(int(self._row(line.key)[0]))
+
+    def rows_clicked(self, key: Hashable, m: int) -> Ints:
+        return self._row(key)
+
+    def brush(self, area: QRectF, keys: Keys) -> None:
+        if course := self._course:
+            values = course.residuals[:, (course.m > area.left() - 0.5) & (course.m < area.right() + 0.5)]
+            low, high = values.min(axis=1, initial=np.inf), values.max(axis=1, initial=-np.inf)
+            self.session.selection.set_rows(self._rows[(high >= area.top()) & (low <= area.bottom())], keys)
 
     def _row(self, key: Hashable) -> Ints:
         assert isinstance(key, int), "keys come only from the curves on show"
@@ -71,9 +73,3 @@ class ResidualPlot(StepPlot):
             colour = self.session.theme.colours.selected
             lines = [Line(course.m, y, colour, 2.0) for y in course.residuals_of(chosen[:_MOST_COLOURED])]
         self.show_lines(lines, "selected rows", 25)
-
-    def _select_crossing(self, area: QRectF, keys: Keys) -> None:
-        if course := self._course:
-            values = course.residuals[:, (course.m > area.left() - 0.5) & (course.m < area.right() + 0.5)]
-            low, high = values.min(axis=1, initial=np.inf), values.max(axis=1, initial=-np.inf)
-            self.session.selection.set_rows(self._rows[(high >= area.top()) & (low <= area.bottom())], keys)

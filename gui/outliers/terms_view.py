@@ -9,8 +9,9 @@ import numpy as np
 from analysis.model.design import Design, Model
 from analysis.wording import listing
 from analysis.work import Work
-from gui.outliers.path_plot import STEP_LABEL, PathPlot
+from gui.outliers.path_plot import PathPlot
 from gui.outliers.search_view import SearchView
+from gui.plots.step_plot import STEP_LABEL
 from gui.session import Session
 
 if TYPE_CHECKING:

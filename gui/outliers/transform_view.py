@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QToolButton
 from analysis.forward.powers import POWER_NAMES, powered
 from analysis.model.design import Design, Model
 from analysis.work import Work
-from gui.outliers.path_plot import STEP_LABEL, PathPlot
+from gui.outliers.path_plot import PathPlot
 from gui.outliers.powers import APPLICABLE, apply_power, takes_powers
 from gui.outliers.search_view import SearchView
+from gui.plots.step_plot import STEP_LABEL
 from gui.session import Session
 from gui.widgets.text import Label, described
 

@@ -15,7 +15,11 @@ from gui.plots.layers import Bands, Lines
 from gui.plots.marks import Band, Line, Numbers, Span, vertical
 from gui.plots.plot import REACH, Keys, Plot
 from gui.session import Session
+from gui.theme import faded
 
+STEP_LABEL = "Subset size m"
+MOST_NAMED = 12  # curves with a label of their own
+LATE_SHARE = 0.55  # of the rows: the steps before this are too wild to set the frame
 _NO_ROWS = np.empty(0, dtype=np.int64)
 
 
@@ -23,7 +27,8 @@ class StepPlot(Plot):
     """A curve is known by its key; in the crowd, that is its row of the array.
 
     Clicking a curve moves the step there and selects the rows that enter; dragging selects the rows that
-    enter over those steps. For that, a view sets `rows_entering` and `entry_steps`.
+    enter over those steps. For that, a view sets `rows_entering` and `entry_steps`. A plot whose curves
+    mean something else overrides `rows_clicked` and `brush`.
     """
 
     picked = Signal(object, Keys)  # a curve's key
@@ -41,7 +46,7 @@ class StepPlot(Plot):
         self.brushable = True
         self.describe = self._hover
         self.clicked.connect(self._pick)
-        self.brushed.connect(self._brush)
+        self.brushed.connect(self.brush)
         session.selection.step_changed.connect(self._mark_selection)
         session.selection.rows_changed.connect(self._mark_selection)
 
@@ -71,6 +76,36 @@ class StepPlot(Plot):
     def show_nothing(self) -> None:
         self.show_search((0, 1), (0, 1))
         self.clear_frame()
+
+    def envelope(self, m: Numbers, y: Numbers, level: float | None = None, width: float = 1.0) -> Line:
+        """Labelled with its quantile, if it has one."""
+        label = "" if level is None else f"{100 * level:g}%"
+        return Line(m, y, self.session.theme.colours.muted, width, "dash", label)
+
+    def band(self, m: Numbers, low: Numbers, high: Numbers) -> Band:
+        """The shade between two envelopes."""
+        return Band(m, low, high, faded(self.session.theme.colours.accent, 0.09))
+
+    def entering_phrase(self, key: Hashable, m: int) -> str:
+        rows = self.rows_entering(key, m, m)
+        if len(rows) > 3:
+            return f"{len(rows):,} rows enter"
+        names = listing(map(self.session.row_name, rows.tolist()))
+        return f"{names} enter{'s' * (len(rows) == 1)}" if names else ""
+
+    def name_of(self, line: Line) -> str:
+        """For the tooltip."""
+        return line.label
+
+    def rows_clicked(self, key: Hashable, m: int) -> Ints:
+        return self.rows_entering(key, m, m)
+
+    def brush(self, area: QRectF, keys: Keys) -> None:
+        if self.curves:
+            line = self.curves[0]
+            steps = line.x[(line.x >= area.left()) & (line.x <= area.right())]
+            rows = self.rows_entering(line.key, int(steps[0]), int(steps[-1])) if len(steps) else _NO_ROWS
+            self.session.selection.set_rows(rows, keys)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -137,14 +172,8 @@ class StepPlot(Plot):
             return line.label if line else ""
         index = self._step_at(line, point)
         m = int(line.x[index])
-        return f"{line.label}\nm = {m}: {number(line.y[index])}\n{self.entering_phrase(line.key, m)}".strip()
-
-    def entering_phrase(self, key: Hashable, m: int) -> str:
-        rows = self.rows_entering(key, m, m)
-        if len(rows) > 3:
-            return f"{len(rows):,} rows enter"
-        names = listing(map(self.session.row_name, rows.tolist()))
-        return f"{names} enter{'s' * (len(rows) == 1)}" if names else ""
+        value = f"m = {m}: {number(line.y[index])}"
+        return "\n".join(filter(None, [self.name_of(line), value, self.entering_phrase(line.key, m)]))
 
     def _highlight(self, line: Line | None) -> None:
         self._hovered = line and line.key
@@ -160,11 +189,4 @@ class StepPlot(Plot):
         if on_curve and keys == Keys.NoModifier:
             m = int(line.x[self._step_at(line, point)])
             selection.set_step(m)
-            selection.set_rows(self.rows_entering(line.key, m, m))
-
-    def _brush(self, area: QRectF, keys: Keys) -> None:
-        if self.curves:
-            line = self.curves[0]
-            steps = line.x[(line.x >= area.left()) & (line.x <= area.right())]
-            rows = self.rows_entering(line.key, int(steps[0]), int(steps[-1])) if len(steps) else _NO_ROWS
-            self.session.selection.set_rows(rows, keys)
+            selection.set_rows(self.rows_clicked(line.key, m))

@@ -142,20 +142,18 @@ class CriteriaView(View):
         return int(cloud.drawn[distances.argmin()]) if distances.min() <= REACH else None
 
     def _describe(self, point: QPointF) -> str:
-        if (place := self._place_at(point)) is None:
+        cloud, place = self._cloud.value, self._place_at(point)
+        if not cloud or place is None:
             return ""
-        cloud: Cloud = self._cloud.value  # type: ignore[assignment]
         label = cloud.ranking.design.label(cloud.ranking.model(place))
         return f"{label}\n{CRITERIA[cloud.criterion]} {number(cloud.values[place], 5)}; ranked {place + 1:,}"
 
     def _pick(self, point: QPointF, keys: Keys) -> None:
-        selection, place = self.session.selection, self._place_at(point)
-        held = list(selection.models) if keys & (Keys.ControlModifier | Keys.ShiftModifier) else []
-        if place is not None:
-            ranking = self._cloud.value.ranking  # type: ignore[union-attr]
-            texts = ranking.design.texts(ranking.model(place))
-            held = [model for model in held if model != texts] if texts in held else [*held, texts]
-        selection.set_models(held)
+        cloud, place = self._cloud.value, self._place_at(point)
+        picked = (
+            [cloud.ranking.design.texts(cloud.ranking.model(place))] if cloud and place is not None else []
+        )
+        self.session.selection.set_models(picked, keys)
 
 
 def _spread(values: Floats) -> float:

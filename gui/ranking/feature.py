@@ -1,8 +1,8 @@
 """The Ranking panel and the Criteria view. Keeps `session.ranking` up to date."""
 
 from gui.frame import RIGHT, Frame
+from gui.ranking.computing import estimate, rank_models
 from gui.ranking.panel import RankingPanel
-from gui.ranking.searching import estimate, rank_models
 from gui.session import Session
 from gui.widgets.view import View
 

@@ -27,8 +27,9 @@ class RankingTable(SheetView):
     sorting_changed = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__("Ranked models", "Click a model to see its fit; Ctrl+click to compare several.")
-        self.session = session
+        super().__init__(
+            session, "Ranked models", "Click a model to see its fit; Ctrl+click to compare several."
+        )
         self.listing: Listing | None = None
         self.names: list[str] = []  # of the columns
         self.term_texts: tuple[str, ...] = ()

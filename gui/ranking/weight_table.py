@@ -16,8 +16,7 @@ _WIDEST_TERM = 110
 
 class WeightTable(SheetView):
     def __init__(self, session: Session) -> None:
-        super().__init__("Term weights", "Near 1, every good model has the term; near 0, none has.")
-        self.session = session
+        super().__init__(session, "Term weights", "Near 1, every good model has the term; near 0, none has.")
         self.horizontalHeader().setStretchLastSection(True)
         self.setItemDelegateForColumn(_WEIGHT, _Bar(self))
 

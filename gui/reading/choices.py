@@ -1,22 +1,22 @@
 """The controls for the read options."""
 
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from analysis.data.options import NO_HEADER, ReadOptions
 from analysis.data.preview import Preview
 from analysis.options import SWITCH
-from gui.widgets.controls import fill
-from gui.widgets.text import described
+from gui.widgets.option_control import OptionControl
 
 _APPLYING = {
     "text": set(ReadOptions.options()) - {"sheet"},
     "workbook": set(ReadOptions.options()) - {"separator", "encoding"},
     "matlab": {"sheet", "missing"},
 }
+_FROM_THE_FILE = ("sheet", "header")  # their choices come with the preview
 _CHOICE_CHARACTERS = 18
 _LINE_CHARACTERS = 36
 
@@ -28,67 +28,55 @@ class ReadChoices(QWidget):
         super().__init__()
         self.options = options
         self._is_pasted = is_pasted
-        self._controls: dict[str, QWidget] = {}
+        self._controls: dict[str, OptionControl] = {}
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         for name, option in ReadOptions.options().items():
-            control = self._controls[name] = described(self._make_control(name), option.label, option.help)
+            control = self._controls[name] = OptionControl(self, option, listed=name in _FROM_THE_FILE)
+            control.show_value(getattr(options, name))
+            control.edited.connect(partial(self._take, name))
+            _adapt(control)
             if option.kind is SWITCH:
-                self._form.addRow(control)
+                self._form.addRow(control.widget)
             else:
-                self._form.addRow(option.label, control)
+                self._form.addRow(option.label, control.widget)
         self.offer(Preview("text"))
 
     def offer(self, preview: Preview) -> None:
         """Show the options that apply to this file, with its sheets and lines to choose from."""
         applying = _APPLYING[preview.format or "text"] - ({"encoding"} if self._is_pasted else set())
         for name, control in self._controls.items():
-            self._form.setRowVisible(control, name in applying)
+            self._form.setRowVisible(control.widget, name in applying)
         lines = {
             number: f"{number}: {' '.join(line.split())[:_LINE_CHARACTERS]}"
             for number, line in enumerate(preview.lines, 1)
             if line.strip(" \t,;|")
         }
-        self._fill("sheet", {sheet: sheet for sheet in preview.sheets})
-        self._fill("header", {NO_HEADER: "None", **lines})
+        self._controls["sheet"].offer({sheet: sheet for sheet in preview.sheets}, self.options.sheet)
+        self._controls["header"].offer({NO_HEADER: "None", **lines}, self.options.header)
 
     def point_at(self, name: str) -> None:
         """Mark the option that is being asked for, if any."""
         for each, control in self._controls.items():
-            if label := self._form.labelForField(control):
+            if label := self._form.labelForField(control.widget):
                 font = label.font()
                 font.setBold(each == name)
                 label.setFont(font)
         if name:
-            self._controls[name].setFocus()
+            self._controls[name].widget.setFocus()
 
-    def _make_control(self, name: str) -> QWidget:
-        option, value = ReadOptions.options()[name], getattr(self.options, name)
-        if option.kind is SWITCH:
-            box = QCheckBox(option.label)
-            box.setChecked(value)
-            box.toggled.connect(lambda checked: self._change(name, checked))
-            return box
-        if option.repeated:
-            line = QLineEdit(" | ".join(value), placeholderText="such as -999 | lost")
-            line.textChanged.connect(
-                lambda text: self._change(name, tuple(filter(None, map(str.strip, text.split("|")))))
-            )
-            return line
-        combo = self._controls[name] = QComboBox(minimumContentsLength=_CHOICE_CHARACTERS)
-        combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._fill(name, dict(option.kind.choices or {}))
-        combo.currentIndexChanged.connect(lambda: self._change(name, combo.currentData()))
-        return combo
+    def _take(self, name: str) -> None:
+        if (value := self._controls[name].value()) != getattr(self.options, name):
+            changes = {name: value, "header": None} if name == "sheet" else {name: value}
+            self.options = replace(self.options, **changes)
+            self.changed.emit()
 
-    def _fill(self, name: str, labels: dict[Any, str]) -> None:
-        combo, value = self._controls[name], getattr(self.options, name)
-        assert isinstance(combo, QComboBox)
-        labels = {None: "Automatic", **labels}
-        labels.setdefault(value, str(value))
-        fill(combo, ((label, each) for each, label in labels.items()), value)
 
-    def _change(self, name: str, value: Any) -> None:
-        changes = {name: value, "header": None} if name == "sheet" else {name: value}
-        self.options = replace(self.options, **changes)
-        self.changed.emit()
+def _adapt(control: OptionControl) -> None:
+    """The preview follows each keystroke, and a file's long lines do not widen the form."""
+    if isinstance(widget := control.widget, QLineEdit):
+        widget.setPlaceholderText("such as -999 | lost")
+        widget.textChanged.connect(control.edited)
+    elif isinstance(widget, QComboBox):
+        widget.setMinimumContentsLength(_CHOICE_CHARACTERS)
+        widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QVBoxLayout, QWidget
 
 from analysis.data.options import ReadOptions
 from analysis.data.preview import SHOWN_ROWS, Preview, preview
@@ -14,47 +14,43 @@ from analysis.wording import count, without_flags
 from gui.jobs import State, Task
 from gui.reading.choices import ReadChoices
 from gui.session import Session
+from gui.widgets.form_dialog import FormDialog
 from gui.widgets.sheet_view import SheetView
-from gui.widgets.text import ErrorLabel, Label, described
+from gui.widgets.text import Label, described
 
 _SIZE = (980, 600)
-_Button = QDialogButtonBox.StandardButton
 
 
-class PreviewDialog(QDialog):
+class PreviewDialog(FormDialog):
     chosen = Signal(ReadOptions)
 
     def __init__(
         self, parent: QWidget, session: Session, source: Path | str, options: ReadOptions, problem: str = ""
     ) -> None:
         """A `source` that is a str is pasted text. `problem` is shown until the first reading has ended."""
-        super().__init__(parent)
-        self.setWindowTitle(f"Read {source.name if isinstance(source, Path) else 'Pasted Cells'}")
+        name = source.name if isinstance(source, Path) else "Pasted Cells"
+        super().__init__(parent, f"Read {name}", "Open")
         self.resize(*_SIZE)
         self._source, self._first_problem = source, problem
         self.choices = ReadChoices(options, is_pasted=isinstance(source, str))
-        self.problem = ErrorLabel()
         self.summary = Label(muted=True)
         self.lines = _text_box("The file", "The first lines, as they stand in the file.")
         self.lines.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.lines.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.rows = SheetView("The table", "The first rows, as they will be read.")
+        self.rows = SheetView(session, "The table", "The first rows, as they will be read.")
         self.rows.setSortingEnabled(False)
         self.notes = _text_box("Notes", "Whatever was skipped or interpreted.")
-        buttons = QDialogButtonBox(_Button.Open | _Button.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.open_button = described(buttons.button(_Button.Open), "Open", "Open the table as shown.")
-        described(buttons.button(_Button.Cancel), "Cancel", "Leave things as they are.")
-        self._lay_out(buttons)
+        self._lay_out()
 
-        self._reading: Task[Preview] = Task(session.jobs, "Reading the preview")
-        self._reading.changed.connect(self._show)
+        self._reading: Task[Preview] = self.own_task(session.jobs, "Reading the preview", self._show)
         self.choices.changed.connect(self._read)
-        self.finished.connect(self._finish)
+        self.accepted.connect(lambda: self.chosen.emit(self.choices.options))
         self._read()
 
-    def _lay_out(self, buttons: QWidget) -> None:
+    def apply(self) -> None:
+        self.accept()
+
+    def _lay_out(self) -> None:
         self._lines_title = Label("The first lines, as they stand", muted=True)
         shown = QVBoxLayout()
         shown.addWidget(self._lines_title)
@@ -66,14 +62,12 @@ class PreviewDialog(QDialog):
         asked.addSpacing(6)
         asked.addWidget(Label("Skipped or interpreted", muted=True))
         asked.addWidget(self.notes, 1)
-        grid = QGridLayout(self)
-        grid.setHorizontalSpacing(12)
-        grid.addWidget(self.problem, 0, 0, 1, 2)
-        grid.addLayout(asked, 1, 0)
-        grid.addLayout(shown, 1, 1)
-        grid.addWidget(buttons, 2, 0, 1, 2, Qt.AlignmentFlag.AlignRight)
-        grid.setColumnStretch(1, 1)
-        grid.setRowStretch(1, 1)
+        halves = QHBoxLayout()
+        halves.addLayout(asked)
+        halves.addSpacing(6)
+        halves.addLayout(shown, 1)
+        self.form.addRow(halves)
+        self.body.insertWidget(0, self.error)  # the question comes before the options that answer it
 
     def _read(self) -> None:
         self._reading.request(preview, self._source, self.choices.options)
@@ -84,12 +78,12 @@ class PreviewDialog(QDialog):
         if not is_running:
             self._first_problem = ""
         problem = seen.problem or task.error or self._first_problem
-        self.problem.setText(without_flags(problem.removeprefix(cannot_read(self._source)).strip()))
+        self.error.setText(without_flags(problem.removeprefix(cannot_read(self._source)).strip()))
         if seen.format:
             self._show_file(seen)
         table = seen.table
         self.rows.show_sheet(values_sheet(table, SHOWN_ROWS, with_kinds=True) if table else None)
-        self.open_button.setEnabled(table is not None)
+        self.confirm.setEnabled(table is not None)
         if table:
             size = f"{count(table.row_count, 'row')} and {count(len(table.columns), 'column')}"
             self.summary.setText(size + f"; the first {SHOWN_ROWS} rows" * (table.row_count > SHOWN_ROWS))
@@ -107,13 +101,6 @@ class PreviewDialog(QDialog):
             self.lines.setPlainText(text)
         for widget in (self._lines_title, self.lines):
             widget.setVisible(seen.format != "matlab")
-
-    def _finish(self, result: int) -> None:
-        self._reading.changed.disconnect(self._show)
-        self._reading.clear()
-        self._reading.deleteLater()
-        if result == QDialog.DialogCode.Accepted:
-            self.chosen.emit(self.choices.options)
 
 
 def _text_box(name: str, tip: str) -> QPlainTextEdit:

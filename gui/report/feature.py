@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayo
 from analysis.errors import InputError
 from analysis.project.project import Project
 from gui.export.delivery import write_in_background
-from gui.files.choosing import choose_to_save, project_stem
 from gui.frame import Frame
 from gui.jobs import State
 from gui.report.studio import Studio
 from gui.report.writing import KINDS, write_report
+from gui.widgets.choosing import choose_to_save, project_stem
 from gui.widgets.enabling import enable_when
 from gui.widgets.text import Label, described, show_problem
 

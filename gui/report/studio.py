@@ -18,7 +18,6 @@ from gui.export.figures import record
 from gui.fit import feature as fit
 from gui.fit.residual_view import ResidualView
 from gui.forward import feature as forward
-from gui.forward.searching import Searcher
 from gui.frame import Frame
 from gui.jobs import Jobs, Result, State, Task
 from gui.outliers import feature as outliers
@@ -81,10 +80,9 @@ class Studio:
             bearable[0].run()  # one at a time: its result may change what the next should be
 
     def _take_pictures(self) -> Iterator[None]:
-        monitoring, searcher = self._session.monitoring.complete, self._session.findChild(Searcher)
+        monitoring = self._session.monitoring.complete
         for size in monitoring.sizes if monitoring else ():
-            if searcher and size in self._project.forward.sizes:
-                searcher.show_size(size)
+            self._session.selection.set_size(size)
             yield from self._take(f"forward {size}", self.frame.reveal(forward.TITLE), _WIDE)
         for title in ("Sizes", "Outliers", "Fit"):
             yield from self._take(title.lower(), self.frame.reveal(title), _LOW)

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any, get_type_hints
+from typing import get_type_hints
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QApplication,
-    QCheckBox,
-    QComboBox,
     QDialogButtonBox,
     QFormLayout,
-    QLineEdit,
     QVBoxLayout,
     QWidget,
 )
@@ -22,9 +19,9 @@ from analysis.project.project import Project
 from analysis.wording import without_flags
 from gui.document import Document
 from gui.widgets.form_dialog import GrowingDialog
+from gui.widgets.option_control import OptionControl
 from gui.widgets.text import ErrorLabel, Label, described
 
-_ITEM_SEPARATOR = " | "
 _HELP_LINES = 3
 
 
@@ -35,12 +32,14 @@ class OptionEditor(QWidget):
         super().__init__()
         self._document, self._section, self._name = document, section, name
         self.option: Option = (get_type_hints(Project)[section] if section else Project).options()[name]
-        self.control = described(self._make_control(), self.option.label, self.option.help)
+        self._control = OptionControl(self, self.option)
+        self.control = self._control.widget
         self.error = ErrorLabel()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self.control)
         layout.addWidget(self.error)
+        self._control.edited.connect(self._commit)
         document.changed.connect(self._show_value)
         self._show_value()
 
@@ -50,42 +49,10 @@ class OptionEditor(QWidget):
             change = {self._section: replace(getattr(project, self._section), **change)}
         return replace(project, **change)
 
-    def _make_control(self) -> QWidget:
-        if self.option.kind is SWITCH:
-            box = QCheckBox(self.option.label)
-            box.toggled.connect(self._commit)
-            return box
-        if self.option.kind.choices and not self.option.repeated:
-            combo = QComboBox()
-            automatic = {None: "Automatic"} if self.option.default is None else {}
-            for value, label in (*automatic.items(), *self.option.kind.choices.items()):
-                combo.addItem(label, value)
-            combo.currentIndexChanged.connect(lambda: self._commit(combo.currentData()))
-            return combo
-        line = QLineEdit(placeholderText="automatic" if self.option.default in (None, ()) else "")
-        line.editingFinished.connect(lambda: self._commit_text(line.text().strip()))
-        return line
-
-    def _commit_text(self, text: str) -> None:
+    def _commit(self) -> None:
+        name = f"Change {self.option.label}"
         try:
-            if not text:
-                self._commit(self.option.default)
-            elif self.option.repeated:
-                self._commit(tuple(map(self.option.parse, self._items(text))))
-            else:
-                self._commit(self.option.parse(text))
-        except InputError as error:
-            self.error.setText(without_flags(str(error)))
-
-    def _items(self, text: str) -> list[str]:
-        """Numbers may be set apart by spaces or commas; text needs a bar, as it may hold either."""
-        if self.option.kind.parse in (int, float):
-            return text.replace(",", " ").split()
-        return [item.strip() for item in text.split(_ITEM_SEPARATOR.strip()) if item.strip()]
-
-    def _commit(self, value: Any) -> None:
-        name, change = f"Change {self.option.label}", {self._name: value}
-        try:
+            change = {self._name: self._control.value()}
             if self._section:
                 self._document.edit_section(name, self._section, **change)
             else:
@@ -98,16 +65,8 @@ class OptionEditor(QWidget):
     def _show_value(self) -> None:
         project = self._document.project
         holder = getattr(project, self._section, project)
-        value = getattr(holder, self._name, self.option.default)
         self.error.setText("")
-        with QSignalBlocker(self.control):
-            if isinstance(self.control, QCheckBox):
-                self.control.setChecked(value)
-            elif isinstance(self.control, QComboBox):
-                self.control.setCurrentIndex(max(self.control.findData(value), 0))
-            elif isinstance(self.control, QLineEdit):
-                separator = ", " if self.option.kind.parse in (int, float) else _ITEM_SEPARATOR
-                self.control.setText(separator.join(map(self.option.kind.show, self.option.items(value))))
+        self._control.show_value(getattr(holder, self._name, self.option.default))
 
 
 class OptionsDialog(GrowingDialog):

@@ -4,18 +4,19 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QContextMenuEvent, QPixmap
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from analysis.arrays import Ints
 from analysis.sheet import Sheet
+from gui.session import Session
 from gui.widgets.text import described, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+ROOT = QModelIndex()
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MEASURED_ROWS = 20
 _WIDEST = 320
 _MOST_SORTED_TEXTS = 20_000  # texts may be written only when read, which would hold up the window
@@ -47,17 +48,17 @@ class SheetModel(QAbstractTableModel):
             fields[column].is_text and len(self.sheet) > _MOST_SORTED_TEXTS
         )
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.order)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.sheet.fields)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
             return self.sheet.fields[index.column()].text(int(self.order[index.row()]))
         if role == Role.TextAlignmentRole:
-            return _LEFT if self.sheet.fields[index.column()].is_text else _RIGHT
+            return LEFT if self.sheet.fields[index.column()].is_text else RIGHT
         if role == Role.ToolTipRole and self.sheet.fields[index.column()].is_text:
             return tooltip(self.data(index))
         if role == Role.DecorationRole and self.sheet.fields[index.column()].is_text and index.column():
@@ -69,7 +70,7 @@ class SheetModel(QAbstractTableModel):
             return None
         field = self.sheet.fields[section]
         if role == Role.TextAlignmentRole:
-            return _LEFT if field.is_text else _RIGHT
+            return LEFT if field.is_text else RIGHT
         if role == Role.ToolTipRole:
             return tooltip(field.meaning or field.heading)
         if role == Role.DecorationRole and field.is_text and section:
@@ -91,8 +92,9 @@ class SheetModel(QAbstractTableModel):
 class SheetView(QTableView):
     rows_picked = Signal(list)  # indices into the sheet, after the user has changed the selection
 
-    def __init__(self, name: str, tip: str) -> None:
+    def __init__(self, session: Session, name: str, tip: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
+        self.session = session
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         described(self, name, tip)
@@ -119,6 +121,9 @@ class SheetView(QTableView):
             widest = max((measure(field.text(row)) for row in measured), default=0)
             width = max(widest + 16, measure(field.heading) + 22) + 2 * _INDENT * field.is_text
             self.setColumnWidth(column, min(width, _WIDEST))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.session.table_menu_wanted.emit(self, event.globalPos())
 
     def _refuse_slow_sort(self, column: int) -> None:
         if column >= 0 and not self.cells.can_sort(column):

@@ -65,11 +65,11 @@ class Label(QLabel):
             painter.drawText(area, self.alignment(), text)
 
 
-class Hint(Label):
+class TwoLineLabel(Label):
     """Takes a second line when it needs one, and only then elides."""
 
-    def __init__(self, text: str = "") -> None:
-        super().__init__(text, elided=True, muted=True)
+    def __init__(self, text: str = "", *, muted: bool = False) -> None:
+        super().__init__(text, elided=True, muted=muted)
 
     def setText(self, text: str) -> None:
         super().setText(text)

@@ -264,3 +264,14 @@ def test_a_broken_model_leaves_no_stale_fit(window):
     settle(window)
     assert (len(view.plot.xs), curves(view), view.equation.text()) == (0, [], "")
     assert "nothing" in view.notice.message.text()
+
+
+def test_a_long_equation_takes_a_second_line_and_shows_no_backticks(window):
+    one_line = shown(window, "Fit").equation.height()
+    names = [
+        f"the {which} of two readings that were both given very long names" for which in ("first", "last")
+    ]
+    load(window, project_of({names[0]: X, names[1]: Z, "y": Y}, [f"`{name}`" for name in names]))
+    label = shown(window, "Fit").equation
+    assert label.text().endswith(f"·{names[1]}") and "`" not in label.text()
+    assert label.height() > 1.5 * one_line

@@ -35,15 +35,15 @@ def shown(dialog):
 
 def test_an_ambiguity_is_settled_and_the_options_are_handed_back(previewed):
     dialog = previewed("x;y\n1,200;1\n3,400;2\n")
-    assert "“1,200” in row 1" in dialog.problem.text()
+    assert "“1,200” in row 1" in dialog.error.text()
     assert "1,200;1" in dialog.lines.toPlainText()
-    assert not dialog.open_button.isEnabled()
+    assert not dialog.confirm.isEnabled()
     assert dialog.focusWidget() is control(dialog, "Decimal mark")
     choose(dialog, "Decimal mark", "Comma")
     assert shown(dialog)["x\nnumber"] == ["1.2", "3.4"]
     assert "decimal comma" in dialog.notes.toPlainText()
-    assert dialog.problem.isHidden()
-    QTest.mouseClick(dialog.open_button, LEFT)
+    assert dialog.error.isHidden()
+    QTest.mouseClick(dialog.confirm, LEFT)
     assert dialog.results == [ReadOptions(decimal="comma")]
 
 
@@ -71,6 +71,6 @@ def test_a_workbook_offers_its_sheets_and_no_separator(previewed, tmp_path):
 
 def test_a_file_that_has_gone_is_explained_and_cancelling_chooses_nothing(previewed, tmp_path, window):
     dialog = previewed(tmp_path / "lost.csv")
-    assert "There is no file" in dialog.problem.text()
+    assert "There is no file" in dialog.error.text()
     QTest.keyClick(dialog, Qt.Key.Key_Escape)
     assert (dialog.isVisible(), dialog.results, window.session.jobs.busy) == (False, [], False)

@@ -8,8 +8,8 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog
 
 from analysis.project.examples import PREFIX
-from gui.files.questions import Answer, Role, ask
 from gui.frame import Frame
+from gui.widgets.questions import Answer, Role, ask
 
 Chosen = Callable[[Path], object]
 
