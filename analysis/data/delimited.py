@@ -1,8 +1,8 @@
 """Reading a table from text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TextIO
+from typing import IO, AnyStr, TextIO
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from analysis.errors import InputError
 from analysis.work import Work
 
 HEAD_LINES = 400
-BLOCK = 4_000_000  # characters
+BLOCK = 6_000_000  # characters
 _HEAD = 200_000  # characters, unless they make too few lines
 _LONGEST_HEAD = 2_000_000
 _MOST_HEAD_LINES = 100_000  # blank ones included
@@ -54,17 +54,18 @@ def _read(stream: TextIO, size: int, options: ReadOptions, work: Work, try_plain
         _refuse_many_lines(stream, size / line_length, grid, work)
 
     plain = None
-    if try_plain and size > BLOCK // 2:
+    if try_plain and size > BLOCK // 3:
         plain = PlainBlocks.suggested_by(grid, separator, options)
     for position in plain.plain if plain else ():
         grid.columns[position].room = np.empty(min(int(_SPARE * size / line_length), _most_rows(grid)))
 
-    def hurried(block: tuple[str, bool]) -> tuple[str, list[Piece] | None]:
+    def hurried(block: tuple[bytes, bool]) -> tuple[bytes, list[Piece] | None]:
         text, is_end = block
         return text, plain.read(text) if plain and not is_end else None
 
-    blocks = _blocks(stream, max(BLOCK, int(_FEWEST_BLOCK_LINES * line_length)))
-    done, text = len(head), head
+    length = max(BLOCK, int(_FEWEST_BLOCK_LINES * line_length))
+    blocks = _blocks(_block_reader(stream, size, length, head), length)
+    done, text = len(head), head[-1:].encode(errors="replace")
     for text, pieces in work.part(min(work.threads, _MOST_THREADS) if plain else 1).map(hurried, blocks):
         if grid.is_closed:
             break
@@ -72,13 +73,13 @@ def _read(stream: TextIO, size: int, options: ReadOptions, work: Work, try_plain
             grid.add_pieces(pieces)
             number += len(pieces[0])
         else:
-            lines, unclosed, number = split_lines(unclosed + text, separator, number)
+            lines, unclosed, number = split_lines(unclosed + text.decode(), separator, number)
             grid.add_lines(lines)
         done += len(text)
         work.report(COLLECTED * min(done / size, 1), 1)
     if unclosed and not grid.is_closed:
         raise _never_closed(number)
-    grid.finish(ends_mid_line=not text.endswith(("\n", "\r")))
+    grid.finish(ends_mid_line=not text.endswith((b"\n", b"\r")))
     if not plain:
         return assemble(grid, options, work)
     try:
@@ -96,7 +97,7 @@ def _never_closed(number: int) -> InputError:
     )
 
 
-def _rest_of_line(stream: TextIO) -> str:
+def _rest_of_line(stream: IO[AnyStr]) -> AnyStr:
     line = stream.readline(_LONGEST_LINE)
     if len(line) == _LONGEST_LINE:
         raise InputError(
@@ -123,16 +124,38 @@ def _head(stream: TextIO, header: int) -> str:
     return "".join(lines).removeprefix("\ufeff")
 
 
-def _blocks(stream: TextIO, length: int) -> Iterator[tuple[str, bool]]:
+def _block_reader(stream: TextIO, size: int, length: int, head: str) -> Callable[[], bytes]:
+    """Reads whole lines as UTF-8, which pandas wants. A file that is so already is not decoded."""
+    is_byte_offset = (position := stream.tell()) <= size  # a larger one also holds the decoder's state
+    if stream.encoding != "utf-8" or not head.endswith("\n") or not is_byte_offset:
+        return lambda: (stream.read(length) + _rest_of_line(stream)).encode(errors="replace")
+    file = stream.buffer
+    file.seek(position)
+
+    def read() -> bytes:
+        start = file.tell()
+        file.seek(start + length)
+        rest = _rest_of_line(file)
+        file.seek(start)
+        return file.read(length + len(rest))
+
+    return read
+
+
+def _blocks(read: Callable[[], bytes], length: int) -> Iterator[tuple[bytes, bool]]:
     """Whole lines, and whether they are the last few, among which totals and notes may stand."""
-    text = stream.read(length) + _rest_of_line(stream)
-    while len(following := stream.read(length) + _rest_of_line(stream)) >= length:
+    text = read()
+    while len(following := read()) >= length:
         yield text, False
         text = following
-    text += following
+    if following.count(b"\n", -_LONGEST_LINE) > 2 * LONGEST_FOOTER:
+        yield text, False
+        text = following
+    else:
+        text += following
     end = len(text)
     for _ in range(2 * LONGEST_FOOTER):
-        end = max(text.rfind("\n", 0, end), 0)
+        end = max(text.rfind(b"\n", 0, end), 0)
     if end:
         yield text[: end + 1], False
     if last := text[end + bool(end) :]:

@@ -24,6 +24,13 @@ class NotPlain(Exception):
     """Later rows have overturned what the first ones suggested, so every cell's text is needed after all."""
 
 
+class _AtOnce(io.BytesIO):
+    """pandas takes what it is given. In its own small portions, each would be a copy made under the GIL."""
+
+    def read(self, _: int | None = None, /) -> bytes:
+        return super().read()
+
+
 @dataclass(frozen=True)
 class PlainBlocks:
     separator: str
@@ -58,13 +65,13 @@ class PlainBlocks:
         )
         return cls(separator, len(surveys), mark, plain) if plain else None
 
-    def read(self, text: str) -> list[Piece] | None:
+    def read(self, text: bytes) -> list[Piece] | None:
         """A piece for each column, or None if the block needs a closer look."""
-        frame = None if "\0" in text else self._parsed(text)
+        frame = None if b"\0" in text else self._parsed(text)
         if (
             frame is None
             or frame.shape[1] != self.width
-            or ('"' in text and _count("\n", text) != len(frame))
+            or (b'"' in text and _count("\n", text) != len(frame))
         ):
             return None
         columns = [cells.to_numpy() for _, cells in frame.items()]
@@ -86,18 +93,18 @@ class PlainBlocks:
         if has_other_mark or (survey.stored and (survey.unit or not survey.is_surely_values)):
             raise NotPlain
 
-    def _is_exact(self, cells: NDArray[Any], text: str) -> bool:
+    def _is_exact(self, cells: NDArray[Any], text: bytes) -> bool:
         """True if the numbers say all that their text does."""
         if cells.dtype.kind == "i":
             return bool(cells.max() < 10**EXACT_DIGITS)
-        return cells.dtype.kind == "f" and (self.mark is not None or "." not in text)
+        return cells.dtype.kind == "f" and (self.mark is not None or b"." not in text)
 
-    def _parsed(self, text: str) -> Any:
+    def _parsed(self, text: bytes) -> Any:
         import pandas as pd
 
         try:
             return pd.read_csv(
-                io.BytesIO(text.encode(errors="replace")),
+                _AtOnce(text),
                 sep=r"\s+" if self.separator == "space" else CHARACTERS[self.separator],
                 decimal=MARKS[self.mark or "point"],
                 header=None,
@@ -108,13 +115,13 @@ class PlainBlocks:
                 else USUAL_MARKERS,
                 keep_default_na=False,
                 skip_blank_lines=False,
-                skipinitialspace='"' in text and ' "' in text,  # it matters only before a quote, and is slow
+                skipinitialspace=b'"' in text and b' "' in text,  # slow, and only for quotes
                 low_memory=False,
             )
         except (ValueError, OverflowError):
             return None
 
-    def _hides_odd_lines(self, text: str, pieces: list[Piece]) -> bool:
+    def _hides_odd_lines(self, text: bytes, pieces: list[Piece]) -> bool:
         """pandas pads blank and short lines without a word. Either leaves the last column empty."""
         last = pieces[-1]
         if self._lacks_numbers(pieces):
@@ -124,7 +131,7 @@ class PlainBlocks:
         if self.separator == "space":
             return True
         character = CHARACTERS[self.separator]
-        texts = [piece.words for piece in pieces if piece.words] if '"' in text else []
+        texts = [piece.words for piece in pieces if piece.words] if b'"' in text else []
         in_cells = sum(int(np.array([t.count(character) for t in w.texts()])[w.codes].sum()) for w in texts)
         return _count(character, text) - in_cells != len(last) * (self.width - 1)
 
@@ -138,9 +145,9 @@ class PlainBlocks:
         return True
 
 
-def _count(character: str, text: str) -> int:
+def _count(character: str, text: bytes) -> int:
     """Several times as fast as `text.count`."""
-    return int(np.count_nonzero(np.frombuffer(text.encode(errors="replace"), np.uint8) == ord(character)))
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(character)))
 
 
 def _text_piece(cells: Any) -> Piece:

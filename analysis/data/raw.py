@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -142,7 +143,12 @@ class RawColumn:
             else:
                 parts.append(np.full(len(piece), np.nan) if numbers is None else numbers)
         rows = sum(map(len, parts))
-        return np.concatenate(parts, out=self.room[:rows] if with_stored and rows <= len(self.room) else None)
+        if not with_stored or rows > len(self.room):
+            return np.concatenate(parts)
+        for part, end in zip(parts, accumulate(map(len, parts)), strict=True):
+            if part.base is not self.room:
+                self.room[end - len(part) : end] = part
+        return self.room[:rows]
 
     def having(self, test: Callable[[str], object]) -> Mask:
         """The cells whose shape passes the test. A stored number has the shape 9."""

@@ -68,8 +68,9 @@ def _peak(path):
 def run():
     with tempfile.TemporaryDirectory() as folder:
         for path, description, arguments, target in _files(Path(folder)):
-            ours = best_time(partial(read_table, path, ReadOptions(), Work()))
-            theirs = best_time(partial(_pandas, path, **arguments))
+            repeats = 7 if target else 1
+            ours = best_time(partial(read_table, path, ReadOptions(), Work()), repeats)
+            theirs = best_time(partial(_pandas, path, **arguments), repeats)
             if sys.platform == "linux":
                 peak = _peak(path)
                 print(f"Reading, {description}: a peak of {peak:.1f} times the table's size")

@@ -3,6 +3,8 @@
 import time
 from dataclasses import dataclass
 
+import numpy as np
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -21,3 +23,13 @@ def best_time(function, repeats=3):
         function()
         times.append(time.perf_counter() - started)
     return min(times)
+
+
+def write_table(path, n, terms):
+    """Correlated terms, of which four matter, and 5% shifted rows."""
+    rng = np.random.default_rng()
+    X = rng.normal(size=(n, terms)) + 0.5 * rng.normal(size=(n, 1))
+    y = X[:, :4].sum(axis=1) + rng.normal(size=n) + 8 * (rng.random(n) < 0.05)
+    header = ",".join([*(f"x{j + 1}" for j in range(terms)), "y"])
+    np.savetxt(path, np.column_stack([X, y]), "%.5f", ",", header=header, comments="")
+    return path

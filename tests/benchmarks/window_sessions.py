@@ -16,6 +16,7 @@ from gui.files.saving import Saver
 from gui.jobs import State
 from gui.report.feature import ReportProgress
 from gui.widgets.view import View
+from tests.benchmarks.timing import write_table
 
 
 class Watch:
@@ -55,7 +56,7 @@ class Watch:
         timer.start()
         loop.exec()
         timer.stop()
-        return np.diff(ticks).max(), self.busy_until - ticks[0]
+        return np.diff(ticks).max(), self.busy_until - ticks[0] + 0.016
 
     def time(self, work, action):
         self.results.append((work, *self.longest_gap(action)))
@@ -78,15 +79,6 @@ class Watch:
         self.session.document.history.setClean()
         self.time(work, lambda: self.window.open_wanted.emit(str(path)))
         assert self.session.project.name == path.name
-
-
-def write_table(path, n, terms):
-    rng = np.random.default_rng()
-    X = rng.normal(size=(n, terms)) + 0.5 * rng.normal(size=(n, 1))
-    y = X[:, :4].sum(axis=1) + rng.normal(size=n) + 8 * (rng.random(n) < 0.05)
-    header = ",".join([*(f"x{j + 1}" for j in range(terms)), "y"])
-    np.savetxt(path, np.column_stack([X, y]), "%.5f", ",", header=header, comments="")
-    return path
 
 
 def first_start(_):
