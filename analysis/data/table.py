@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.wording import listing
 
@@ -31,6 +31,11 @@ class Column:
     @cached_property
     def missing(self) -> int:
         return int(np.count_nonzero(np.isnan(self.values)))
+
+    def levels_in(self, indices: Ints | slice = slice(None)) -> tuple[str, ...]:
+        """Those that occur in these rows, none of which is missing."""
+        codes = np.flatnonzero(np.bincount(self.values[indices].astype(np.int64)))
+        return tuple(self.levels[code] for code in codes)
 
     def cell(self, index: int) -> float | str | None:
         """One value as the user knows it; dates in ISO form."""

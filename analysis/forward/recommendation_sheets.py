@@ -44,7 +44,7 @@ def runner_up_sheet(recommendation: Recommendation) -> Sheet:
     return Sheet(
         "Best models",
         [
-            Field(f"Δ{ranking.criterion_name}", np.round(ranking.differences, 2), meaning, 2),
+            Field(f"Δ{ranking.criterion_name}", ranking.differences, meaning, 3),
             Field("Change", changes, "How the model differs from the recommended one."),
             Field("Terms", list(map(design.label, models))),
         ],

@@ -172,10 +172,9 @@ def _lay_out(
 
 
 def _levels_used(table: Table, name: str, indices: Ints) -> tuple[str, ...]:
-    column = table.column(name)
-    codes = np.flatnonzero(np.bincount(column.values[indices].astype(np.int64)))
-    limits.refuse_above(limits.LEVELS, len(codes), f"levels in “{name}”", "Use it as a row label instead.")
-    return tuple(column.levels[code] for code in codes)
+    levels = table.column(name).levels_in(indices)
+    limits.refuse_above(limits.LEVELS, len(levels), f"levels in “{name}”", "Use it as a row label instead.")
+    return levels
 
 
 def _refuse_tiny(values: Floats, text: str) -> None:

@@ -51,6 +51,10 @@ class Ranking:
         found[order] = places[np.searchsorted(keys, wanted[order]).clip(max=len(keys) - 1)]
         return np.where((self.members[found] == members).all(axis=1), found, -1)
 
+    def build_index(self) -> None:
+        """Do now, on a worker, the sorting that the first look-up would otherwise wait for."""
+        _ = self._index
+
     def places_of_models(self, models: Sequence[Model]) -> Ints:
         members = np.zeros((len(models), len(self.design.terms)), dtype=bool)
         rows = np.repeat(np.arange(len(models)), np.fromiter(map(len, models), dtype=np.int64))

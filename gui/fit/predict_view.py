@@ -120,7 +120,7 @@ class PredictView(FitView):
 
     def _text_for(self, variable: Column, typical: str) -> str:
         text = self._typed.get(variable.name, typical)
-        return typical if variable.has_levels and text not in _levels_used(variable) else text
+        return typical if variable.has_levels and text not in variable.levels_in() else text
 
     def _offer(self, typical: dict[Column, str] | None) -> None:
         self._offered = typical
@@ -142,7 +142,7 @@ class PredictView(FitView):
 
         if variable.has_levels:
             combo = yielding_combo()
-            combo.addItems(_levels_used(variable))
+            combo.addItems(variable.levels_in())
             combo.setCurrentText(text)
             combo.currentTextChanged.connect(take)
             return described(combo, variable.name, f"The level of {variable.name}.")
@@ -155,7 +155,3 @@ class PredictView(FitView):
         self._path = None
         self.reading.clear()
         self.outdate()
-
-
-def _levels_used(variable: Column) -> list[str]:
-    return [variable.levels[code] for code in np.flatnonzero(np.bincount(variable.values.astype(np.int64)))]

@@ -56,7 +56,10 @@ class SizesView(View):
         ceiling = 2.5 * np.nanmax(bands, initial=1)
         heights = np.array([(c.low, c.high, c.final) for _, _, c in self.placed]).ravel()
         seen = np.minimum(heights, ceiling) if (heights < ceiling).any() else heights
-        self.plot.set_frame((min(sizes) - 0.55, max(sizes) + 0.55), span_of(bands, seen))
+        chosen = np.array(
+            [(c.low, c.high, c.final) for _, _, c in self.placed if c.model == self.session.model]
+        )
+        self.plot.set_frame((min(sizes) - 0.55, max(sizes) + 0.55), span_of(bands, seen, chosen))
         self.plot.getAxis("bottom").setTicks([[(size, str(size)) for size in sizes if self.placed]])
         if not self.placed:
             self.plot.clear_frame()

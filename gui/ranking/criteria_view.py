@@ -50,7 +50,7 @@ def make_cloud(ranking: Ranking, criterion: str, _: Work) -> Cloud:
     standing = place_within_size(ranking.size[order])
     leaders = order[standing == 0]
     leaders = leaders[np.argsort(ranking.size[leaders])]
-    ranking.places_of_models([])  # builds the index here, off the window's thread
+    ranking.build_index()
     return Cloud(ranking, criterion, values, order[standing < _DRAWN], leaders, term_weight_sheet(ranking))
 
 

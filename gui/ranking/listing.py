@@ -52,7 +52,7 @@ def make_columns(ranking: Ranking, before: Ranking | None, _: Work) -> Columns:
         places = before.places_of(ranking.members)
         fields["move"] = Field("Move", np.where(places < 0, NEW, places - np.arange(len(ranking))), _MOVE, 1)
         first.insert(1, "move")
-    ranking.places_of_models([])  # builds the index here, so that the window's own look-ups are instant
+    ranking.build_index()
     return Columns(ranking, summary(ranking), {name: fields[name] for name in first} | fields)
 
 
