@@ -156,10 +156,10 @@ class Task(QObject, Generic[Result]):
         self._jobs.changed.emit()
 
 
-def _give_way() -> None:
+def give_way(niceness: int = 10) -> None:
     """Let the window's thread go first. Elsewhere, the system already favours it."""
     if sys.platform == "linux":  # where this is set for each thread, and passed on to those that it starts
-        os.nice(10)
+        os.nice(niceness)
 
 
 class Jobs(QObject):
@@ -169,7 +169,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self.threads: int | None = None  # for each job; None is all cores
         self.lender: Jobs | None = None  # whose finished results these tasks may take instead of working
-        self._executor: ThreadPoolExecutor | None = ThreadPoolExecutor(32, "job", _give_way)
+        self._executor: ThreadPoolExecutor | None = ThreadPoolExecutor(32, "job", give_way)
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._deliver)
 

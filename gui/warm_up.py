@@ -6,6 +6,7 @@ Two processes halve the wait, leave the window alone, and end at once when it is
 
 import contextlib
 import multiprocessing
+from collections.abc import Callable
 from concurrent.futures import Future
 
 from PySide6.QtCore import QObject, QTimer
@@ -14,6 +15,12 @@ from analysis.errors import Cancelled
 from analysis.kernels.cache import being_filled, filled_mark
 from analysis.warm_up import EXERCISES
 from analysis.work import kernel_compiling, kernel_loading
+from gui.jobs import give_way
+
+
+def _in_the_background(exercise: Callable[[], None]) -> None:
+    give_way(15)  # to the window's workers too: one that is kept waiting may be holding the GIL
+    exercise()
 
 
 class WarmUp(QTimer):
@@ -27,7 +34,9 @@ class WarmUp(QTimer):
         if filled_mark().exists():
             return
         context = multiprocessing.get_context("spawn")
-        self._processes = [context.Process(target=exercise, daemon=True) for exercise in EXERCISES]
+        self._processes = [
+            context.Process(target=_in_the_background, args=[exercise], daemon=True) for exercise in EXERCISES
+        ]
         for process in self._processes:
             process.start()
         being_filled.append(self._done)

@@ -20,7 +20,7 @@ from analysis.errors import InputError
 from analysis.work import Work
 
 HEAD_LINES = 400
-BLOCK = 6_000_000  # characters
+BLOCK = 2_500_000  # characters
 _HEAD = 200_000  # characters, unless they make too few lines
 _LONGEST_HEAD = 2_000_000
 _MOST_HEAD_LINES = 100_000  # blank ones included
@@ -28,6 +28,7 @@ _FEWEST_HEAD_LINES = LONGEST_FOOTER + 10
 _FEWEST_BLOCK_LINES = 500
 _LONGEST_LINE = 1_000_000
 _SPARE = 1.2  # later lines may be shorter than the first
+_LARGEST_REUSED = 30_000_000  # bytes
 _MOST_THREADS = 3  # each holds a few blocks in memory
 
 
@@ -54,7 +55,7 @@ def _read(stream: TextIO, size: int, options: ReadOptions, work: Work, try_plain
         _refuse_many_lines(stream, size / line_length, grid, work)
 
     plain = None
-    if try_plain and size > BLOCK // 3:
+    if try_plain and size > BLOCK // 2:
         plain = PlainBlocks.suggested_by(grid, separator, options)
     for position in plain.plain if plain else ():
         grid.columns[position].room = np.empty(min(int(_SPARE * size / line_length), _most_rows(grid)))
@@ -63,6 +64,9 @@ def _read(stream: TextIO, size: int, options: ReadOptions, work: Work, try_plain
         text, is_end = block
         return text, plain.read(text) if plain and not is_end else None
 
+    # Freeing one large piece of memory, never touched, makes glibc keep the blocks' memory for reuse
+    # instead of returning it and faulting it in again. That is a fifth of the time.
+    np.empty(_LARGEST_REUSED, dtype=np.uint8)
     length = max(BLOCK, int(_FEWEST_BLOCK_LINES * line_length))
     blocks = _blocks(_block_reader(stream, size, length, head), length)
     done, text = len(head), head[-1:].encode(errors="replace")

@@ -56,7 +56,7 @@ class Watch:
         timer.start()
         loop.exec()
         timer.stop()
-        return np.diff(ticks).max(), self.busy_until - ticks[0] + 0.016
+        return np.diff(ticks).max(), max(self.busy_until - ticks[0], 0.016)
 
     def time(self, work, action):
         self.results.append((work, *self.longest_gap(action)))
