@@ -81,7 +81,7 @@ class Frame(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self._splitter.setSizes([570, 430])
         docks = list(self._docks.values())
-        widths = [270 if self.dockWidgetArea(dock) == LEFT else 360 for dock in docks]
+        widths = [270 if self.dockWidgetArea(dock) == LEFT else 384 for dock in docks]
         self.resizeDocks(docks, widths, Qt.Orientation.Horizontal)
         self.resizeDocks(docks, [300] * len(docks), Qt.Orientation.Vertical)
         self._first_layout = self.saveState()

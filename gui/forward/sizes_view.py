@@ -27,8 +27,6 @@ class SizesView(View):
         self._searcher = searcher
         self.placed: list[tuple[float, SizeSummary, Candle]] = []  # with its x
         self.plot = Plot(session, "Sizes")
-        self.plot.set_labels("Model size p", "Cp over the final steps")
-        self.plot.lettering.legend_at_right = True  # the large sizes have low candles
         self.plot.describe = self._describe
         self.plot.clicked.connect(self._open)
         self.body.addWidget(self.plot)
@@ -93,11 +91,11 @@ class SizesView(View):
             -1, 2
         )
         self.plot.show_points(stars[:, 0], stars[:, 1], colours.alarm, "stars", z=25, symbol="star", size=7)
-        chosen = next(((s, c) for _, s, c in self.placed if c.model == self.session.model), None)
-        label = (
-            self.plot.plot_style.short_label(chosen[0].search.design.texts(chosen[1].model)) if chosen else ""
-        )
-        self.plot.show_legend([Line(np.empty(0), np.empty(0), colours.accent, 5, label=label)])
+        design, model = self.session.design, self.session.model
+        title = ""
+        if design and model is not None and any(candle.model == model for _, _, candle in self.placed):
+            title = f"In blue: {self.plot.plot_style.short_label(design.texts(model))}"
+        self.plot.set_labels("Model size p", "Cp over the final steps", title)
 
     def _nearest(self, point: QPointF) -> tuple[float, SizeSummary, Candle] | None:
         nearest = min(self.placed, key=lambda each: abs(each[0] - point.x()), default=None)

@@ -26,7 +26,6 @@ class Lettering(QGraphicsItem):
         self.font = QFont()
         self.colours = LIGHT
         self.legend: Sequence[Line] = ()
-        self.legend_at_right = False
         self.labelled: Sequence[Line] = ()  # most important first
         self.label_steps: Sequence[float] = ()
         self.note = ""
@@ -77,6 +76,9 @@ class Lettering(QGraphicsItem):
             if self.boundingRect().contains(end):
                 painter.setPen(QPen(QColor(line.colour), 0.6, Qt.PenStyle.DotLine))
                 painter.drawLine(end, QPointF(place.left() - 2, place.center().y()))
+            else:
+                gap = QRectF(place.left() - _LEADER + 2, place.top(), _LEADER - 2, place.height())
+                self._write(painter, gap, "↑" if end.y() < 0 else "↓", line.colour)
             self._write(painter, place, line.label, line.colour)
         for line, place in self.step_labels():
             self._write(painter, place, line.label, line.colour)
@@ -91,13 +93,12 @@ class Lettering(QGraphicsItem):
         metrics, area = QFontMetricsF(self.font), self.boundingRect()
         for index, line in enumerate(self.legend[: int(area.height() // metrics.height()) - 1]):
             width = min(metrics.horizontalAdvance(line.label) + 2, area.width() - 40)
-            left = area.width() - width - 36 if self.legend_at_right else 0
-            place = QRectF(left + 32, 3 + index * metrics.height(), width, metrics.height())
+            place = QRectF(32, 3 + index * metrics.height(), width, metrics.height())
             self._write(painter, place, line.label, self.colours.text)
             pen = line.pen
             pen.setCosmetic(False)
             painter.setPen(pen)
-            painter.drawLine(QLineF(left + 8, place.center().y(), left + 27, place.center().y()))
+            painter.drawLine(QLineF(8, place.center().y(), 27, place.center().y()))
 
     def _write(self, painter: QPainter, place: QRectF, text: str, colour: str | QColor) -> None:
         metrics = QFontMetricsF(self.font)

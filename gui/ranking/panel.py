@@ -109,6 +109,6 @@ class RankingPanel(View):
         self._picking = False
 
     def _follow_selection(self) -> None:
-        if not self._picking:
-            self.table.scroll_to(self.session.selected_models)
+        if not self._picking and self.session.model is not None:
+            self.table.scroll_to(self.session.selected_models or [self.session.model])
         self.outdate()
