@@ -46,8 +46,11 @@ def install_system_packages(task: str) -> bool:
     others = {
         "fonts-dejavu-core": Path("/usr/share/fonts/truetype/dejavu").is_dir(),
         "python3-venv": shutil.which("uv") or importlib.util.find_spec("ensurepip"),
-        "binutils": task != "package" or shutil.which("objdump"),
     }
+    if task == "package":  # for PyInstaller
+        python = "python{}.{}".format(*sys.version_info)
+        others["binutils"] = shutil.which("objdump")
+        others[f"lib{python}"] = sys.base_prefix != "/usr" or ctypes.util.find_library(python)
     missing += [package for package, present in others.items() if not present]
     install = ["apt-get", "install", "-y", "--no-install-recommends", *missing]
     if missing and os.geteuid():
