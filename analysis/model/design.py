@@ -101,10 +101,10 @@ class Design:
         return tuple(self.terms[index].text for index in model)
 
     def model_of(self, texts: Iterable[str]) -> Model | None:
-        """None if the library lacks one of the terms."""
+        """None if the library lacks one of the terms, or the constant that would stand alone."""
         wanted = set(texts)
         model = tuple(index for index, term in enumerate(self.terms) if term.text in wanted)
-        return model if len(model) == len(wanted) else None
+        return model if len(model) == len(wanted) and (model or self.intercept) else None
 
     def label(self, model: Model) -> str:
         return ", ".join(self.texts(model)) or "constant only"

@@ -62,6 +62,12 @@ def test_without_a_constant_the_first_category_keeps_every_level():
     assert design_of(COLUMNS, ["g"], intercept=False).X.sum(axis=1).tolist() == [1] * 6
 
 
+def test_a_model_is_found_by_its_terms_only_while_the_library_can_make_it():
+    design = design_of(COLUMNS, ["w", "g"])
+    assert [design.model_of(texts) for texts in (["g", "w"], [], ["x"])] == [(0, 1), (), None]
+    assert design_of(COLUMNS, ["w", "g"], intercept=False).model_of([]) is None
+
+
 def test_a_typed_constant_replaces_the_automatic_one():
     assert design_of(COLUMNS, ["w^0", "w"]).column_names == ["w^0", "w"]
 
