@@ -34,6 +34,11 @@ class Candle:
     star_steps: Ints  # those of the very last steps, but for the end, at which Cp is outside the wick
     star_values: Floats
 
+    @property
+    def heights(self) -> tuple[float, float, float]:
+        """What a plot must frame to show the wick and the circle."""
+        return self.low, self.high, self.final
+
 
 @dataclass(frozen=True, eq=False)
 class SizeSummary:
@@ -75,7 +80,7 @@ def summarise(found: SizeSearch, last_steps: int) -> SizeSummary:
     return SizeSummary(found, (low, high), tuple(candles))
 
 
-def first_look(design: Design, options: ForwardOptions, sizes: list[int], work: Work) -> ForwardOptions:
+def _first_look(design: Design, options: ForwardOptions, sizes: list[int], work: Work) -> ForwardOptions:
     """Options that share among these sizes the few seconds that an automatic size is given."""
     full, automatic = full_model_of(design, work), replace(options, sizes=(), max_models=None)
     plans = [plan_size(full, size, automatic) for size in sizes]
@@ -88,14 +93,14 @@ def around_size(design: Design, options: ForwardOptions, size: int | None, work:
     """Where no size is given, take the nearest to `size` that has something to be compared with."""
     if options.sizes or size is None:
         return options
-    return first_look(design, options, _nearest_sizes(design, size, 1, 1, work), work)
+    return _first_look(design, options, _nearest_sizes(design, size, 1, 1, work), work)
 
 
 def _sweep_options(design: Design, options: ForwardOptions, work: Work) -> ForwardOptions:
     centre = default_size(full_model_of(design, work), work)
     sizes = _nearest_sizes(design, centre, _MOST_SIZES, 2, work)
     final_steps = ForwardOptions().final_steps if options.final_steps == "all" else options.final_steps
-    return first_look(design, replace(options, final_steps=final_steps), sizes, work)
+    return _first_look(design, replace(options, final_steps=final_steps), sizes, work)
 
 
 def _nearest_sizes(design: Design, centre: int, most: int, smallest: int, work: Work) -> list[int]:

@@ -72,6 +72,8 @@ class Searcher(QObject):
         self.changed.emit()
 
     def _size_to_go_by(self, design: Design, options: ForwardOptions) -> int | None:
+        """None leaves the size to the options. The answer changes only if the plot would, since that restarts
+        the search."""
         if options.sizes:
             return None
         session = self._session

@@ -52,11 +52,9 @@ class SizesView(View):
         # A poor size's Cp can be in the thousands, which would flatten the sizes that matter.
         bands = np.array([summary.band for summary in summaries])
         ceiling = 2.5 * np.nanmax(bands, initial=1)
-        heights = np.array([(c.low, c.high, c.final) for _, _, c in self.placed]).ravel()
+        heights = np.array([c.heights for _, _, c in self.placed]).ravel()
         seen = np.minimum(heights, ceiling) if (heights < ceiling).any() else heights
-        chosen = np.array(
-            [(c.low, c.high, c.final) for _, _, c in self.placed if c.model == self.session.model]
-        )
+        chosen = np.array([c.heights for _, _, c in self.placed if c.model == self.session.model])
         self.plot.set_frame((min(sizes) - 0.55, max(sizes) + 0.55), span_of(bands, seen, chosen))
         self.plot.getAxis("bottom").setTicks([[(size, str(size)) for size in sizes if self.placed]])
         if not self.placed:
@@ -117,7 +115,8 @@ class SizesView(View):
             (found.design.n, candle.final),
         ]
         lines += [
-            f"m = {m}: {number(cp)} as {rows_phrase(trajectory.entered(m))} enters" for m, cp in late[-5:]
+            f"m = {m}: {number(cp)} as {rows_phrase(trajectory.entered(m))} enters"
+            for m, cp in late[-_MOST_STARS:]
         ]
         return "\n".join(lines)
 
