@@ -17,10 +17,11 @@ Result = TypeVar("Result")
 class Node:
     """`text` is the number as typed, the string, the column's own name, the operator or the function.
 
-    An operator has one argument (`-`, `not`) or two. A constant is `pi` or `e`.
+    An operator has one argument (`-`, `not`) or two. A constant is `pi` or `e`. A parameter, which only a
+    curve's formula may have, is named without its braces.
     """
 
-    kind: Literal["number", "string", "column", "row", "constant", "operator", "call"]
+    kind: Literal["number", "string", "column", "row", "constant", "parameter", "operator", "call"]
     text: str
     arguments: tuple["Node", ...] = ()
 
@@ -44,10 +45,12 @@ _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<symbol>\*\*|\.[\^*/]|[<>=!~]=|[-+*/^(),<>=&|−×÷]|(?:and|or|not)(?![\w.]))"
     rf"|(?P<name>{_NAME})"
+    r"|(?P<parameter>\{[^{}]*\})"
     r"|(?P<quoted>`(?:[^`]|``)*`)"
     r"""|(?P<string>"(?:[^"]|"")*"|'(?:[^']|'')*')"""
     r"|(?P<stray>\S)"
 )
+_PARAMETER_NAME = re.compile(rf"\{{(?:[^<>]*[0-9.]\s*<=?)?\s*({_NAME})\s*(?:[=:<>,].*)?\}}")
 
 
 def tokens(text: str) -> Iterator[Token]:
@@ -72,14 +75,14 @@ def operand(text: str, table: Table) -> str:
     return f"({text})" if node.kind == "operator" else text
 
 
-def parse(text: str, table: Table) -> Node:
+def parse(text: str, table: Table, *, parameters: bool = False) -> Node:
     """A text that is a column's whole name means that column, whatever characters it has."""
     if column := table.find(text):
         return Node("column", column.name)
     limits.refuse_above(limits.EXPRESSION_LENGTH, len(text), "characters in an expression", "Shorten it.")
     if not text.strip():
         raise InputError("An expression is empty. Type a column's name, or something like log(x).")
-    return _Parser(text, table).whole()
+    return _Parser(text, table, parameters).whole()
 
 
 def walk(node: Node) -> list[Node]:
@@ -104,6 +107,12 @@ def columns_in(node: Node) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.text for each in walk(node) if each.kind == "column"))
 
 
+def parameter_name(braces: str) -> str | None:
+    """The name in `{k}`, `{k=0.5}` or `{0<k<1}`. What stands around it is read by `analysis.curves`."""
+    match = _PARAMETER_NAME.fullmatch(braces)
+    return match[1] if match else None
+
+
 def with_row_as_column(node: Node, name: str) -> Node:
     """So that the row number can be given any value, in a column of this name."""
 
@@ -123,8 +132,9 @@ def signature(node: Node) -> tuple[tuple[str, str | float, int], ...]:
 class _Parser:
     """Precedence climbing."""
 
-    def __init__(self, text: str, table: Table) -> None:
+    def __init__(self, text: str, table: Table, parameters: bool) -> None:
         self._text = text
+        self._parameters = parameters
         self._table = table
         self._ahead = [Token("end", "", len(text), len(text)), *reversed(list(tokens(text)))]
 
@@ -159,6 +169,8 @@ class _Parser:
             return Node("string", token.text)
         if token.kind == "quoted":
             return Node("column", self._table.column(token.text).name)
+        if token.kind == "parameter":
+            return self._parameter(token.text)
         if token.kind == "name":
             return self._call(token.text, depth) if self._take("(") else self._name(token.text)
         if token.text in PREFIX_BINDING:
@@ -169,6 +181,13 @@ class _Parser:
             self._close()
             return inside
         raise self._unexpected(token, "a number, a column or a function")
+
+    def _parameter(self, braces: str) -> Node:
+        if not self._parameters:
+            raise self._error(f"only a curve's formula (--formula) can have a parameter such as {braces}")
+        if name := parameter_name(braces):
+            return Node("parameter", name)
+        raise self._error(f"{braces} names no parameter. Write it like {{k}}, or {{k=0.5}} to give a start")
 
     def _name(self, name: str) -> Node:
         if (name == "row" or name in CONSTANTS) and not self._table.find(name):

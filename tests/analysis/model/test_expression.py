@@ -112,3 +112,18 @@ def test_any_text_gives_values_or_a_message(text):
         assert len(values(text)) == 2
     except InputError as error:
         assert str(error)
+
+
+@pytest.mark.parametrize(
+    "braces", ["{k1}", "{ k1 }", "{k1=0.5}", "{k1:=2}", "{k1>0}", "{-1e-3 < k1 < 2}", "{0<=k1<=1, start=0.5}"]
+)
+def test_a_parameter_is_named_without_what_stands_around_it(braces):
+    node = parse(f"{braces}*x", TABLE, parameters=True).arguments[0]
+    assert (node.kind, node.text) == ("parameter", "k1")
+
+
+def test_only_a_formula_has_parameters_and_each_has_a_name():
+    with pytest.raises(InputError, match="only a curve's formula"):
+        parse("{k}*x", TABLE)
+    with pytest.raises(InputError, match="names no parameter"):
+        parse("{2}*x", TABLE, parameters=True)
