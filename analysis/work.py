@@ -1,7 +1,6 @@
 """What long work needs from its caller: threads, a stop flag and a place to report progress."""
 
 import os
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,6 +11,7 @@ import numpy as np
 
 from analysis.arrays import StopFlag
 from analysis.errors import Cancelled
+from analysis.kernels.stopwatch import kernel_loading
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -74,41 +74,6 @@ class Work:
 def final(snapshots: Iterable[Result]) -> Result:
     """Run a generator of ever more complete results to its end."""
     return deque(snapshots, maxlen=1).pop()
-
-
-class Stopwatch:
-    """Adds up the time during which at least one thread is between `start` and `end`."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._depth = 0
-        self._since = 0.0
-        self._total = 0.0
-
-    @property
-    def running(self) -> bool:
-        return self._depth > 0
-
-    @property
-    def seconds(self) -> float:
-        with self._lock:
-            return self._total + (time.perf_counter() - self._since if self._depth else 0.0)
-
-    def start(self) -> None:
-        with self._lock:
-            if not self._depth:
-                self._since = time.perf_counter()
-            self._depth += 1
-
-    def end(self) -> None:
-        with self._lock:
-            self._depth -= 1
-            if not self._depth:
-                self._total += time.perf_counter() - self._since
-
-
-kernel_loading = Stopwatch()  # from the cache, or by compiling
-kernel_compiling = Stopwatch()
 
 
 def compute_clock() -> float:

@@ -18,9 +18,8 @@ from gui.selection import Selection
 from gui.theme import Theme
 
 if TYPE_CHECKING:  # these bring in numba, which the first screen must not wait for
-    from analysis.forward.monitoring import Monitoring
-    from analysis.forward.recommendation import Recommendation
-    from analysis.forward.trajectory import Trajectory
+    from analysis.forward.result import Monitoring, Trajectory
+    from analysis.recommendation.result import Recommendation
     from analysis.selection.result import Ranking
 
 

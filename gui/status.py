@@ -3,8 +3,8 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
+from analysis.kernels.stopwatch import kernel_compiling
 from analysis.wording import COMPILING, duration
-from analysis.work import kernel_compiling
 from gui.jobs import State
 from gui.selection import named_rows
 from gui.session import Session

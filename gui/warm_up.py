@@ -12,9 +12,9 @@ from concurrent.futures import Future
 from PySide6.QtCore import QObject, QTimer
 
 from analysis.errors import Cancelled
-from analysis.kernels.cache import being_filled, filled_mark
+from analysis.kernels.cache import FILLED_MARK, being_filled
+from analysis.kernels.stopwatch import kernel_compiling, kernel_loading
 from analysis.warm_up import EXERCISES
-from analysis.work import kernel_compiling, kernel_loading
 from gui.jobs import give_way
 
 
@@ -31,7 +31,7 @@ class WarmUp(QTimer):
         self.timeout.connect(self._look)
 
     def begin(self) -> None:
-        if filled_mark().exists():
+        if FILLED_MARK.exists():
             return
         context = multiprocessing.get_context("spawn")
         self._processes = [
@@ -61,4 +61,4 @@ class WarmUp(QTimer):
         self._done.set_result(None)  # whatever is still missing is compiled by the job that needs it
         if not any(process.exitcode for process in self._processes):
             with contextlib.suppress(OSError):
-                filled_mark().touch()
+                FILLED_MARK.touch()

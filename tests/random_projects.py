@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from analysis.data.table import Column, Table
 from analysis.errors import InputError
-from analysis.fitting.options import Covariance
+from analysis.fitting.covariance import Covariance
 from analysis.model.preparation import (
     ComputedColumn,
     CorrectCell,

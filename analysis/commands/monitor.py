@@ -7,9 +7,8 @@ import numpy as np
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
 from analysis.forward.monitor import monitor
-from analysis.forward.monitoring import SizeSearch
+from analysis.forward.result import SizeSearch, Trajectory
 from analysis.forward.sheets import shortlist_sheet
-from analysis.forward.trajectory import Trajectory
 from analysis.sheet import Field, Sheet
 from analysis.wording import count, number, rows_phrase
 from analysis.work import final

@@ -7,10 +7,10 @@ import numpy as np
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
 from analysis.fitting.equation import equation
-from analysis.forward.outliers.finding import OutlierTest, find_outliers
-from analysis.forward.outliers.sheets import outlier_sheet
-from analysis.forward.transformation import better_response
-from analysis.forward.verdict import TRANSFORM_ADVICE, outlier_summary
+from analysis.outliers.outlier_test import OutlierTest, find_outliers
+from analysis.outliers.sheets import outlier_sheet
+from analysis.recommendation.transformation import better_response
+from analysis.recommendation.verdict import TRANSFORM_ADVICE, outlier_summary
 from analysis.wording import count
 
 

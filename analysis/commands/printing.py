@@ -10,9 +10,10 @@ from typing import Any
 
 import msgspec
 
+from analysis.kernels.stopwatch import kernel_compiling
 from analysis.sheet import Field, Sheet
 from analysis.wording import COMPILING, duration
-from analysis.work import Work, kernel_compiling
+from analysis.work import Work
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 _LINE_WIDTH = len(COMPILING)  # the longest status, which a shorter one must cover

@@ -5,13 +5,15 @@ from typing import Any
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
 from analysis.fitting.equation import equation
-from analysis.forward.recommendation import Recommendation, recommend
-from analysis.forward.recommendation_sheets import (
+from analysis.recommendation.recommend import recommend
+from analysis.recommendation.result import Recommendation
+from analysis.recommendation.sheets import (
     CHOSEN_TERMS_CAVEAT,
     comparison_line,
     comparison_sheet,
     runner_up_sheet,
 )
+from analysis.recommendation.verdict import verdict_on
 
 
 def _run(request: Request) -> Output:
@@ -23,7 +25,7 @@ def _run(request: Request) -> Output:
 def _fields(recommendation: Recommendation) -> dict[str, Any]:
     design = recommendation.design
     return {
-        "verdict": str(recommendation.verdict),
+        "verdict": str(verdict_on(recommendation)),
         "criterion": recommendation.ranking.criterion,
         "terms": design.texts(recommendation.model),
         "coefficient_names": recommendation.fit.names,
@@ -42,7 +44,7 @@ def _text(recommendation: Recommendation) -> str:
     fit = recommendation.fit
     return "\n\n".join(
         [
-            str(recommendation.verdict),
+            str(verdict_on(recommendation)),
             equation(fit.design, fit.model, fit.coefficients),
             text_table(comparison_sheet(recommendation)),
             comparison_line(recommendation),

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from analysis.forward.monitoring import Monitoring
-from analysis.forward.recommendation import Recommendation
+from analysis.forward.result import Monitoring
 from analysis.model.design import Design, Model
 from analysis.project.project import Project
+from analysis.recommendation.result import Recommendation
 from analysis.selection.result import Ranking
 
 

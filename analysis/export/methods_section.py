@@ -7,11 +7,11 @@ from analysis.export.findings import Findings
 from analysis.fitting.fit import Fit
 from analysis.fitting.options import SOLVERS
 from analysis.fitting.robust.options import OPTIONS_USED
-from analysis.forward.monitoring import Monitoring
 from analysis.forward.options import STARTS, ForwardOptions
-from analysis.forward.recommendation import AS_GOOD, Recommendation
+from analysis.forward.result import Monitoring
 from analysis.options import SWITCH, Settings
 from analysis.project.project import Project
+from analysis.recommendation.result import AS_GOOD, Recommendation
 from analysis.selection.result import Ranking
 from analysis.sheet import Field, Sheet
 from analysis.wording import count, listing

@@ -16,12 +16,12 @@ from analysis.export.readable import readable_equation
 from analysis.fitting.fit import Fit, fit_model
 from analysis.fitting.inference import SELECTION_CAVEAT
 from analysis.fitting.sheets import coefficient_sheet, summary
-from analysis.forward.outliers.sheets import outlier_sheet
-from analysis.forward.recommendation_sheets import comparison_sheet
 from analysis.forward.sheets import shortlist_sheet
-from analysis.forward.verdict import outlier_summary
 from analysis.model.design import Design
+from analysis.outliers.sheets import outlier_sheet
 from analysis.project.examples import PREFIX
+from analysis.recommendation.sheets import comparison_sheet
+from analysis.recommendation.verdict import outlier_summary, verdict_on
 from analysis.selection.result import Ranking
 from analysis.selection.sheets import ranking_fields
 from analysis.sheet import Sheet
@@ -67,7 +67,7 @@ def _verdict(findings: Findings) -> Iterator[Part]:
     if isinstance(found := findings.recommendation, str):
         yield Paragraph(found)
         return
-    yield Paragraph(str(found.verdict), "verdict")
+    yield Paragraph(str(verdict_on(found)), "verdict")
     yield Paragraph(f"Fitted by least squares to {count(found.fit.design.rows_used, 'row')}, it is")
     yield Paragraph(readable_equation(found.fit.design, found.model, found.fit.coefficients), "equation")
     yield from _notes(found.notes)

@@ -7,8 +7,8 @@ import numpy as np
 
 from analysis.arrays import Floats, Mask
 from analysis.kernels.accurate_factor import combine, cross_products, eliminate, standardise
+from analysis.kernels.constants import RANK_TOLERANCE
 from analysis.kernels.double_double import ADD, elementwise
-from analysis.model.scaling import RANK_TOLERANCE
 from analysis.work import Work
 
 _EPSILON = float(np.finfo(float).eps)

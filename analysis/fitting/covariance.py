@@ -1,15 +1,14 @@
 """Reading and checking the covariance matrix of the errors."""
 
 import math
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from analysis.arrays import Floats
 from analysis.data.options import ReadOptions
-from analysis.data.reading import read_table
 from analysis.errors import InputError
-from analysis.fitting.options import Covariance
 from analysis.model.design import Design
 from analysis.wording import count
 from analysis.work import Work
@@ -18,8 +17,18 @@ _STORED = "<f8"
 _ASYMMETRY = 1e-6  # in the correlations; a matrix written with few digits may round its halves apart
 
 
+@dataclass(frozen=True)
+class Covariance:
+    """The matrix itself and not its path, so that a project stands alone."""
+
+    name: str  # of the file that it came from, without the folder
+    numbers: bytes = field(repr=False)  # little-endian floats, row by row
+
+
 def read_covariance(path: Path, work: Work) -> Covariance:
     """Headings and a first column of row labels are both optional."""
+    from analysis.data.reading import read_table  # the window starts without the readers
+
     table = read_table(path, ReadOptions(keep_rows=True), work)
     if table.row_count == len(table.columns) + 1 or np.isnan(table.columns[0].values[0]):
         # Headings that are numbers look like data. Only the shape tells them apart.

@@ -8,9 +8,8 @@ from scipy.linalg import cho_solve, lapack, solve_triangular
 from analysis.arrays import Floats
 from analysis.errors import InputError
 from analysis.fitting.accurate import Problem, solve_accurately
-from analysis.fitting.covariance import matrix_on_rows
+from analysis.fitting.covariance import Covariance, matrix_on_rows
 from analysis.fitting.least_squares import LeastSquares, has_constant, problem_of
-from analysis.fitting.options import Covariance
 from analysis.model.design import Design, Model
 from analysis.work import Work
 

@@ -8,7 +8,7 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.fitting import criteria
 from analysis.fitting.accurate import Problem, Solution, solve_accurately
-from analysis.fitting.low_parts import low_parts_of
+from analysis.fitting.rounding_errors import low_parts_of
 from analysis.model.building import is_constant
 from analysis.model.design import Design, Model
 from analysis.model.expression import parse

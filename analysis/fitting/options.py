@@ -1,8 +1,9 @@
 """How one model is fitted."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
+from analysis.fitting.covariance import Covariance, read_covariance
 from analysis.fitting.robust.options import ROBUST_METHODS, RobustSettings
 from analysis.options import Kind, choice, option, real
 from analysis.work import Work
@@ -19,21 +20,11 @@ SOLVERS = {
 STANDARD_ERRORS = {"classical": "Classical", "hc3": "HC3 (unequal variances)"}
 
 
-@dataclass(frozen=True)
-class Covariance:
-    """The matrix itself and not its path, so that a project stands alone."""
-
-    name: str  # of the file that it came from, without the folder
-    numbers: bytes = field(repr=False)  # little-endian floats, row by row
-
-
-def _read_covariance(path: str) -> Covariance:
-    from analysis.fitting.covariance import read_covariance  # the window starts without the readers
-
-    return read_covariance(Path(path), Work())
-
-
-_COVARIANCE_FILE = Kind("a file that holds a square matrix", _read_covariance, show=lambda held: held.name)
+_COVARIANCE_FILE = Kind(
+    "a file that holds a square matrix",
+    lambda path: read_covariance(Path(path), Work()),
+    show=lambda held: held.name,
+)
 
 
 @dataclass(frozen=True)

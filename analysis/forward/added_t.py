@@ -10,8 +10,8 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.fitting.criteria import error_variance
-from analysis.forward.envelopes import f_quantiles
-from analysis.forward.following import full_model_of
+from analysis.forward.cp_curves import full_model_of
+from analysis.forward.cp_envelopes import f_quantiles
 from analysis.forward.options import ForwardOptions
 from analysis.forward.path import SearchPath
 from analysis.forward.schedule import schedule_for

@@ -12,7 +12,7 @@ from analysis.forward.options import ForwardOptions
 from analysis.forward.path import SearchPath
 from analysis.forward.schedule import schedule_for
 from analysis.forward.search import data_of, independent_columns, refit
-from analysis.kernels.residuals import resolution_of
+from analysis.kernels.search.residuals import resolution_of
 from analysis.model.design import Design, Model
 from analysis.model.scaling import scale_design
 from analysis.wording import count, rows_phrase

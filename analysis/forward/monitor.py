@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from analysis.arrays import Ints
-from analysis.forward.envelopes import cp_envelope
-from analysis.forward.following import Followed, FullModel, follow, full_model_of
-from analysis.forward.monitoring import Monitoring, SizeSearch
+from analysis.forward.cp_curves import Followed, FullModel, follow, full_model_of
+from analysis.forward.cp_envelopes import cp_envelope
 from analysis.forward.options import ForwardOptions
 from analysis.forward.path import SearchPath
 from analysis.forward.plan import SizePlan, plan_sizes
+from analysis.forward.promising_models import SCREENING_SECONDS, Screen
+from analysis.forward.result import Monitoring, SizeSearch
 from analysis.forward.schedule import schedule_for
-from analysis.forward.screening import SCREENING_SECONDS, Screen
 from analysis.forward.search import TooDependent
 from analysis.forward.shortlist import Shortlist
-from analysis.forward.skipping import Submodels, models_named
+from analysis.forward.submodels import Submodels, models_named
 from analysis.model.design import Design, Model
 from analysis.selection import ranking
 from analysis.selection.options import MOST_KEPT, RankOptions

@@ -4,11 +4,10 @@ import itertools
 from dataclasses import dataclass
 
 from analysis.errors import InputError
-from analysis.forward.following import FullModel
+from analysis.forward.cp_curves import FullModel
 from analysis.forward.options import ForwardOptions
 from analysis.forward.schedule import Schedule, check_options, schedule_for
-from analysis.model.design import Design
-from analysis.model.remembering import once_per_design
+from analysis.model.design import Design, once_per_design
 from analysis.selection.options import RankOptions
 from analysis.selection.ranking import rank
 from analysis.selection.space import count_models, possible_sizes

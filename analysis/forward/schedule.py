@@ -6,9 +6,9 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
+from analysis.fitting.robust.starts import default_coverage, robust_starts, subset_count
 from analysis.forward.options import DEFAULT_SUBSAMPLES, ForwardOptions
 from analysis.forward.search import Search, TooDependent, search
-from analysis.kernels.starts import default_coverage, robust_starts, subset_count
 from analysis.wording import count
 from analysis.work import Work
 

@@ -10,10 +10,10 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.forward.path import SearchPath
-from analysis.kernels.forward_search import OUT_OF_ROOM, SINGULAR, Record, forward_search
-from analysis.kernels.replay import replay
-from analysis.kernels.residuals import resolution_of
-from analysis.kernels.updating import triangle_of
+from analysis.kernels.search.forward_search import OUT_OF_ROOM, SINGULAR, Record, forward_search
+from analysis.kernels.search.replay import replay
+from analysis.kernels.search.residuals import resolution_of
+from analysis.kernels.search.updating import triangle_of
 from analysis.model.design import Design
 from analysis.model.scaling import Scaled
 from analysis.work import Work

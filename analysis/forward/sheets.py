@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from analysis.arrays import Ints
-from analysis.forward.monitoring import SizeSearch
-from analysis.forward.trajectory import Trajectory
+from analysis.forward.result import SizeSearch, Trajectory
 from analysis.sheet import Field, Sheet
 
 if TYPE_CHECKING:  # these bring in numba, which the first screen must not wait for

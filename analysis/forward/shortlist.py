@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.forward.envelopes import cp_envelope
+from analysis.forward.cp_envelopes import cp_envelope
 from analysis.forward.options import ForwardOptions
 from analysis.forward.schedule import Schedule
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.forward import monitor
-from analysis.forward.envelopes import cp_envelope
-from analysis.forward.following import full_model_of
-from analysis.forward.monitoring import SizeSearch
+from analysis.forward.cp_curves import full_model_of
+from analysis.forward.cp_envelopes import cp_envelope
 from analysis.forward.options import ForwardOptions
 from analysis.forward.plan import default_size, monitored_sizes, plan_size
+from analysis.forward.result import SizeSearch
 from analysis.model.design import Design, Model
 from analysis.work import Work
 

@@ -1,46 +1,56 @@
-"""Where compiled kernels are kept. The folders are named by content, so a stale kernel cannot be found."""
+"""Where compiled kernels are kept. The folder is named by all their source, so a stale one cannot be found.
 
-import functools
+numba's own cache misses an edit to a callee or a constant in another file. It also goes by the place of the
+source and by the executable, which differ between two starts of the same standalone build.
+"""
+
 import hashlib
-import importlib.util
+import importlib.metadata
 import os
-import re
 import sys
+import tempfile
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
+from typing import Any, Self
 
 import platformdirs
-
-_KERNELS = Path(__file__).parent
-_CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("forwardfit", False))
-_KERNEL_IMPORT = re.compile(rb"^from analysis\.kernels\.(\w+) import", re.MULTILINE)
 
 # Other processes that are filling the cache. No kernel is loaded here until they are done.
 being_filled: list[Future[None]] = []
 
 
-@functools.cache
-def source_digest(path: Path) -> str:
-    """A hash of a kernel file and of every kernel file that it imports, however indirectly.
-
-    numba's own cache misses an edit to a callee in another file.
-    """
-    source = path.read_bytes()
-    imported = [source_digest(path.with_stem(name.decode())) for name in _KERNEL_IMPORT.findall(source)]
-    return _digest(source + "".join(imported).encode())
+def source_digest(folder: Path) -> str:
+    sources = [path.read_bytes() for path in sorted(folder.rglob("*.py"))]
+    return hashlib.sha256(b"\0".join(sources)).hexdigest()[:16]
 
 
-def folder_of(module: str) -> Path:
-    return _CACHE / f"{module}-{source_digest(_KERNELS / f'{module}.py')}"
+_CACHES = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("forwardfit", False))
+_COMPILER = f"numba-{importlib.metadata.version('numba')}-{sys.implementation.cache_tag}"
+FOLDER = _CACHES / f"{_COMPILER}-{source_digest(Path(__file__).parent)}"
+FILLED_MARK = FOLDER / "filled"  # exists once the warm-up has compiled the kernels
 
 
-def filled_mark() -> Path:
-    """Exists once this installation's kernels are compiled. numba, too, goes by place and time."""
-    numba = importlib.util.find_spec("numba")
-    folders = [Path(folder) for folder in (numba and numba.submodule_search_locations) or ()]
-    files = [(str(path), path.stat().st_mtime_ns) for path in (*folders, *sorted(_KERNELS.glob("*.py")))]
-    return _CACHE / f"filled-{_digest(repr((sys.version, files)).encode())}"
+class Locator:
+    """What numba asks of a class named in NUMBA_CACHE_LOCATOR_CLASSES."""
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], _: str) -> Self:
+        return cls(function)
+
+    @staticmethod
+    def ensure_cache_path() -> None:
+        FOLDER.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=FOLDER).close()
+
+    def get_cache_path(self) -> str:
+        return str(FOLDER)
+
+    def get_source_stamp(self) -> str:
+        return FOLDER.name
+
+    def get_disambiguator(self) -> str:
+        return self._function.__module__

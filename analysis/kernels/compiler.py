@@ -1,7 +1,6 @@
 """The decorator that every kernel uses, and the timing of numba's compiler."""
 
 import functools
-import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast, overload
 
@@ -9,12 +8,19 @@ import numba
 import numpy as np
 from numba.core import entrypoints, event
 
-from analysis.kernels.cache import being_filled, folder_of
-from analysis.work import Stopwatch, kernel_compiling, kernel_loading
+from analysis.kernels.cache import Locator, being_filled
+from analysis.kernels.stopwatch import Stopwatch, kernel_compiling, kernel_loading
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_FOLDER_LOCK = threading.Lock()
+
+@functools.cache
+def _can_cache() -> bool:
+    try:
+        Locator.ensure_cache_path()
+    except OSError:
+        return False
+    return True
 
 
 @overload
@@ -25,13 +31,9 @@ def kernel(function: Function | None = None, /, **flags: Any) -> Any:
     """Compile with numba. Use as `@kernel`, or with further numba flags as `@kernel(inline="always")`."""
     if function is None:
         return functools.partial(kernel, **flags)
-    folder = folder_of(function.__module__.rpartition(".")[2])
-    compiled = numba.njit(nogil=True, error_model="numpy", **flags)(function)
-    # Modules may be imported on several threads at once, and numba reads the folder from a global.
-    with _FOLDER_LOCK:
-        numba.config.CACHE_DIR = str(folder)
-        compiled.enable_caching()
-    return cast(Function, compiled)
+    # Set each time, since numba forgets it whenever its environment variables change.
+    numba.config.CACHE_LOCATOR_CLASSES = f"{Locator.__module__}.Locator"
+    return cast(Function, numba.njit(nogil=True, error_model="numpy", cache=_can_cache(), **flags)(function))
 
 
 class _Timer(event.Listener):  # type: ignore[misc]

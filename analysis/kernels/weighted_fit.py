@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from analysis.arrays import Floats, StopFlag
 from analysis.kernels.compiler import kernel
+from analysis.kernels.constants import RANK_TOLERANCE
 from analysis.kernels.order import kth_smallest
-from analysis.model.scaling import RANK_TOLERANCE
 
 VECTORISED = {"reassoc", "contract", "nsz"}  # sums may be regrouped, always in the same way
 BLOCK = 256  # rows that are worked on together, in the processor's nearest cache

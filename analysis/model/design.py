@@ -1,10 +1,13 @@
 """The design: the numbers that every analysis starts from, on the rows that every model shares."""
 
+import functools
 import itertools
 import math
-from collections.abc import Iterable, Mapping
+import weakref
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,9 +16,11 @@ from analysis.data.table import Table
 from analysis.model.evaluation import ALL_ROWS, Coding, evaluate, evaluate_columns
 from analysis.model.expression import Node, columns_in, walk
 from analysis.model.scaling import Scaled, scale_design
+from analysis.work import Work
 
 Model = tuple[int, ...]  # indices into `Design.terms`, ascending; the automatic constant is implied
 CONSTANT_NAME = "(constant)"
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,3 +126,16 @@ class Design:
         for term in (self.terms[index] for index in model):
             blocks.append(evaluate_columns(evaluate(term.node, table), term.codings, table, ALL_ROWS))
         return np.hstack(blocks)
+
+
+def once_per_design(compute: Callable[[Design, Work], Result]) -> Callable[[Design, Work], Result]:
+    """Keep the result for as long as the design lives. It must not refer to the design, or neither dies."""
+    known: weakref.WeakKeyDictionary[Design, Result] = weakref.WeakKeyDictionary()
+
+    @functools.wraps(compute)
+    def remembered(design: Design, work: Work) -> Result:
+        if design not in known:
+            known[design] = compute(design, work)
+        return known[design]
+
+    return remembered

@@ -6,7 +6,6 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 
-RANK_TOLERANCE = 1e-12  # of a column's own length; keeps a tenth-degree polynomial at full rank
 _CENTRE_SAMPLE = 2_000
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from analysis.data.table import Table
-from analysis.forward.skipping import terms_in_skip
+from analysis.forward.submodels import terms_in_skip
 from analysis.model.editing import renamed, with_name
 from analysis.project.project import Project
 

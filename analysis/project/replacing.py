@@ -9,7 +9,7 @@ import numpy as np
 from analysis.arrays import Ints, Mask
 from analysis.data.table import Column, Table
 from analysis.errors import InputError
-from analysis.forward.skipping import models_named
+from analysis.forward.submodels import models_named
 from analysis.model.building import build_design
 from analysis.model.evaluation import categories_in, evaluate, evaluate_numbers
 from analysis.model.expression import parse

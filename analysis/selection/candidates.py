@@ -6,8 +6,8 @@ import numpy as np
 
 from analysis import limits
 from analysis.arrays import Mask
-from analysis.kernels.subset_factor import padded_zeros
-from analysis.kernels.subset_nodes import ENTRY, Library
+from analysis.kernels.subsets.factor import padded_zeros
+from analysis.kernels.subsets.nodes import ENTRY, Library
 from analysis.model.design import Design
 from analysis.selection.factor import Factor, factor_of
 from analysis.selection.space import space_of

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.kernels.subset_factor import fold_rows
-from analysis.model.design import Design
-from analysis.model.remembering import once_per_design
-from analysis.model.scaling import RANK_TOLERANCE
+from analysis.kernels.constants import RANK_TOLERANCE
+from analysis.kernels.subsets.factor import fold_rows
+from analysis.model.design import Design, once_per_design
 from analysis.work import Work
 
 _BLOCK_ROWS = 512

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
-from analysis.kernels.subset_press import add_press
+from analysis.kernels.subsets.press import add_press
 from analysis.selection.candidates import Candidates
 from analysis.work import Work
 

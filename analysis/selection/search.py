@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
-from analysis.kernels.subset_nodes import FIXED, FREE, LARGEST, SMALLEST, Branches, new_stack
-from analysis.kernels.subset_pool import SIZE, SLOT, Pool, merge
-from analysis.kernels.subset_tree import explore
+from analysis.kernels.subsets.nodes import FIXED, FREE, LARGEST, SMALLEST, Branches, new_stack
+from analysis.kernels.subsets.pool import SIZE, SLOT, Pool, merge
+from analysis.kernels.subsets.tree import explore
 from analysis.selection.candidates import Candidates
 from analysis.selection.ordering import Contest
 from analysis.work import Work

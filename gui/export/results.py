@@ -19,8 +19,7 @@ from gui.fitted_rows import left_out
 from gui.session import Session
 
 if TYPE_CHECKING:
-    from analysis.forward.monitoring import SizeSearch
-    from analysis.forward.trajectory import Trajectory
+    from analysis.forward.result import SizeSearch, Trajectory
     from analysis.selection.result import Ranking
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from analysis.data.reading import SUFFIXES
-from analysis.fitting.options import Covariance, FitOptions
+from analysis.fitting.covariance import Covariance
+from analysis.fitting.options import FitOptions
 from gui.fit import computing
 from gui.fit.options_dialog import FitOptionsDialog
 from gui.fitted_rows import SWITCH_TIP, avoidable_outliers

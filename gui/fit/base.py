@@ -18,7 +18,7 @@ from gui.widgets.view import View
 
 if TYPE_CHECKING:
     from analysis.fitting.fit import Fit
-    from analysis.forward.trajectory import Trajectory
+    from analysis.forward.result import Trajectory
 
 _LONGEST_TICK = 16
 

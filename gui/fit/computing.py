@@ -11,7 +11,8 @@ from analysis.arrays import Floats
 from analysis.data.options import ReadOptions
 from analysis.data.table import Column, Table
 from analysis.errors import InputError
-from analysis.fitting.options import Covariance, FitOptions
+from analysis.fitting.covariance import Covariance
+from analysis.fitting.options import FitOptions
 from analysis.model.design import Design, Model
 from analysis.model.preparation import Edit
 from analysis.model.spec import ModelSpec

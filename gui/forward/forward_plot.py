@@ -18,8 +18,7 @@ from gui.plots.step_plot import LATE_SHARE, MOST_NAMED, STEP_LABEL, StepPlot
 from gui.session import Session
 
 if TYPE_CHECKING:
-    from analysis.forward.monitoring import SizeSearch
-    from analysis.forward.trajectory import Trajectory
+    from analysis.forward.result import SizeSearch, Trajectory
 
 _VISITOR = -1  # the key of the selected model when the search lacks it
 _FRAMING_STEPS = 2_000

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton
 
 from analysis.arrays import Floats
-from analysis.forward.centring import less_median
+from analysis.forward.result import less_median
 from analysis.selection.space import possible_sizes
 from analysis.wording import count, without_flags
 from analysis.work import Work
@@ -23,7 +23,7 @@ from gui.widgets.text import Label, described
 from gui.widgets.view import View
 
 if TYPE_CHECKING:
-    from analysis.forward.monitoring import SizeSearch
+    from analysis.forward.result import SizeSearch
 
 _HINTS = {
     "cp": "A good model stays low, inside the band. A late jump is a row that changes the choice: click it.",

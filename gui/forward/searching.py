@@ -13,8 +13,7 @@ from analysis.work import Work
 from gui.session import Session
 
 if TYPE_CHECKING:
-    from analysis.forward.monitoring import Monitoring, SizeSearch
-    from analysis.forward.trajectory import Trajectory
+    from analysis.forward.result import Monitoring, SizeSearch, Trajectory
 
 Inputs = tuple[Design, ForwardOptions, int | None, int]  # with the size to go by, and the seed
 
@@ -115,6 +114,6 @@ def _following_seconds(design: Design, model: Model, options: ForwardOptions, *_
 
 
 def _follow(design: Design, model: Model, options: ForwardOptions, seed: int, work: Work) -> Trajectory:
-    from analysis.forward.following import follow_model
+    from analysis.forward.cp_curves import follow_model
 
     return follow_model(design, model, options, seed, work)

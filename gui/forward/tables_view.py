@@ -3,9 +3,8 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
-from analysis.forward.monitoring import SizeSearch
+from analysis.forward.result import SizeSearch, Trajectory
 from analysis.forward.sheets import entering_sheet, rejected_sheet, shortlist_sheet
-from analysis.forward.trajectory import Trajectory
 from analysis.wording import row_runs
 from gui.forward.searching import Searcher
 from gui.session import Session

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
-from analysis.forward.verdict import Part, Topic
+from analysis.recommendation.verdict import Part, Topic, verdict_on
 from analysis.wording import duration
 from gui.jobs import State
 from gui.outliers.advice import advice_on_design, advice_on_table
@@ -45,7 +45,7 @@ class Banner(QLabel):
     def _show(self) -> None:
         task = self._session.recommending
         if task.complete:
-            parts = (*self._advice(), *task.complete.verdict.parts)
+            parts = (*self._advice(), *verdict_on(task.complete).parts)
             plain = "".join(part.text for part in parts)
             self.setText(self._fitted(parts))
         else:

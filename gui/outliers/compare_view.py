@@ -36,17 +36,17 @@ class CompareView(View):
             self.details.show_sheet(None)
             self.summary.setText("")
             return
-        from analysis.forward import recommendation_sheets  # heavy, but loaded by now with the recommendation
-        from analysis.forward.outliers.sheets import outlier_sheet
+        from analysis.outliers.sheets import outlier_sheet
+        from analysis.recommendation import sheets  # heavy, but loaded by now with the recommendation
 
-        self.hint.setText(recommendation_sheets.CHOSEN_TERMS_CAVEAT)
-        self.fits.show_sheet(recommendation_sheets.comparison_sheet(found))
+        self.hint.setText(sheets.CHOSEN_TERMS_CAVEAT)
+        self.fits.show_sheet(sheets.comparison_sheet(found))
         self.fits.setMaximumWidth(self.fits.horizontalHeader().length() + _SCROLL_BAR)
-        self.summary.setText(recommendation_sheets.comparison_line(found))
+        self.summary.setText(sheets.comparison_line(found))
         if self.kind.currentIndex():
             self.details.show_sheet(outlier_sheet(found.test))
         else:
-            self.details.show_sheet(recommendation_sheets.runner_up_sheet(found))
+            self.details.show_sheet(sheets.runner_up_sheet(found))
 
     def _select(self, picked: list[int]) -> None:
         if not (found := self.session.recommending.complete):

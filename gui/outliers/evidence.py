@@ -1,6 +1,6 @@
 """From a part of the verdict to what it rests on."""
 
-from analysis.forward.verdict import Topic
+from analysis.recommendation.verdict import Topic
 from gui.session import Session
 
 OUTLIERS, TRANSFORM, VERDICT = "Outliers", "Transform", "Verdict"

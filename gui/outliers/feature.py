@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from analysis.forward.verdict import Topic
 from analysis.model.design import Design
+from analysis.recommendation.verdict import Topic, verdict_on
 from analysis.selection.options import RankOptions
 from analysis.work import Work
 from gui.frame import Frame
@@ -20,7 +20,7 @@ from gui.session import Session
 from gui.widgets.enabling import enable_when
 
 if TYPE_CHECKING:
-    from analysis.forward.recommendation import Recommendation
+    from analysis.recommendation.result import Recommendation
 
 
 def install(frame: Frame) -> None:
@@ -40,7 +40,7 @@ def _add_verdict_actions(frame: Frame) -> None:
 
     def copy() -> None:
         if recommendation := session.recommending.complete:
-            QGuiApplication.clipboard().setText(str(recommendation.verdict))
+            QGuiApplication.clipboard().setText(str(verdict_on(recommendation)))
 
     actions = [
         frame.menus.add("Models", 7, text, tip, partial(show_evidence, session, topic))
@@ -75,13 +75,13 @@ def _request(session: Session) -> None:
 
 
 def _recommend(design: Design, options: RankOptions, seed: int, work: Work) -> Recommendation:
-    from analysis.forward.recommendation import recommend
+    from analysis.recommendation.recommend import recommend
 
     return recommend(design, options, seed, work)
 
 
 def _seconds(design: Design, options: RankOptions, _: int, work: Work) -> float:
-    from analysis.forward.recommendation import estimate_seconds
+    from analysis.recommendation.recommend import estimate_seconds
 
     return estimate_seconds(design, options, work)
 

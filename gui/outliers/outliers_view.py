@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QStackedWidget
 
-from analysis.forward.verdict import outlier_summary
 from analysis.model.design import Design, Model
+from analysis.recommendation.verdict import outlier_summary
 from analysis.work import Work
 from gui.outliers.path_plot import PathPlot
 from gui.outliers.residual_plot import ResidualPlot
@@ -21,8 +21,8 @@ from gui.widgets.controls import fill
 from gui.widgets.text import described
 
 if TYPE_CHECKING:
-    from analysis.forward.outliers.course import Course
-    from analysis.forward.outliers.finding import OutlierTest
+    from analysis.outliers.outlier_test import OutlierTest
+    from analysis.outliers.search_trace import Course
 
 _HINTS = {
     "Test": "How far out the nearest row still outside is. A peak well above the band: outliers come next.",
@@ -119,12 +119,12 @@ class OutliersView(SearchView):
 
 
 def _follow_test(design: Design, model: Model, seed: int, work: Work) -> tuple[OutlierTest, Course | None]:
-    from analysis.forward.outliers.course import follow_test
+    from analysis.outliers.search_trace import follow_test
 
     return follow_test(design, model, seed, work)
 
 
 def _seconds(design: Design, model: Model, *_: object) -> float:
-    from analysis.forward.outliers.finding import estimate_seconds
+    from analysis.outliers.outlier_test import estimate_seconds
 
     return estimate_seconds(design, model)

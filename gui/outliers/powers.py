@@ -1,6 +1,6 @@
 """Replacing the response by a power of itself."""
 
-from analysis.forward.powers import POWER_NAMES, powered
+from analysis.model.powers import POWER_NAMES, powered
 from gui.session import Session
 
 APPLICABLE = {power: name for power, name in POWER_NAMES.items() if power != 1}

@@ -15,7 +15,7 @@ from gui.plots.step_plot import MOST_NAMED, STEP_LABEL, StepPlot
 from gui.session import Session
 
 if TYPE_CHECKING:
-    from analysis.forward.outliers.course import Course
+    from analysis.outliers.search_trace import Course
 
 _MOST_COLOURED = 50
 

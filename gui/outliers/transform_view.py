@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QToolButton
 
-from analysis.forward.powers import POWER_NAMES, powered
 from analysis.model.design import Design, Model
+from analysis.model.powers import POWER_NAMES, powered
 from analysis.work import Work
 from gui.outliers.path_plot import PathPlot
 from gui.outliers.powers import APPLICABLE, apply_power, takes_powers

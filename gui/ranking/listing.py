@@ -12,7 +12,7 @@ from analysis.sheet import Field
 from analysis.work import Work
 
 if TYPE_CHECKING:
-    from analysis.forward.monitoring import Monitoring
+    from analysis.forward.result import Monitoring
     from analysis.selection.result import Ranking
 
 NEW = np.inf  # the move of a model that was not listed before

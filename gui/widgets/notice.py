@@ -5,8 +5,8 @@ from typing import Any
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QPushButton, QWidget
 
+from analysis.kernels.stopwatch import kernel_compiling
 from analysis.wording import COMPILING, duration
-from analysis.work import kernel_compiling
 from gui.jobs import State, Task
 from gui.session import Session
 from gui.widgets.text import Label, described

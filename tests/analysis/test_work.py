@@ -3,7 +3,6 @@ import threading
 import pytest
 
 from analysis.errors import Cancelled
-from analysis.kernels.cache import source_digest
 from analysis.wording import duration, number, rows_phrase
 from analysis.work import Work
 
@@ -23,17 +22,6 @@ def test_an_interrupted_result_is_never_yielded(threads):
     work = Work(threads)
     with pytest.raises(Cancelled):
         next(work.map(lambda _: work.cancel(), range(1000)))
-
-
-def test_the_kernel_cache_notices_an_edit_to_a_callee(tmp_path):
-    (tmp_path / "caller.py").write_text("from analysis.kernels.middle import f\n")
-    (tmp_path / "middle.py").write_text("from analysis.kernels.callee import g\n")
-    digests = set()
-    for body in ("g = 1", "g = 2"):
-        (tmp_path / "callee.py").write_text(body)
-        source_digest.cache_clear()
-        digests.add(source_digest(tmp_path / "caller.py"))
-    assert len(digests) == 2
 
 
 def test_wording():

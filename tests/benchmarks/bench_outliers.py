@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from analysis.forward.outliers.finding import find_outliers
-from analysis.forward.transformation import better_response
+from analysis.outliers.outlier_test import find_outliers
+from analysis.recommendation.transformation import better_response
 from analysis.work import Work
 from tests.benchmarks.bench_forward import generated, plain_long_seconds
 from tests.benchmarks.timing import Comparison, best_time

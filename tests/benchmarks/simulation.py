@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 
 from analysis.commands.printing import text_table
-from analysis.forward.outliers.finding import find_outliers
-from analysis.forward.recommendation import recommend
+from analysis.outliers.outlier_test import find_outliers
+from analysis.recommendation.recommend import recommend
 from analysis.selection.options import RankOptions
 from analysis.selection.ranking import rank
 from analysis.sheet import Field, Sheet

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from analysis.fitting.robust.starts import robust_start
 from analysis.forward.added_t import added_t
 from analysis.forward.fan import fan
 from analysis.forward.monitor import monitor
 from analysis.forward.options import ForwardOptions
 from analysis.forward.search import data_of, response_resolution, search
-from analysis.kernels.elemental import fit_subsets, fitting_room
-from analysis.kernels.starts import robust_start
+from analysis.kernels.search.elemental import fit_subsets, fitting_room
 from analysis.work import Work, final
 from tests.building import columns_of, design_of
 

@@ -2,8 +2,8 @@ import json
 
 import numpy as np
 
-from analysis.forward.outliers.envelopes import deletion_envelope
-from analysis.forward.outliers.rule import DeletionCurve, clean_size, find_signal
+from analysis.outliers.deletion_envelopes import deletion_envelope
+from analysis.outliers.rule import DeletionCurve, clean_size, find_signal
 
 # In these, FSDA goes on trying to confirm a signal that it has already rejected.
 STALE_SIGNAL_CASES = (37, 38)

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from analysis.forward.outliers.finding import find_outliers
-from analysis.forward.outliers.repeats import with_twins
-from analysis.forward.outliers.rule import DeletionCurve, clean_size, find_signal
 from analysis.forward.search import data_of, response_resolution, search
+from analysis.outliers.outlier_test import find_outliers
+from analysis.outliers.repeats import with_twins
+from analysis.outliers.rule import DeletionCurve, clean_size, find_signal
 from analysis.work import Work
 from tests.building import design_of
 

@@ -39,4 +39,4 @@ def test_the_window_works_and_closes_while_the_kernels_compile(tmp_path):
     )
     assert result.returncode == 0, result.stderr
     assert "Traceback" not in result.stderr
-    assert not list(tmp_path.glob("filled-*"))
+    assert not list(tmp_path.glob("*/filled"))

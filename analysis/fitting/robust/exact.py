@@ -7,7 +7,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints, Mask
 from analysis.fitting.robust.problem import reach
 from analysis.fitting.robust.recording import lattice_step, recording_steps
-from analysis.kernels.residuals import resolution_of
+from analysis.kernels.search.residuals import resolution_of
 from analysis.model.design import Design
 from analysis.wording import count
 

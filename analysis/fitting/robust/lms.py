@@ -10,8 +10,8 @@ from analysis.fitting.robust.high_breakdown import trimmed_stage
 from analysis.fitting.robust.normal import band_scale
 from analysis.fitting.robust.problem import RobustProblem, reach
 from analysis.fitting.robust.search import BATCH, Criterion, Descent, Effort
-from analysis.kernels.residuals import resolution_of
-from analysis.kernels.starts import robust_start
+from analysis.fitting.robust.starts import robust_start
+from analysis.kernels.search.residuals import resolution_of
 from analysis.work import Work
 
 _POWERS = (2, 2, 4, 4, 4, 8, 8, 8, 8, *(16,) * 6, *(32,) * 8, *(64,) * 8)

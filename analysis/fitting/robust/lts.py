@@ -8,7 +8,7 @@ from analysis.arrays import Floats, Ints
 from analysis.fitting.robust.problem import RobustProblem, problem_from
 from analysis.fitting.robust.search import Criterion, Descent, Effort
 from analysis.kernels.concentration import trim
-from analysis.kernels.elemental import elemental_fits
+from analysis.kernels.search.elemental import elemental_fits
 from analysis.work import Work
 
 

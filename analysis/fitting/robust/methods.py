@@ -15,9 +15,9 @@ from analysis.fitting.robust.normal import biweight_efficiency, trimming_efficie
 from analysis.fitting.robust.options import RobustSettings
 from analysis.fitting.robust.problem import RobustProblem, problem_from
 from analysis.fitting.robust.recording import recording_steps
+from analysis.fitting.robust.refit import Screening, screen
 from analysis.fitting.robust.result import Iteration, RobustFit
 from analysis.fitting.robust.reweighting import COLLAPSED, MM_TUNING
-from analysis.fitting.robust.screening import Screening, screen
 from analysis.fitting.robust.search import batch_rows
 from analysis.kernels.concentration import S_TUNING
 from analysis.model.design import Design, Model

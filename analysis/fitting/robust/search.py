@@ -14,7 +14,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.fitting.robust.problem import RobustProblem, reach
 from analysis.kernels.concentration import descend
-from analysis.kernels.elemental import elemental_fits
+from analysis.kernels.search.elemental import elemental_fits
 from analysis.work import Work
 
 BATCH = 100  # starts that share a sample of the rows

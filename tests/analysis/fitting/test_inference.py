@@ -3,10 +3,11 @@ import pytest
 
 from analysis.data.options import ReadOptions
 from analysis.errors import InputError
+from analysis.fitting.covariance import Covariance
 from analysis.fitting.fit import fit_model
 from analysis.fitting.inference import coefficient_tests, term_tests
 from analysis.fitting.new_rows import read_new_rows
-from analysis.fitting.options import Covariance, FitOptions
+from analysis.fitting.options import FitOptions
 from analysis.fitting.prediction import predict
 from analysis.fitting.sheets import anova_sheet, row_sheet
 from analysis.model.preparation import ComputedColumn, Rename

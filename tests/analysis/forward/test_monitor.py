@@ -7,8 +7,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import fdtr
 
 from analysis.errors import Cancelled, InputError
-from analysis.forward.envelopes import cp_envelope, f_quantiles
-from analysis.forward.following import follow_model
+from analysis.forward.cp_curves import follow_model
+from analysis.forward.cp_envelopes import cp_envelope, f_quantiles
 from analysis.forward.monitor import estimate_seconds, monitor
 from analysis.forward.options import ForwardOptions
 from analysis.forward.sheets import entering_sheet, rejected_sheet, shortlist_sheet, trajectory_sheet

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from analysis.errors import Cancelled, InputError
 from analysis.forward import search as engine
 from analysis.forward.search import refit, search
-from analysis.kernels.residuals import resolution_of
+from analysis.kernels.search.residuals import resolution_of
 from analysis.work import Work
 from tests.building import stacked
 from tests.reference.forward_search import fit, plain_deletion, plain_steps

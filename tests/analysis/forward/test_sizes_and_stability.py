@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analysis.forward.following import follow_model
+from analysis.forward.cp_curves import follow_model
 from analysis.forward.monitor import monitor
 from analysis.forward.options import ForwardOptions
 from analysis.forward.sizes import around_size, sweep

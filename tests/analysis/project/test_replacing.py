@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.fitting.options import Covariance
+from analysis.fitting.covariance import Covariance
 from analysis.model.preparation import ComputedColumn, CorrectCell, Rename
 from analysis.model.spec import Term
 from analysis.project.replacing import read_again, with_data_of

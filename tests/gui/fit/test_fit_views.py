@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from analysis.forward.following import follow_model
+from analysis.forward.cp_curves import follow_model
 from gui.fit import feature
 from gui.fit.options_dialog import FitOptionsDialog
 from gui.plots.layers import Bands, Lines

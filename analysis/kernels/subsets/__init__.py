@@ -1,0 +1,1 @@
+"""The search over subsets of terms. Start at `tree`."""

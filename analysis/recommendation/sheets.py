@@ -1,0 +1,61 @@
+"""The tables of a recommendation."""
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.fitting.equation import digits_needed
+from analysis.fitting.least_squares import LeastSquares
+from analysis.recommendation.result import AS_GOOD, Recommendation
+from analysis.recommendation.verdict import change_between
+from analysis.sheet import Field, Sheet
+from analysis.wording import number
+
+CHOSEN_TERMS_CAVEAT = "The terms were chosen on the same rows, so standard errors and p-values are too small."
+
+
+def comparison_sheet(recommendation: Recommendation) -> Sheet:
+    """Both fits side by side. A cell is empty where a model lacks the term."""
+    design, fits = recommendation.design, _both_fits(recommendation)
+    columns = np.union1d(*(design.columns_of(fit.model) for fit in fits.values()))
+    fields = [Field("Term", [design.column_names[column] for column in columns])]
+    for name, fit in fits.items():
+        digits = digits_needed(fit.design, fit.model, fit.coefficients) + 1
+        meaning = f"The coefficient in the best model on {fit.design.rows_used:,} rows."
+        fields += [
+            Field(name, _spread(fit, fit.coefficients, columns), meaning, digits),
+            Field("SE", _spread(fit, fit.standard_errors, columns), "The standard error.", 3),
+        ]
+    return Sheet("Both fits", fields)
+
+
+def comparison_line(recommendation: Recommendation) -> str:
+    return "  ".join(
+        f"{name}: n = {fit.design.rows_used:,}, residual SD {number(fit.residual_sd, 3) or 'undefined'}."
+        for name, fit in _both_fits(recommendation).items()
+    )
+
+
+def runner_up_sheet(recommendation: Recommendation) -> Sheet:
+    """The best models on the kept rows, in the order of `recommendation.ranking`."""
+    ranking = recommendation.ranking
+    meaning = f"How much worse than the recommended model. Below {AS_GOOD:g}, it is about as good."
+    design, models = ranking.design, list(map(ranking.model, range(len(ranking))))
+    changes = ["recommended", *(change_between(design, models[0], model) for model in models[1:])]
+    return Sheet(
+        "Best models",
+        [
+            Field(f"Δ{ranking.criterion_name}", ranking.differences, meaning, 3),
+            Field("Change", changes, "How the model differs from the recommended one."),
+            Field("Terms", list(map(design.label, models))),
+        ],
+    )
+
+
+def _both_fits(recommendation: Recommendation) -> dict[str, LeastSquares]:
+    return {"Recommended": recommendation.fit, "All rows": recommendation.all_rows_fit}
+
+
+def _spread(fit: LeastSquares, values: Floats, columns: Ints) -> Floats:
+    spread = np.full(len(columns), np.nan)
+    spread[np.searchsorted(columns, fit.design.columns_of(fit.model))] = values
+    return spread
