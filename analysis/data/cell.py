@@ -10,7 +10,7 @@ from analysis.data.date_column import DateReadings
 from analysis.data.levels import is_missing_level, level_key, tidy
 from analysis.data.notes import quoted
 from analysis.data.number_column import NumberContext, decimal_mark, read_number_column
-from analysis.data.numbers import CLOCK_UNITS
+from analysis.data.numbers import CLOCK_UNIT
 from analysis.data.raw import Piece, RawColumn
 from analysis.data.shapes import is_missing, shape_of
 from analysis.data.survey import DATE, Survey
@@ -57,7 +57,7 @@ def _survey(texts: Sequence[str]) -> Survey:
 
 def _number(text: str) -> float:
     """A typed unit is refused: nothing says that it is the column's, and 5k is not 5."""
-    return float(read_numbers([text])[0]) if _survey([text]).unit in ("", "%", *CLOCK_UNITS) else np.nan
+    return float(read_numbers([text])[0]) if _survey([text]).unit in ("", "%", CLOCK_UNIT) else np.nan
 
 
 def _date(text: str) -> float:

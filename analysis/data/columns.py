@@ -11,7 +11,13 @@ from analysis.data.date_column import DateReadings, may_be_serial_dates, numbers
 from analysis.data.levels import read_levels
 from analysis.data.names import identifies, names_date, names_identifier, names_postcode
 from analysis.data.notes import Notes, quoted
-from analysis.data.number_column import NumberContext, decimal_mark, note_number_format, read_number_column
+from analysis.data.number_column import (
+    NumberContext,
+    clock_unit,
+    decimal_mark,
+    note_number_format,
+    read_number_column,
+)
 from analysis.data.numbers import is_bound
 from analysis.data.options import ReadOptions
 from analysis.data.shapes import USUAL_MARKERS, is_missing
@@ -72,12 +78,12 @@ class ColumnReader:
             self._notes.about_column(name, "There are no values in {}.")
         if names_date(heading) and (dates := numbers_as_dates(values)):
             self._notes.about_column(name, f"Read the numbers in {{}} as {dates[1]}.")
-            return Column(name, "date", dates[0])
+            return Column(name, "date", dates[0], written="digits" if np.nanmin(values) >= 1e7 else "")
         if may_be_serial_dates(values):
             self._notes.about_column(
                 name, "Read {} as numbers, but they may be a spreadsheet's serial dates."
             )
-        return Column(name, "number", values)
+        return Column(name, "number", values, written=clock_unit(survey))
 
     def _as_levels(self, survey: Survey) -> Column:
         name = survey.raw.name
@@ -90,7 +96,7 @@ class ColumnReader:
                 f"Read {{}} as words: too many cells are not {values} of one sort. "
                 "If a word there means that the value is missing, say so (--missing WORD).",
             )
-        return read_levels(survey.raw, self._options.keep_na, self._notes)
+        return read_levels(survey.raw, self._options, self._notes)
 
     def _note_lost_cells(self, survey: Survey, values: Floats, wanted: str) -> None:
         raw, lost = survey.raw, np.isnan(values)

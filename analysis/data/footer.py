@@ -7,7 +7,7 @@ from itertools import takewhile
 import numpy as np
 
 from analysis.data.lines import Line, Pattern
-from analysis.data.survey import WORD, sort_of
+from analysis.data.survey import DATE, WORD, sort_of
 from analysis.data.table import Column
 
 _TOTAL = re.compile(
@@ -57,8 +57,10 @@ def _may_be_footer(lines: Sequence[Line], pattern: Pattern, known: set[str]) -> 
     label, sorts = _label(line), set(map(sort_of, line.filled))
     if WORD not in sorts or label in known or any(label == _label(e) and pattern.fits(e) for e in earlier):
         return False
-    if _REMARK.match(line.filled[0]) or (pattern.sorts and (is_total(label) or _is_statistic(line))):
+    if _REMARK.match(line.filled[0]):
         return True
+    if pattern.sorts and (is_total(label) or _is_statistic(line)):
+        return line.after_gap or not _is_described_like(line, earlier, pattern)
     is_ragged = len(line.cells) != pattern.width
     is_apart = any(each.after_gap for each in lines[1:][-_LONGEST_PARAGRAPH:])
     if not pattern.sorts:
@@ -67,6 +69,18 @@ def _may_be_footer(lines: Sequence[Line], pattern: Pattern, known: set[str]) -> 
         return (is_apart or is_ragged) and 0 in pattern.sorts and sort_of(line.cell(0)) == WORD
     has_missing_marks = "" in sorts
     return is_ragged or (not has_missing_marks and (line.after_gap or not pattern.is_full(line)))
+
+
+def _is_described_like(line: Line, rows: Sequence[Line], pattern: Pattern) -> bool:
+    """True if it has a date, or a level of these rows: the firm Total has a country, and a total has none."""
+    words = [position for position in pattern.used if position not in pattern.sorts]
+    has_level = any(
+        sort_of(line.cell(position)) == WORD and line.cell(position) == row.cell(position)
+        for row in rows
+        if not is_total(_label(row)) and not _is_statistic(row)
+        for position in words
+    )
+    return has_level or (is_total(_label(line)) and DATE in map(sort_of, line.filled))
 
 
 def _may_be_row(footer: Sequence[Line], pattern: Pattern) -> bool:
@@ -86,7 +100,13 @@ def _is_bare_label(line: Line, pattern: Pattern) -> bool:
 
 
 def ends_with_sums(columns: Sequence[Column]) -> bool:
-    """True if the last row, whatever its label, holds the sums of the others."""
+    """True if the last row holds the sums of the others, and besides them at most a label of its own."""
+    columns = [
+        column for column in columns if not np.isnan(column.values[-1]) or column.missing < len(column.values)
+    ]
+    labels = [c for c in columns if c.kind != "number" and not np.isnan(c.values[-1])]
+    if len(labels) > 1 or any(c.kind == "date" or c.values[-1] in c.values[:-1] for c in labels):
+        return False
     summed = [c.values for c in columns if c.kind == "number" and not np.isnan(c.values[-1])]
     fewest = _FEWEST_SUMMED if len(summed) < len(columns) else _FEWEST_SUMMED_UNLABELLED
     signs = int(any(np.isnan(column.values[-1]) for column in columns))

@@ -1,12 +1,12 @@
 """Collecting the rows of a table into columns, and setting aside the lines that are no rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from analysis import limits
 from analysis.data.ambiguity import Ambiguity
 from analysis.data.footer import footer_start
 from analysis.data.layout import find_layout
-from analysis.data.lines import Line, is_comment, with_gaps
+from analysis.data.lines import Line, with_gaps
 from analysis.data.notes import Notes, quoted_row
 from analysis.data.options import ReadOptions
 from analysis.data.raw import Piece, RawColumn
@@ -26,8 +26,15 @@ def refuse_size(rows: int, columns: int) -> None:
 
 
 class Grid:
-    def __init__(self, head: Sequence[Line], separator: str | None, options: ReadOptions, work: Work) -> None:
-        """`head` is the first few hundred lines. `separator` is None for a workbook."""
+    def __init__(
+        self,
+        head: Sequence[Line],
+        separator: str | None,
+        options: ReadOptions,
+        work: Work,
+        hidden: Container[int] = (),
+    ) -> None:
+        """`head` is the first few hundred lines. A workbook has no `separator`, and may hide lines."""
         self.notes = Notes()
         self.separator = separator
         self.layout = find_layout(with_gaps(head), separator, options, self.notes)
@@ -41,7 +48,10 @@ class Grid:
         self._needed = max(positions) + 1
         self._held: list[Line] = []  # until it is known that they are not the last
         self._short_rows: list[int] = []
-        self._skipped = dict.fromkeys(("empty line", "comment line", "repeated header"), 0)
+        self._hidden = hidden
+        self._hidden_rows: list[int] = []
+        self._comments: list[int] = []
+        self._skipped = dict.fromkeys(("empty line", "repeated header", "hidden row"), 0)
         self._blanks = 0
         self._is_apart = False  # no row has come since the last blank line
         first_rows = head[self.layout.first_row : -LONGEST_FOOTER]
@@ -55,7 +65,9 @@ class Grid:
             if not first and line.is_blank:
                 self._blanks += 1
             elif first in "#%/`~" and self._is_remark(line):
-                self._skipped["comment line"] += 1
+                self._comments.append(line.number)
+            elif self._options.skip_hidden and line.number in self._hidden:
+                self._skipped["hidden row"] += 1
             elif line.cells == header and self._pattern.sorts:
                 self._skipped["repeated header"] += 1
             elif not self._blanks and not self._is_apart:
@@ -91,18 +103,23 @@ class Grid:
         for what, amount in self._skipped.items():
             if amount:
                 self.notes.add(f"Skipped {count(amount, what)} among the rows.")
+        if comments := self._comments:
+            self.notes.add(
+                f"Skipped {count(len(comments), 'comment line')} among the rows, "
+                f"beginning with line {comments[0]} (see --keep-rows)."
+            )
+        if hidden := self._hidden_rows:
+            self.notes.add(
+                f"Read {count(len(hidden), 'row')} that the sheet hides or filters out: "
+                f"{rows_phrase(hidden)}. To leave out hidden rows, change how it is read (--skip-hidden)."
+            )
         if self._short_rows:
             self.notes.add(f"Too few cells in {rows_phrase(self._short_rows)}: the last are read as missing.")
 
     def _is_remark(self, line: Line) -> bool:
         if line.cell(0).startswith(("```", "~~~")):
             return True
-        if not is_comment(line) or self._options.keep_rows:
-            return False
-        if 0 in self._pattern.sorts and self.separator in ("space", "none"):
-            return True
-        is_alone = len(line.filled) == 1 and self._needed > 1
-        return is_alone or (len(line.cells) != self._pattern.width and not self._pattern.fits(line))
+        return not self._options.keep_rows and self._pattern.is_remark(line)
 
     def _hold_after_gap(self, line: Line) -> bool:
         """False if it begins another table."""
@@ -126,6 +143,9 @@ class Grid:
             return
         refuse_size(self.row_count + amount, self.width)
         lines, self._held = self._held[:amount], self._held[amount:]
+        if self._hidden:
+            numbered = enumerate(lines, self.row_count + 1)
+            self._hidden_rows += [row for row, line in numbered if line.number in self._hidden]
         width = len(self.columns)
         rows = [
             line.cells if len(line.cells) == width else self._fitted(line, row)

@@ -1,14 +1,18 @@
 """Finding the table among the first lines: its header, its units and where its rows begin."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import zip_longest
+
+import numpy as np
 
 from analysis import limits
+from analysis.arrays import Floats
 from analysis.data.ambiguity import Ambiguity
 from analysis.data.levels import tidy
-from analysis.data.lines import Line, Pattern, is_comment
+from analysis.data.lines import Line, Pattern, below_prose, is_comment
 from analysis.data.notes import Notes, quoted_row
 from analysis.data.options import NO_HEADER, ReadOptions
 from analysis.data.survey import WORD, sort_of
@@ -21,6 +25,7 @@ _UNIT = re.compile(
     r"|lbs?|ft|in|oz|ha|hp|dB|hPa|mmHg|bpm|USD|EUR|GBP|(second|minute|hour|day|week|month|year|yr)s?"
 )
 _CONVINCING_ROWS = 60
+_PLAIN_NUMBER = re.compile(r"-?[0-9]{0,15}[.,]?[0-9]{1,20}([eE][-+]?[0-9]{1,2})?")
 _YEARS = range(1800, 2101)
 
 
@@ -47,12 +52,18 @@ def find_layout(lines: Sequence[Line], separator: str | None, options: ReadOptio
     if header:
         below = [line for line in filled if line.number > header.number]
         pattern = Pattern.of(_first_stretch(below) or [header], separator)
-        if below and not options.keep_rows and _are_units(below[0], pattern):
-            notes.add(f"Skipped the units below the names: {quoted_row(below.pop(0).cells)}.")
+        start, subheadings = header.number + 1, []
+        while below and not options.keep_rows and _is_subheading(below[0], header, pattern):
+            subheadings.append(below.pop(0))
             start = below[0].number if below else lines[-1].number + 1
-        else:
-            start = header.number + 1
         headings = _headings(header, below, pattern, notes)
+        for other in [line for line in filled if line.number == header.number - 1] + subheadings[:1]:
+            if (joined := _joined(headings, header, other, pattern)) != headings:
+                notes.add(f"Made the names from line {header.number} and line {other.number}.")
+                headings, filled = joined, [line for line in filled if line is not other]
+        for line in subheadings:
+            if line in filled:
+                notes.add(f"Skipped units or descriptions below the names: {quoted_row(line.cells)}.")
     else:
         start = next((line for line in filled if not _is_preamble(line, pattern)), filled[0]).number
         headings = [""] * pattern.width
@@ -116,10 +127,13 @@ def _likeliest_header(lines: Sequence[Line], pattern: Pattern) -> Line | None:
         if _could_name(lines[index], lines[index + 1 :], pattern)
     ]
 
+    page = lines[: len(lines) - len(below_prose(lines))] if pattern.separator == "space" else []
+    prose = [i for i, line in enumerate(page) if len(line.cells) != pattern.width and not is_comment(line)]
+
     def misplaced(index: int) -> float:
         rivals = [other for other in candidates if ranks[other] >= ranks[index] and not is_row[other]]
         above = sum(is_row[:index]) + sum(other < index for other in rivals)
-        below = float(sum(other > index for other in rivals))
+        below = float(sum(other > index for other in {*rivals, *prose}))
         if index + 1 in rivals:  # of two lines of words, the lower one has the names unless it has units
             following = lines[index + 1]
             is_sure = len(pattern.sorts) > 1 and bool(following.cell(0))
@@ -129,7 +143,13 @@ def _likeliest_header(lines: Sequence[Line], pattern: Pattern) -> Line | None:
     if not candidates:
         return None
     best = min(candidates, key=misplaced)
-    return lines[best] if best <= first_row or misplaced(best) < sum(is_wordy) else None
+    if best > first_row and misplaced(best) >= sum(is_wordy):
+        return None
+    top = best
+    while top - 1 in candidates and ranks[top - 1] >= ranks[best] and not lines[top].after_gap:
+        top -= 1
+    is_described = all(_describes(line, lines[top]) for line in lines[top + 1 : best + 1])
+    return lines[top if is_described else best]
 
 
 def _rank(line: Line, pattern: Pattern) -> tuple[int, int, int]:
@@ -142,6 +162,8 @@ def _rank(line: Line, pattern: Pattern) -> tuple[int, int, int]:
 def _could_name(line: Line, below: Sequence[Line], pattern: Pattern) -> bool:
     if _lacks_first_name(line, below, pattern):
         return True
+    if pattern.is_remark(line) and pattern.fits(line):
+        return False
     if pattern.separator == "space":
         names = _names(line, pattern)
         is_last_comment = not is_comment(line) or (below and not is_comment(below[0]))
@@ -151,41 +173,50 @@ def _could_name(line: Line, below: Sequence[Line], pattern: Pattern) -> bool:
         return False
     if pattern.tally(line)[1] or not pattern.sorts:
         return True
-    return bool(below) and _numbers_are_names(line, below[0], pattern)
+    return bool(below) and _numbers_are_names(line, below[:_CONVINCING_ROWS], pattern)
 
 
-def _numbers_are_names(line: Line, following: Line, pattern: Pattern) -> bool:
-    """True of years, of wavelengths in even steps, and of the 0, 1, 2 that pandas writes."""
-    names, values = _rising_numbers(line, pattern), _rising_numbers(following, pattern)
-    if len(names) < 2 or _are_even(values):
+def _numbers_are_names(line: Line, below: Sequence[Line], pattern: Pattern) -> bool:
+    """True of an ordered series, such as years or wavelengths, with two signs that it is unlike the rows."""
+    positions = [position for position in pattern.sorts if position or line.cell(0)]
+    names = _plain_numbers(line, positions)
+    if len(names) < 2 or not ((np.diff(names) > 0).all() or (np.diff(names) < 0).all()):
         return False
-    if all(name in _YEARS for name in names):
-        return not any(value in _YEARS for value in values)
-    if not line.cell(0):
-        return _are_even(names)
-    has_labels = len(pattern.sorts) < len(pattern.used)
-    is_from_pandas = names[:3] == [0, 1, 2] and not all(
-        cell.lstrip("-").isdigit() for cell in following.filled
+    rows = np.array([_plain_numbers(row, positions) for row in below])
+    if all(name in _YEARS for name in names.tolist()):
+        return not any(value in _YEARS for value in rows[0].tolist())
+    low, high = np.fmin.reduce(rows), np.fmax.reduce(rows)
+    is_even = _are_even(names) and not (len(names) > 2 and _are_even(rows[0]))
+    has_labels, are_fractions = len(pattern.sorts) < len(pattern.used), rows % 1 > 0
+    are_whole = not (names % 1).any()
+    signs = (
+        is_even and (len(names) > 2 or not line.cell(0)),
+        is_even and has_labels and len(names) > 3,
+        not line.cell(0),
+        has_labels and are_whole and line.cell(0).isalpha() and all(r.cell(0)[-1:].isdigit() for r in below),
+        len(rows) > 2 and (np.maximum(low - names, names - high) > high - low).all(),
+        len(rows) > 2 and has_labels and are_whole and are_fractions.mean() > 0.75,
+        names[:3].tolist() == [0, 1, 2] and pattern.separator == "comma" and are_fractions.any(),  # pandas
     )
-    return _are_even(names) and (
-        (has_labels and len(names) > 3) or (is_from_pandas and pattern.separator == "comma")
-    )
+    return sum(map(bool, signs)) >= 2
 
 
-def _rising_numbers(line: Line, pattern: Pattern) -> list[int]:
-    """Its values, if they are whole numbers that rise from left to right."""
-    cells = [cell for position in pattern.sorts if (cell := line.cell(position)) or position]
-    numbers = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
-    return numbers if len(numbers) == len(cells) and all(a < b for a, b in pairwise(numbers)) else []
+def _plain_numbers(line: Line, positions: list[int]) -> Floats:
+    cells = map(line.cell, positions)
+    return np.array([float(c.replace(",", ".")) if _PLAIN_NUMBER.fullmatch(c) else np.nan for c in cells])
 
 
-def _are_even(numbers: list[int]) -> bool:
-    return len({b - a for a, b in pairwise(numbers)}) == 1
+def _are_even(numbers: Floats) -> bool:
+    """To within the rounding of an instrument's wavelengths."""
+    steps = np.diff(numbers)
+    return bool(np.ptp(steps) < 0.1 * abs(steps[0]))
 
 
 def _names(header: Line, pattern: Pattern) -> list[str]:
-    """Without the comment mark that numpy and MATLAB users put before them."""
-    is_marked = pattern.separator == "space" and header.cells[0] in ("#", "%")
+    """Without a comment mark, or a caption such as "Data:", before them."""
+    is_marked = pattern.separator == "space" and (
+        header.cells[0] in ("#", "%") or header.cells[0].endswith(":")
+    )
     return header.cells[is_marked and len(header.cells) > pattern.width :]
 
 
@@ -212,24 +243,53 @@ def _headings(header: Line, below: Sequence[Line], pattern: Pattern, notes: Note
     return names + [""] * (pattern.width - len(names))
 
 
+def _joined(names: list[str], header: Line, other: Line, pattern: Pattern) -> list[str]:
+    """Blank and repeated names completed from a second line, if that tells all the columns apart."""
+    if len(other.filled) < 2 or len(other.cells) > len(names) + 1 or is_comment(other):
+        return names
+    words = [" ".join(tidy(other.cell(position)).split()) for position in range(len(names))]
+    upper, lower = (words, names) if other.number < header.number else (names, words)
+    groups = upper.copy()
+    for position in range(1, len(groups)):  # a group's word stands over its first column
+        if lower[position] and not groups[position]:
+            groups[position] = groups[position - 1]
+    uses = Counter(lower if lower is names else groups)
+    joined = [
+        name if uses[name] == 1 and name else " ".join(dict.fromkeys(pair)).strip()
+        for name, *pair in zip(names, groups, lower, strict=True)
+    ]
+    used = [joined[position] for position in pattern.used]
+    return joined if len(set(used)) == len(used) else names
+
+
+def _describes(line: Line, header: Line) -> bool:
+    """True if it is far wordier, as a survey's questions are beside their codes."""
+    return len("".join(line.filled)) > 2 * len("".join(header.filled)) and not all(
+        cell.isidentifier() for cell in line.filled
+    )
+
+
 def _looks_like_units(line: Line) -> bool:
     return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in line.filled) >= len(line.filled)
 
 
-def _are_units(line: Line, pattern: Pattern) -> bool:
+def _is_subheading(line: Line, header: Line, pattern: Pattern) -> bool:
     """A first row whose numbers are all missing or spoilt is still a row: its other cells give it away."""
+    pairs = zip_longest(line.cells, header.cells, fillvalue="")
+    line = line._replace(cells=["" if cell == name else cell for cell, name in pairs])  # merged with it
     values, words = pattern.tally(line)
     over_values = [cell for position in pattern.sorts if (cell := line.cell(position))]
     if values or not over_values or all(cell.upper() in ("NA", "N/A", "NAN") for cell in over_values):
         return False
     over_words = [line.cell(position) for position in pattern.used if position not in pattern.sorts]
+    are_various = words > 0 and len(set(over_values)) > 1
     if all(not cell or _UNIT.fullmatch(cell) for cell in over_words):
-        return _looks_like_units(line) or (words > 1 and len(set(over_values)) > 1)
-    return words > 0 and _looks_like_units(line) and len(set(over_values)) > 1
+        return _looks_like_units(line) or (words > 1 and are_various)
+    return are_various and (_looks_like_units(line) or (words > 1 and _describes(line, header)))
 
 
 def _is_preamble(line: Line, pattern: Pattern) -> bool:
-    if is_comment(line) and (0 in pattern.sorts or len(line.cells) != pattern.width):
+    if pattern.is_remark(line):
         return True
     if pattern.fits(line) or WORD not in map(sort_of, line.cells):
         return False

@@ -5,11 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from analysis.arrays import Floats
 from analysis.data.ambiguity import Ambiguity
 from analysis.data.notes import Notes, first_cell, quoted
-from analysis.data.numbers import CLOCK_UNITS, MARKS, NumberForm
+from analysis.data.numbers import CLOCK_UNIT, MARKS, NumberForm
+from analysis.data.shapes import ZERO
 from analysis.data.survey import Survey
+from analysis.data.table import Written
 
 _CELLS_PER_SLIP = 100
 
@@ -80,7 +84,32 @@ def _both_marks(survey: Survey) -> Ambiguity:
 
 def read_number_column(survey: Survey, mark: str) -> Floats:
     readers = {shape: partial(form.read, mark=mark) for shape, form in _usable(survey, mark).items()}
-    return survey.raw.read(readers.get, with_stored=True)
+    values = survey.raw.read(readers.get, with_stored=True)
+    if clock_unit(survey) == "minutes":
+        is_long = survey.raw.having(_has_hours_to_seconds)
+        values[is_long] = np.round(3600 * values[is_long], 9) / 60
+    return values
+
+
+def _has_hours_to_seconds(shape: str) -> bool:
+    return shape.count(":") == 2
+
+
+def clock_unit(survey: Survey) -> Written:
+    """55:30 is minutes if it has a fraction, or if that brings it nearer to the cells such as 1:01:10."""
+    if survey.unit != CLOCK_UNIT:
+        return ""
+    forms = {shape: form for shape, form in survey.number_forms.items() if shape != ZERO}
+    short = [form.match for form in forms.values() if not form.match["second"]]
+    if not short or any(form.match["half"] for form in forms.values()):
+        return "hours"
+    if any(match["fraction"] for match in short):
+        return "minutes"
+    values = survey.raw.read({shape: partial(form.read, mark="point") for shape, form in forms.items()}.get)
+    is_long = survey.raw.having(_has_hours_to_seconds)
+    longer, shorter = values[is_long & (values > 0)], values[~is_long & (values > 0)]
+    are_minutes = len(longer) and len(shorter) and np.median(shorter) > np.sqrt(60) * np.median(longer)
+    return "minutes" if are_minutes else "hours"
 
 
 def note_number_format(survey: Survey, mark: str, context: NumberContext, notes: Notes) -> None:
@@ -90,7 +119,11 @@ def note_number_format(survey: Survey, mark: str, context: NumberContext, notes:
         note(f"Read {'{}' if 'point' in context.shown else 'the numbers'} with a decimal comma.")
     if any(form.is_grouped(mark) for form in forms):
         note("Read {} with thousands marks.")
-    if unit in CLOCK_UNITS:
+    if clock_unit(survey) == "minutes":
+        note("Read the times in {} as minutes: 12:15 is 12.25, and 1:01:30 is 61.5.")
+    elif unit == CLOCK_UNIT and any(map(_has_hours_to_seconds, survey.number_forms)):
+        note("Read the times in {} as hours: 13:30:00 is 13.5.")
+    elif unit == CLOCK_UNIT:
         note("Read the times in {} as hours: 13:30 is 13.5. (Minutes and seconds give minutes.)")
     elif unit in ("%", "‰"):
         note(f"Read {{}} as fractions: 125{unit} is {1.25 if unit == '%' else 0.125}.")

@@ -12,7 +12,7 @@ from analysis.data.dates import month_named
 from analysis.data.shapes import LONGEST_VALUE, Characters, to_floats
 
 MARKS = {"point": ".", "comma": ","}
-CLOCK_UNITS = ("h:mm", "h:mm:ss")
+CLOCK_UNIT = "h:mm"
 
 _CURRENCY = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF"
 _NUMBER = re.compile(
@@ -57,7 +57,7 @@ class NumberForm:
 
     def read(self, characters: Characters, mark: str) -> Floats:
         """The text is rewritten and converted once, so that 12,3 % is the float nearest to 0.123."""
-        if self.unit in CLOCK_UNITS:
+        if self.unit == CLOCK_UNIT:
             return clock_seconds(characters, self.match) / 3600
         match = self.match
         kept = [i for i in range(*match.span("digits")) if match.string[i] in "09" + MARKS[mark]]
@@ -77,7 +77,7 @@ def number_form(shape: str) -> NumberForm | None:
     if len(shape) > LONGEST_VALUE:
         return None
     if clock := _CLOCK.fullmatch(shape):
-        return NumberForm(clock, tuple(MARKS), CLOCK_UNITS[bool(clock["second"])])
+        return NumberForm(clock, tuple(MARKS), CLOCK_UNIT)
     if not (match := _NUMBER.fullmatch(shape)):
         return None
     digits, exponent, unit = match["digits"], match["exponent"], match["unit"] or ""

@@ -70,9 +70,23 @@ class ReadOptions(Settings):
     keep_rows: bool = option(
         False,
         "Keep units, totals and notes",
-        "Read every row below the header as data, even units, totals and notes.",
+        "Read every row below the header as data, even units, totals, notes and comments.",
         SWITCH,
         "--keep-rows",
+    )
+    keep_spellings: bool = option(
+        False,
+        "Keep every spelling",
+        "Keep a rare TREATED or treated. apart from the level treated.",
+        SWITCH,
+        "--keep-spellings",
+    )
+    skip_hidden: bool = option(
+        False,
+        "Leave out hidden rows",
+        "Skip the rows that the sheet hides or filters out.",
+        SWITCH,
+        "--skip-hidden",
     )
 
     @property

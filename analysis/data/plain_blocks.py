@@ -37,6 +37,7 @@ class PlainBlocks:
     width: int
     mark: str | None  # None while the file has shown only whole numbers
     plain: frozenset[int]  # the positions of the columns that have held nothing but plain numbers
+    has_marked_labels: bool
 
     @classmethod
     def suggested_by(cls, grid: Grid, separator: str, options: ReadOptions) -> "PlainBlocks | None":
@@ -63,7 +64,11 @@ class PlainBlocks:
             if survey.value_count and all(map(number.fullmatch, survey.shapes))
             if not holds_codes(survey, survey.raw.name)
         )
-        return cls(separator, len(surveys), mark, plain) if plain else None
+        return (
+            cls(separator, len(surveys), mark, plain, grid.layout.pattern.has_marked_labels)
+            if plain
+            else None
+        )
 
     def read(self, text: bytes) -> list[Piece] | None:
         """A piece for each column, or None if the block needs a closer look."""
@@ -122,8 +127,11 @@ class PlainBlocks:
             return None
 
     def _hides_odd_lines(self, text: bytes, pieces: list[Piece]) -> bool:
-        """pandas pads blank and short lines without a word. Either leaves the last column empty."""
+        """pandas reads comments as rows, and pads blank and short lines, leaving the last column empty."""
         last = pieces[-1]
+        labels = pieces[0].words.joined if pieces[0].words and not self.has_marked_labels else ""
+        if any(mark in labels for mark in "#%/") and re.search(r"\0\s*(#|%|//)", "\0" + labels):
+            return True
         if self._lacks_numbers(pieces):
             return True
         if not (np.isnan(last.numbers).any() if last.numbers is not None else "" in last.as_words().texts()):

@@ -13,7 +13,7 @@ from analysis.data.table import Table
 from analysis.errors import InputError
 from analysis.work import Work
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods", ".mat")
+SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".mat")
 Format = Literal["text", "workbook", "matlab"]
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from analysis.data.ambiguity import Ambiguity
-from analysis.data.lines import Line, is_comment
+from analysis.data.lines import Line, below_prose, is_comment, with_gaps
 from analysis.data.survey import WORD, sort_of
 from analysis.errors import InputError
 
@@ -75,7 +75,9 @@ def choose_separator(head: str, header: int | None) -> str:
     if header:
         head = "".join(io.StringIO(head, newline="").readlines()[header - 1 :])
     present = [name for name, each in CHARACTERS.items() if each in head or name in ("space", "none")]
-    samples = {name: _sample(head, name) for name in present}
+    texts = with_gaps([Line(number, [text]) for number, text in enumerate(io.StringIO(head, newline=""), 1)])
+    first = next((line.number for line in below_prose([text for text in texts if not text.is_blank])), 1)
+    samples = {name: _sample(head, name, first) for name in present}
     scores = {name: _score(lines, name) for name, lines in samples.items()}
     best = max(scores, key=scores.__getitem__)
     whole_lines = [line.cells[0] for line in samples["none"]]
@@ -85,15 +87,15 @@ def choose_separator(head: str, header: int | None) -> str:
     return best
 
 
-def _sample(head: str, separator: str) -> list[Line]:
+def _sample(head: str, separator: str, first_number: int) -> list[Line]:
     """Quotes that do not pair up are left out: the error belongs to the reading with the right separator."""
     try:
         lines, unclosed, _ = split_lines(head, separator)
     except InputError:
         lines, unclosed = [], head
     if 2 * len(unclosed) > len(head) and '"' in head:
-        return _sample(head.replace('"', ""), separator)
-    lines = [line for line in lines if not line.is_blank]
+        return _sample(head.replace('"', ""), separator, first_number)
+    lines = [line for line in lines if line.number >= first_number and not line.is_blank]
     lines = [line for line in lines if not is_comment(line)] or lines
     return lines[:_JUDGED_LINES] + lines[_JUDGED_LINES:][-_JUDGED_LINES:]
 

@@ -13,6 +13,7 @@ from analysis.errors import InputError
 from analysis.wording import listing
 
 ColumnKind = Literal["number", "category", "date", "text"]
+Written = Literal["", "hours", "minutes", "digits"]  # times such as 13:30, or dates such as 20240131
 SECONDS_PER_DAY = 86_400
 
 
@@ -23,6 +24,9 @@ class Column:
     values: Floats  # (rows,) the number, days since 1970, or an index into `levels`; NaN if missing
     levels: tuple[str, ...] = ()  # of a category or text column; a category's first is its reference
     identifier: bool = False  # names the rows, so it is no predictor by default
+    # Exported code must understand the file's own cells.
+    written: Written = ""
+    spellings: tuple[tuple[str, str], ...] = ()  # each other spelling of a level, and that level
 
     @property
     def has_levels(self) -> bool:

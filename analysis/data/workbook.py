@@ -29,8 +29,8 @@ from analysis.data.lines import Line
 from analysis.data.notes import quoted
 from analysis.data.options import ReadOptions
 from analysis.data.raw import Stored, stored_text
+from analysis.data.sheet_xml import PROTECTED, Look, Merge, ods_looks, xlsx_look
 from analysis.data.table import Table
-from analysis.data.workbook_size import PROTECTED, refuse_huge_sheet, refuse_huge_workbook
 from analysis.errors import InputError
 from analysis.wording import listing
 from analysis.work import Work
@@ -46,15 +46,19 @@ _DAMAGE = (
 )
 _BLOCK_CELLS = 100_000
 _GLANCED_LINES = 50
+_TIMES = (datetime.time, datetime.timedelta)
 
 
 def read_workbook(path: Path, options: ReadOptions, work: Work) -> Table:
-    with _opened(path, work) as book:
+    with _opened(path, work) as (book, looks):
         names = _sheet_names(book)
-        name, lines, height = _chosen_sheet(path, book, options, work)
+        sheet, look = _chosen_sheet(path, book, looks, options, work)
+        name, lines, height = sheet.name, _lines(sheet, look), sheet.end[0] + 1
         first = next(lines)
         block = max(_BLOCK_CELLS // len(first.cells), HEAD_LINES)
-        grid = Grid([first, *islice(lines, HEAD_LINES + (options.header or 0))], None, options, work)
+        grid = Grid(
+            [first, *islice(lines, HEAD_LINES + (options.header or 0))], None, options, work, look.hidden
+        )
         while not grid.is_closed and (batch := list(islice(lines, block))):
             grid.add_lines(batch)
             work.report(COLLECTED * batch[-1].number / height, 1)
@@ -67,27 +71,27 @@ def read_workbook(path: Path, options: ReadOptions, work: Work) -> Table:
 
 
 def workbook_sheets(path: Path, work: Work) -> list[str]:
-    with _opened(path, work) as book:
+    with _opened(path, work) as (book, _):
         return _sheet_names(book)
 
 
 def first_sheet_lines(path: Path, options: ReadOptions, amount: int, work: Work) -> list[Line]:
-    with _opened(path, work) as book:
-        return list(islice(_chosen_sheet(path, book, options, work)[1], amount))
+    with _opened(path, work) as (book, looks):
+        return list(islice(_lines(*_chosen_sheet(path, book, looks, options, work)), amount))
 
 
 @contextlib.contextmanager
-def _opened(path: Path, work: Work) -> Iterator[CalamineWorkbook]:
+def _opened(path: Path, work: Work) -> Iterator[tuple[CalamineWorkbook, dict[str, Look]]]:
     try:
-        refuse_huge_workbook(path, work)
+        looks = ods_looks(path, work)
         # Given a path, calamine would believe its suffix.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            yield book
+            yield book, looks
     except _DAMAGE as error:
         if isinstance(error, PasswordError) or _is_encrypted(path):
             raise InputError(PROTECTED) from None
         raise InputError(
-            "It is damaged or cut off, or is no workbook. Save it again as xlsx or CSV."
+            "It is damaged or cut off, or is an archive with no workbook in it. Save it again as xlsx or CSV."
         ) from None
 
 
@@ -104,17 +108,17 @@ def _sheet_names(book: CalamineWorkbook) -> list[str]:
 
 
 def _chosen_sheet(
-    path: Path, book: CalamineWorkbook, options: ReadOptions, work: Work
-) -> tuple[str, Iterator[Line], int]:
-    """Its name, lines and height. Left to us, it is the first that holds a table rather than a cover page."""
+    path: Path, book: CalamineWorkbook, looks: dict[str, Look], options: ReadOptions, work: Work
+) -> tuple[Any, Look]:
+    """Left to us, it is the first that holds a table rather than a cover page."""
     names = _sheet_names(book)
     filled = []
     for name in names if options.sheet is None else [named_part(options.sheet, names, "sheet")]:
-        refuse_huge_sheet(path, name, work)
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        look = looks.get(name) or xlsx_look(path, name, work)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=look.merges is None)
         work.check()
         if sheet.end:
-            filled.append((name, _lines(sheet), sheet.end[0] + 1))
+            filled.append((sheet, look))
             rows = sheet.to_python(nrows=_GLANCED_LINES)
             if sum(any(type(cell) in (float, int) for cell in row) for row in rows) > 1:
                 return filled[-1]
@@ -123,9 +127,49 @@ def _chosen_sheet(
     return filled[0]
 
 
-def _lines(sheet: Any) -> Iterator[Line]:
-    for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+def _lines(sheet: Any, look: Look) -> Iterator[Line]:
+    left = sheet.start[1]
+    glanced = sheet.to_python(nrows=HEAD_LINES)
+    times = {position for row in glanced for position, cell in enumerate(row) if isinstance(cell, _TIMES)}
+    merges = sheet.merged_cell_ranges if look.merges is None else look.merges
+    for number, cells in enumerate(_unmerged(sheet.iter_rows(preserve_errors=True), merges, left), 1):
+        for position in times:
+            cells[position] = _as_time(cells[position], position + left in look.minutes)
         yield Line(number, [cell if type(cell) is str else _text(cell) for cell in cells])
+
+
+def _unmerged(rows: Iterator[list[Any]], merges: list[Merge], left: int) -> Iterator[list[Any]]:
+    """A merged cell's value is in each of its rows. Words are not spread sideways: they are titles."""
+    waiting = sorted(merges, reverse=True)
+    open_merges: list[tuple[int, int, list[Any]]] = []  # the last row, the first position, the cells
+    for index, cells in enumerate(rows):
+        while waiting and waiting[-1][0][0] <= index:
+            (_, first), (last_row, last) = waiting.pop()
+            if 0 <= (position := first - left) < len(cells):
+                across = 1 if isinstance(cells[position], str) else len(cells[position : last - left + 1])
+                open_merges.append((last_row, position, [cells[position]] * across))
+        if open_merges:
+            for _, position, shown in open_merges:
+                cells[position : position + len(shown)] = shown
+            open_merges = [merge for merge in open_merges if merge[0] > index]
+        yield cells
+
+
+def _as_time(cell: object, in_minutes: bool = False) -> object:
+    """As text. calamine gives 25:00 as a moment in 1900 or 1904, where a workbook's calendar begins."""
+    if isinstance(cell, datetime.time):
+        cell = datetime.datetime.combine(datetime.date.min, cell) - datetime.datetime.min
+    elif isinstance(cell, datetime.date) and cell.year in (1900, 1904):
+        start = datetime.datetime(1899, 12, 31) if cell.year == 1900 else datetime.datetime(1904, 1, 1)
+        has_false_leap_day = cell.year == 1900 and cell.month > 2
+        cell = (
+            datetime.datetime.fromisoformat(cell.isoformat()) - start + datetime.timedelta(has_false_leap_day)
+        )
+    if not isinstance(cell, datetime.timedelta):
+        return cell
+    minutes, seconds = divmod(abs(cell.total_seconds()), 60)
+    leading = f"{minutes:.0f}" if in_minutes else f"{minutes // 60:.0f}:{minutes % 60:02.0f}"
+    return f"{'-' * (cell.days < 0)}{leading}:{seconds:06.3f}"
 
 
 def _text(cell: object) -> str:
@@ -133,7 +177,6 @@ def _text(cell: object) -> str:
         return str(cell).upper()
     if isinstance(cell, float | int):
         return Stored(stored_text(cell)) if abs(cell) < float("inf") else str(cell)
-    if isinstance(cell, datetime.timedelta):
-        minutes, seconds = divmod(abs(cell.total_seconds()), 60)
-        return f"{'-' * (cell.days < 0)}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}"
+    if isinstance(cell, _TIMES):
+        return str(_as_time(cell))
     return cell.value if isinstance(cell, CellError) else str(cell)

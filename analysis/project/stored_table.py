@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from analysis import limits
-from analysis.data.table import Column, ColumnKind, Table
+from analysis.data.table import Column, ColumnKind, Table, Written
 from analysis.work import Work
 
 _NUMBER = np.dtype("<f8")
@@ -18,6 +18,8 @@ class StoredColumn(msgspec.Struct):
     kind: ColumnKind
     levels: tuple[str, ...]
     identifier: bool
+    written: Written = ""
+    spellings: tuple[tuple[str, str], ...] = ()
 
 
 class StoredTable(msgspec.Struct):
@@ -27,7 +29,9 @@ class StoredTable(msgspec.Struct):
 
 
 def describe_table(table: Table) -> StoredTable:
-    columns = [StoredColumn(c.name, c.kind, c.levels, c.identifier) for c in table.columns]
+    columns = [
+        StoredColumn(c.name, c.kind, c.levels, c.identifier, c.written, c.spellings) for c in table.columns
+    ]
     return StoredTable(table.row_count, columns, table.notes)
 
 
@@ -54,7 +58,7 @@ def load_table(stored: StoredTable, file: IO[bytes], size: int, work: Work) -> T
         work.report(done, len(stored.columns))
         content = file.read(stored.rows * _NUMBER.itemsize)
         values = np.frombuffer(content, _NUMBER, stored.rows).astype(np.float64)
-        columns.append(_checked(Column(each.name, each.kind, values, each.levels, each.identifier)))
+        columns.append(_checked(Column(values=values, **msgspec.structs.asdict(each))))
     return Table(tuple(columns), stored.notes)
 
 

@@ -12,7 +12,7 @@ from analysis.options import SWITCH
 from gui.widgets.option_control import OptionControl
 
 _APPLYING = {
-    "text": set(ReadOptions.options()) - {"sheet"},
+    "text": set(ReadOptions.options()) - {"sheet", "skip_hidden"},
     "workbook": set(ReadOptions.options()) - {"separator", "encoding"},
     "matlab": {"sheet", "missing"},
 }

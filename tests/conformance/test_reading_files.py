@@ -8,8 +8,7 @@ import pytest
 from analysis.errors import InputError
 from tests.saving import cells, notes, read
 
-# Files that cannot give the same table, and what the user is told instead.
-POINTED_OUT = {"value-case.csv": "“LOW” and “low”", "value-period.csv": "“low” and “low.”"}
+JOINED = {"value-case.csv": "“LOW” as “low”", "value-period.csv": "“low.” as “low”"}
 REFUSED = {"header-only.csv": "no rows", "empty-file.csv": "empty"}
 MISSING_DOSE = ("nan-value", "infinity-value", "na-value", "empty-cell", "error-cell", "dirty-cell")
 
@@ -32,9 +31,9 @@ def test_every_saved_file_does_what_is_expected(reference):
         table = read(folder / name)
         found, wanted = by_name(table), by_name(read(folder / (case["compare_with"] or name)))
         differing = [column for column in wanted if found.get(column) != wanted[column]]
-        if name in POINTED_OUT:
-            assert differing == ["group"]
-            assert POINTED_OUT[name] in notes(table)
+        if name in JOINED:
+            assert not differing
+            assert JOINED[name] in notes(table)
         elif case["expected"].startswith("same result"):
             assert not differing, name
         elif name.removesuffix(".csv") in MISSING_DOSE:
@@ -55,6 +54,26 @@ def assert_as_written(table, records):
     for name, values in cells(table).items():
         convert = float if table.column(name).kind == "number" else str
         assert values == [convert(record[name]) if record[name] else None for record in records]
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "column", "first_values"),
+    [
+        ("merged_groups.xlsx", 12, "site", ["north"] * 4 + ["south"]),
+        ("commented_row.csv", 6, "x", [1, 2, 4]),
+        ("wavelength_header.csv", 12, "410", [0.655]),
+        ("norris.dat", 36, "x", [0.2]),
+        ("parts_at_root.xlsx", 8, "2020", [1.7]),
+        ("../files/readxl/types.xlsx", 4, "numeric", [1, 2, 3, 6]),
+        ("survey_header.csv", 12, "Q1", [20]),
+        ("two_row_header.xlsx", 8, "After height", [8.4]),
+        *(("durations.xlsx", 6, name, [1.5, 12.25, 23.5, 24, 30.5]) for name in ("hms", "ms", "hm_plain")),
+        ("race_times.csv", 5, "time", [55.5, 58.2, 59 + 5 / 6, 61 + 1 / 6, 65]),
+    ],
+)
+def test_files_that_are_easily_misread(reference, name, rows, column, first_values):
+    values = cells(read(reference / "faults" / name))[column]
+    assert (len(values), values[: len(first_values)]) == (rows, pytest.approx(first_values))
 
 
 def test_csv_spectrum(reference):

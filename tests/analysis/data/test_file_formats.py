@@ -194,7 +194,7 @@ def test_a_protected_ods_and_a_plain_archive(tmp_path):
         read(write_ods(tmp_path / "a.ods", [], manifest="<manifest:encryption-data/>"))
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("a.csv", "x\n1\n")
-    with pytest.raises(InputError, match="zip archive"):
+    with pytest.raises(InputError, match="archive with no workbook"):
         read(tmp_path / "a.zip")
 
 

@@ -30,6 +30,41 @@ def test_levels_that_differ_in_case_or_punctuation_are_pointed_out():
     assert not table_with("g", ["A", "A+", "A-"] * 2).notes
 
 
+@pytest.mark.parametrize(
+    ("usual", "slip"),
+    [
+        ("treated", "TREATED"),
+        ("treated", "treated."),
+        ("Male", "male"),
+        ("no", "No"),
+        ("non-smoker", "Non smoker"),
+    ],
+)
+def test_a_slip_joins_its_level(usual, slip):
+    texts = [slip, *[usual, "yes"] * 5]
+    table = table_with("g", texts)
+    assert cells(table)["g"] == [usual, *texts[1:]]
+    assert f"read “{slip}” as “{usual}”" in notes(table)
+    assert cells(table_with("g", texts, keep_spellings=True))["g"] == texts
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ("AA", "Aa", "aa"),
+        ("AABB", "AaBb", "aabb"),
+        ("A/A", "A/a", "unknown"),
+        ("M", "m", "F"),
+        ("1 mM", "1 mm", "control"),
+        ("good", "good?", "bad"),
+    ],
+)
+def test_what_may_really_differ_stays_apart_however_rare(levels):
+    table = table_with("g", [levels[0]] * 20 + [*levels[1:]])
+    assert set(table.columns[0].levels) == set(levels)
+    assert "differ only in case or punctuation" in notes(table)
+
+
 def test_levels_are_in_natural_order():
     assert first("g", ["plot 10", "Plot 9", "plot 2"] * 2).levels == ("plot 2", "Plot 9", "plot 10")
 

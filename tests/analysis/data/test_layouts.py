@@ -56,6 +56,16 @@ def test_clean_files_need_no_notes(text):
         (CLEAN + "\nOther trial\nplot,u,v\nA,1,2\n", "--header 8"),
         (CLEAN.replace("Birch", "\n,,\nBirch"), "2 empty lines"),
         (CLEAN.replace("Birch", "# checked\nBirch"), "1 comment line"),
+        *(
+            (
+                CLEAN.replace("Birch", f"{mark}Ash,3,99\nBirch"),
+                "1 comment line among the rows, beginning with line 3",
+            )
+            for mark in ("#", "# ", "//")
+        ),
+        (CLEAN.replace("Alder", "#Ash,3,99\nAlder") + "#Fir,9,99\n", "2 comment lines"),
+        ("site,x,y\nWhere are you?,How old is it?,How tall is it?\n" + ROWS, "descriptions"),
+        ("site,x,y\nSite,Age in years,Height\n{id:site},{id:QID1},{id:QID2}\n" + ROWS, "descriptions"),
         (CLEAN.replace("Cedar", "site,x,y\nCedar"), "1 repeated header"),
         ("".join(line.replace(",", ",,", 1) + "\n" for line in CLEAN.split()), "1 empty column"),
         (CLEAN.replace("\n", ",,\n").replace("20,,", "20,,ask Ann"), "“ask Ann”"),
@@ -69,7 +79,19 @@ def test_whatever_surrounds_the_table_is_skipped_and_listed(text, note):
 
 
 @pytest.mark.parametrize(
-    "row", ["Max,3,7", "Fir,NA,NA", "Fir,-,-", "Fir,lost,lost", "Fir,,3", "Fir,,", "#5,1,2", ",3,"]
+    "row",
+    [
+        "Max,3,7",
+        "Fir,NA,NA",
+        "Fir,-,-",
+        "Fir,lost,lost",
+        "Fir,,3",
+        "Fir,,",
+        "#5,1,2",
+        "# of trees,1,2",
+        "% dead,1,2",
+        ",3,",
+    ],
 )
 def test_odd_first_and_last_rows_are_rows(row):
     for text in (f"site,x,y\n{row}\n{ROWS}", f"{CLEAN}{row}\n"):
@@ -90,6 +112,107 @@ def test_a_row_without_values_is_kept_above_a_footer():
 
 def test_sums_by_chance_are_a_row():
     assert read("x,y\n1,2\n2,4\n3,6\n6,12\n").row_count == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "site,day,x,y\na,2024-01-01,1,2\nb,2024-01-02,2,4\nc,2024-01-03,3,6\nd,2024-01-04,6,12\n",
+        "site,soil,x,y\na,clay,1,2\nb,sand,2,4\nc,clay,3,6\nd,loam,6,12\n",
+        "soil,x,y\nclay,1,2\nsand,2,4\nsand,3,6\nclay,6,12\n",
+        "site,remark,x\na,,1\nb,,2\nc,,3\nd,,6\n",
+        "firm,land,sales\nShell,UK,5\nEngie,France,7\nEni,Italy,3\nTotal,France,9\n",
+    ],
+)
+def test_a_last_row_that_is_described_like_the_others_is_no_total(text):
+    assert read(text).row_count == 4
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+@pytest.mark.parametrize("header", ["x,y\n", ""])
+@pytest.mark.parametrize("commented", [[0], [2], [5], [1, 2, 4]])
+def test_a_row_that_is_commented_out_is_no_row(separator, header, commented):
+    rows = [f"{'# ' * (row in commented)}{row}.5,{row}.25\n" for row in range(6)]
+    table = read((header + "".join(rows)).replace(",", separator))
+    assert table.columns[1].values.tolist() == [row + 0.25 for row in range(6) if row not in commented]
+
+
+def test_labels_may_all_begin_like_comments():
+    assert read("colour,y\n#FF0000,1\n#AB00FF,2\n#000000,4\n").row_count == 3
+    assert read("plot,y\n# 1,1\n# 2,2\n# 3,4\n").row_count == 3
+
+
+SPECTRA = "s1,0.51,0.62,0.33\ns2,0.27,0.91,0.45\ns3,0.08,0.14,0.96\ns4,0.66,0.35,0.71\n"
+
+
+@pytest.mark.parametrize("names", ["500,520,540", "450,520,630", "4000.6,3998.7,3996.7", "0,1,10"])
+def test_a_series_of_numbers_can_be_names(names):
+    table = read(f"sample,{names}\n{SPECTRA}")
+    assert (table.names, table.row_count) == (["sample", *names.split(",")], 4)
+
+
+@pytest.mark.parametrize(
+    "row", ["s0,0.2,0.3,0.4", "s0,51.3,62.8,99.1", "s0,500,300,400", "blank,0.1,0.2,0.3"]
+)
+def test_a_first_row_that_is_only_unusual_is_no_header(row):
+    assert read(f"{row}\n{SPECTRA}").row_count == 5
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "names"),
+    [
+        ("plot,May,,June,", ",mass,height,mass,height", "plot,May mass,May height,June mass,June height"),
+        (",2023,,2024,", "plot,mass,height,mass,height", "plot,2023 mass,2023 height,2024 mass,2024 height"),
+        ("plot,rain,mass,mass,wind", ",,wet,dry,", "plot,rain,mass wet,mass dry,wind"),
+        ("plot,rain,mass,,wind", ",,wet,dry,", "plot,rain,mass wet,mass dry,wind"),
+        ("Place,Values,,,", "plot,a,b,c,d", "plot,a,b,c,d"),
+    ],
+)
+def test_two_lines_make_the_names_where_one_cannot(above, below, names):
+    table = read(f"{above}\n{below}\n1,2.5,3,4,5\n2,6.5,7,8,1\n3,1.5,2,9,4\n")
+    assert (table.names, table.row_count) == (names.split(","), 3)
+
+
+PAGE = """Calibration 12 of the spring balance
+
+Layout:     Plain text
+            Results  (lines 20 to 26)
+            Data     (lines 31 to 40)
+
+Method:     Weights of 1 to 50 g were hung, in turn,
+            from the spring. See the manual, pp. 4-7.
+
+Data:       1 Response
+            1 Predictor
+            Observed Data
+
+Model:      y = b1 + b2*x + e
+
+            Start       Estimate     Error
+  b1 =      1           2.13E+02     1.2E+01
+  b2 =      0.5         5.47E-01     1.0E-01
+
+Residual Sum of Squares:      1.16E+03
+Degrees of Freedom:           4
+
+
+"""
+
+
+@pytest.mark.parametrize("rows", [4, 9, 500])
+@pytest.mark.parametrize(
+    ("header", "gap"), [("Data:  y    x", "   "), ("y x", " "), ("y,x", ","), ("y\tx", "\t")]
+)
+def test_a_table_below_a_page_of_text(rows, header, gap):
+    text = PAGE + header + "\n" + "".join(f"{row}.5{gap}{2 * row}\n" for row in range(rows))
+    expected = {"y": [row + 0.5 for row in range(rows)], "x": [2 * row for row in range(rows)]}
+    assert cells(read(text)) == cells(read(text, header=PAGE.count("\n") + 1)) == expected
+
+
+def test_a_small_table_in_the_page_of_text_is_not_the_data():
+    page = PAGE.replace("b1 =      1", "b1").replace("b2 =      0.5", "b2")
+    table = read(page + "y u v\n" + "".join(f"{row}.5 {row} 7\n" for row in range(9)))
+    assert (table.names, table.row_count) == (["y", "u", "v"], 9)
 
 
 def test_rows_can_be_kept():

@@ -66,7 +66,7 @@ def test_plain_blocks_are_read_by_pandas_and_exactly(separator, mark, monkeypatc
         *("7|low|oops|1", "7|low|inf|1", "7|low|TRUE|1", "7|NA|NA|", "7|low|1", "7|low|1|2|3", "7|low|5%|1"),
         *("1.000|low|1|1", "1,000|low|1|1", "7|low|2.5|1", "7|low|2,5|1", "99999999999999999999|low|1|1"),
         *("", "|||", "# remark", "n|g|x|y", "\np|q|r|s", '7|"lo\nw"|1|1', '7|"low|1|1', "7|low\0|1\0|1"),
-        '7|"a|b"|1',
+        *('7|"a|b"|1', "# 7|low|1|1", "//7|low|1|1"),
     ],
 )
 @pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ",")])
