@@ -1,0 +1,1 @@
+"""Formulas with parameters: their solver, the named curves, and what is read from a fitted curve."""

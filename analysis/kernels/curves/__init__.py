@@ -1,0 +1,1 @@
+"""Computing a formula with parameters, and fitting it."""

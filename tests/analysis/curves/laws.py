@@ -1,0 +1,24 @@
+"""Data that follow a named curve."""
+
+import numpy as np
+
+from analysis.curves.formula import filled
+from analysis.model.evaluation import evaluate
+from analysis.model.expression import parse
+from tests.building import table_of
+
+
+def values_of(text, **columns):
+    table = table_of(columns)
+    return evaluate(parse(text, table), table)
+
+
+def law(curve, x, **changes):
+    values = {name: meaning.typical for name, meaning in curve.meanings.items()} | changes
+    return values_of(filled(curve.text(), {name: str(value) for name, value in values.items()}), x=x)
+
+
+def noisy(curve, seed=0, rows=40, noise=0.03):
+    x = np.linspace(0.25, 10, rows)
+    truth = law(curve, x)
+    return x, truth + noise * np.ptp(truth) * np.random.default_rng(seed).normal(size=rows), truth
