@@ -80,7 +80,7 @@ class Contender:
 
     @cached_property
     def determined(self) -> bool:
-        """It converged inside its bounds, and its shape and plateau are known to better than their own size."""
+        """It converged inside its bounds, and its shape and plateau have errors below their own sizes."""
         problem, point = self.problem, self.minimum.point
         used = problem.weights > 0
         df = np.count_nonzero(used) - self.size
