@@ -15,6 +15,7 @@ from analysis.data.levels import tidy
 from analysis.data.lines import Line, Pattern, below_prose, is_comment
 from analysis.data.notes import Notes, quoted_row
 from analysis.data.options import NO_HEADER, ReadOptions
+from analysis.data.shapes import plain
 from analysis.data.survey import WORD, sort_of
 from analysis.errors import InputError
 from analysis.wording import count
@@ -202,7 +203,7 @@ def _numbers_are_names(line: Line, below: Sequence[Line], pattern: Pattern) -> b
 
 
 def _plain_numbers(line: Line, positions: list[int]) -> Floats:
-    cells = map(line.cell, positions)
+    cells = (plain(line.cell(position)) for position in positions)
     return np.array([float(c.replace(",", ".")) if _PLAIN_NUMBER.fullmatch(c) else np.nan for c in cells])
 
 

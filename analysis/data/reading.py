@@ -16,11 +16,22 @@ from analysis.work import Work
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".mat")
 Format = Literal["text", "workbook", "matlab"]
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
+_files_read: list[Path] = []  # kept to the end, since Undo can bring any of them back into use
+
+
+def was_read(path: Path) -> bool:
+    """True if this run has used the file as data, under any name."""
+    for source in _files_read:
+        with contextlib.suppress(OSError):  # one of them is not there
+            if source.samefile(path):
+                return True
+    return False
 
 
 def read_table(path: Path, options: ReadOptions, work: Work) -> Table:
     with explained(path):
         found = format_of(path)
+        _files_read.append(path.resolve())
         if found == "workbook":
             from analysis.data.workbook import read_workbook
 

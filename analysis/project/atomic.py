@@ -1,4 +1,4 @@
-"""Writing a file so that a full disk or a kill leaves the old one whole."""
+"""Writing a file so that a full disk or a kill leaves the old one whole. No data file is ever replaced."""
 
 import contextlib
 import errno
@@ -9,12 +9,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from analysis.data.reading import was_read
 from analysis.errors import InputError
 
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file, which takes the place of `path` only once all of it is on the disk."""
+    if was_read(path):
+        raise InputError(f"Cannot write “{path}”: that would replace your data. Choose another name.")
     target = Path(os.path.realpath(path))  # a link stays a link
     draft = target.parent / f".forwardfit-{secrets.token_hex(6)}.tmp"
     try:

@@ -10,9 +10,9 @@ from gui.export.figure_dialog import FigureDialog
 from gui.export.model_dialog import ModelDialog
 from gui.widgets.sheet_view import SheetView
 from tests.awkward import NAMES, awkward_columns
-from tests.building import project_of
+from tests.building import project_of, write_csv
 from tests.driving import action, control, load, settle, wait_until
-from tests.gui.dialogs import dialog_of, pick_file
+from tests.gui.dialogs import answer, dialog_of, pick_file
 
 
 def entries(window, submenu):
@@ -64,6 +64,19 @@ def test_every_table_of_results_is_copied_and_saved(window, tmp_path):
     np.testing.assert_allclose([float(row["Leverage"]) for row in used], np.diag(X @ np.linalg.pinv(X)))
     assert [row["Row"] for row in rows if row["Outlier"] == "1"] == ["7"]
     assert (len(rows), rows[2]["Residual"], rows[2]["'@kind"]) == (80, "", NAMES[2])
+
+
+def test_an_export_does_not_replace_the_open_file(window, tmp_path):
+    path = write_csv(tmp_path / "trial.csv", {"x": [1, 2, 3, 4, 5], "y": [2, 5, 5, 9, 9]})
+    before = path.read_bytes()
+    window.open_wanted.emit(str(path))
+    wait_until(lambda: window.session.project and window.session.project.name == path.name)
+    settle(window)
+    entries(window, "Export Table")["Coefficients…"].trigger()
+    pick_file(window, path.with_suffix(""))
+    answer(window, "Replace")
+    assert "would replace your data" in answer(window, "OK")
+    assert path.read_bytes() == before
 
 
 def test_a_table_in_a_view_is_copied_as_it_is_sorted_and_selected(window):
