@@ -5,7 +5,9 @@ import importlib
 import os
 import sys
 
-from analysis import commands
+from analysis import __version__, commands
+from analysis.late import late
+from gui.late import late_gui
 
 # The report draws the window's plots, so it is the one command that needs Qt.
 COMMANDS = commands.COMMANDS | {"report": ("gui.report.command", "Write an HTML or PDF report.")}
@@ -26,13 +28,10 @@ def main(arguments: list[str] | None = None) -> int:
 def _dispatch(words: list[str]) -> int:
     first = words[0] if words else ""
     if first in COMMANDS:
-        from analysis.commands.runner import run_command
-
         module, summary = COMMANDS[first]
-        return run_command(first, summary, importlib.import_module(module).COMMAND, words[1:])
+        command = importlib.import_module(module).COMMAND
+        return late.commands.runner.run_command(first, summary, command, words[1:])
     if first == "--version":
-        from analysis import __version__
-
         print(f"ForwardFit {__version__}")
         return 0
     if first in ("-h", "--help"):
@@ -45,9 +44,7 @@ def _dispatch(words: list[str]) -> int:
     if not _has_display():
         print("There is no display, so the analysis is printed here instead of shown.", file=sys.stderr)
         return _dispatch(["monitor", first or "example:ozone"])
-    from gui.application import run_window
-
-    return run_window(first or None)
+    return late_gui.application.run_window(first or None)
 
 
 def _usage() -> str:

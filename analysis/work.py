@@ -23,8 +23,11 @@ class Work:
     def __init__(self, threads: int | None = None) -> None:
         self.threads = threads or os.cpu_count() or 1
         self.stop: StopFlag = np.zeros(1, dtype=np.uint8)  # an array, so that kernels can poll it
-        self.fraction = 0.0
-        self._started = compute_clock()
+        self.begin("")
+
+    def begin(self, activity: str) -> None:
+        """Progress starts again, for the next of several steps."""
+        self.activity, self.fraction, self._started = activity, 0.0, compute_clock()
 
     def cancel(self) -> None:
         self.stop[0] = 1

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from gui.collector import Collector
+from gui.late import late_gui
 
 if TYPE_CHECKING:
     from gui.frame import Frame
@@ -43,15 +44,11 @@ def run_window(source: str | None) -> int:
 
 
 def open_window(source: str | None) -> "Frame":
-    from gui.files.failures import report_exceptions
-    from gui.warm_up import WarmUp
-    from gui.window import make_window
-
-    window = make_window(QSettings())
-    report_exceptions(window)
+    window = late_gui.window.make_window(QSettings())
+    late_gui.files.failures.report_exceptions(window)
     window.show()
     gc.freeze()
-    warm_up = WarmUp(window)
+    warm_up = late_gui.warm_up.WarmUp(window)
     window.leaving.connect(warm_up.abandon)
     QTimer.singleShot(0, window, warm_up.begin)
     QTimer.singleShot(0, window, lambda: window.open_wanted.emit(source or FIRST_SOURCE))

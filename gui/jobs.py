@@ -4,18 +4,17 @@ import enum
 import os
 import sys
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, cast
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from analysis.errors import InputError
+from analysis.step import Pending, Result, Step
 from analysis.wording import OUT_OF_MEMORY, without_flags
 from analysis.work import Work
-
-Result = TypeVar("Result")
 
 AUTOMATIC_SECONDS = 10.0  # work estimated to take longer waits for Run
 _POLL_MS = 15
@@ -35,19 +34,17 @@ class State(enum.Enum):
 class _Job:
     """One run. A replaced job has nowhere to deliver."""
 
-    function: Callable[..., Any]
-    inputs: tuple[Any, ...]
-    estimate: Callable[..., float] | None
+    step: Step[Any]
     work: Work
+    may_wait: bool  # for Run
     latest: Any = None
     too_long: float = 0.0
 
     def run(self) -> None:
-        if self.estimate and (seconds := self.estimate(*self.inputs, self.work.part())) > AUTOMATIC_SECONDS:
+        if self.may_wait and (seconds := self.step.seconds(self.work.part())) > AUTOMATIC_SECONDS:
             self.too_long = seconds
             return
-        result = self.function(*self.inputs, self.work)
-        for snapshot in result if isinstance(result, Generator) else [result]:
+        for snapshot in self.step.snapshots(self.work):
             self.latest = snapshot
             self.work.check()
 
@@ -57,9 +54,9 @@ class Task(QObject, Generic[Result]):
 
     changed = Signal()
 
-    def __init__(self, jobs: "Jobs", title: str, stoppable: bool = True) -> None:
+    def __init__(self, jobs: "Jobs", title: str = "", stoppable: bool = True) -> None:
         super().__init__(jobs)
-        self.title = title  # as in "Ranking models"
+        self.title = title  # as in "Ranking models"; a step brings its own
         self.stoppable = stoppable
         self.state = State.IDLE
         self.value: Result | None = None  # partial unless the state is DONE
@@ -78,31 +75,28 @@ class Task(QObject, Generic[Result]):
     def complete(self) -> Result | None:
         return self.value if self.state is State.DONE else None
 
-    def request(
-        self,
-        function: Callable[..., Result | Iterator[Result]],
-        *inputs: Any,
-        estimate: Callable[..., float] | None = None,
-    ) -> None:
-        """Compute `function(*inputs, work)`, unless that is what the task already holds.
+    @property
+    def step(self) -> Step[Result] | None:
+        return self._job.step if self._job else None
 
-        A generator's every value replaces the one before. `estimate`, with the same arguments, gives
-        seconds. Inputs are compared with `==`, so pass frozen values and named functions.
-        """
-        if self._holds(function, inputs):
-            return
-        finished = self._jobs.lender.tasks(State.DONE) if self._jobs.lender else []
-        if twin := next((task for task in finished if task._holds(function, inputs)), None):
+    def follow(self, describe: Callable[..., Step[Result]], *arguments: Any) -> None:
+        """Run a step of the study, unless the task holds it already. Idle while what it needs is missing."""
+        try:
+            step = describe(*arguments)
+        except Pending:
             self.clear()
-            self._job = _Job(function, inputs, None, Work())
-            self._become(State.DONE, twin.value)
         else:
-            self._start(function, inputs, estimate)
+            if step != self.step:
+                self._start(step, may_wait=True)
+
+    def request(self, function: Callable[..., Result | Iterator[Result]], *inputs: Any) -> None:
+        """`follow` for quick work that is no part of the study."""
+        self.follow(Step, self.title, function, inputs)
 
     def run(self) -> None:
         """Start work that is waiting or was stopped, however long it takes."""
         if self._job and self.state in (State.WAITING, State.STOPPED):
-            self._start(self._job.function, self._job.inputs, None)
+            self._start(self._job.step, may_wait=False)
 
     def stop(self) -> None:
         if self._job and self.state is State.RUNNING:
@@ -129,13 +123,8 @@ class Task(QObject, Generic[Result]):
             self.estimated_seconds = job.too_long
             self._become(State.WAITING if job.too_long else State.DONE, job.latest)
 
-    def _holds(self, function: Callable[..., Any], inputs: tuple[Any, ...]) -> bool:
-        return self._job is not None and (self._job.function, self._job.inputs) == (function, inputs)
-
-    def _start(
-        self, function: Callable[..., Any], inputs: tuple[Any, ...], estimate: Callable[..., float] | None
-    ) -> None:
-        job = _Job(function, inputs, estimate, Work(self._jobs.threads))
+    def _start(self, step: Step[Result], may_wait: bool) -> None:
+        job, self.title = _Job(step, Work(), may_wait), step.title
         if self._job:
             self._job.work.cancel()
         self._job, self._future = job, self._jobs.submit(job.run)
@@ -163,12 +152,12 @@ def give_way(niceness: int = 10) -> None:
 
 
 class Jobs(QObject):
+    """Also the `Results` of the window's study: they are what the tasks hold now."""
+
     changed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.threads: int | None = None  # for each job; None is all cores
-        self.lender: Jobs | None = None  # whose finished results these tasks may take instead of working
         self._executor: ThreadPoolExecutor | None = ThreadPoolExecutor(32, "job", give_way)
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._deliver)
@@ -179,6 +168,21 @@ class Jobs(QObject):
     @property
     def busy(self) -> bool:
         return bool(self.tasks(State.RUNNING))
+
+    def get(self, step: Step[Result]) -> Result:
+        for task in self.tasks(State.DONE):
+            if task.step == step:
+                return cast(Result, task.value)
+        raise Pending
+
+    def attempt(self, step: Step[Result]) -> Result | None:
+        task = next((task for task in self.tasks(*State) if task.step == step), None)
+        if task and task.state is State.RUNNING:
+            raise Pending
+        return task.value if task else None
+
+    def finished(self) -> list[tuple[Step[Any], Any]]:
+        return [(task.step, task.value) for task in self.tasks(State.DONE) if task.step]
 
     def once(
         self,

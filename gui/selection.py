@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QObject, Qt, Signal
 
 from analysis.arrays import Ints
+from analysis.model.design import ModelTexts
 from analysis.wording import rows_phrase
 
-ModelTexts = tuple[str, ...]  # a model by its terms, so that it outlives changes to the library
 _MOST_NAMED = 1000
 Keys = Qt.KeyboardModifier
 

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QPoint, Signal
 
 from analysis.data.table import Table
-from analysis.model.building import build_design
 from analysis.model.design import Design, Model
 from analysis.model.library import fault_without_terms
-from analysis.model.preparation import prepare
 from analysis.project.project import Project
+from analysis.step import Pending, Result, Step
+from analysis.study import Study
 from gui.document import Document
 from gui.jobs import Jobs, State, Task
 from gui.selection import Selection
 from gui.theme import Theme
 
-if TYPE_CHECKING:  # these bring in numba, which the first screen must not wait for
+if TYPE_CHECKING:
     from analysis.forward.result import Monitoring, Trajectory
     from analysis.recommendation.result import Recommendation
     from analysis.selection.result import Ranking
@@ -37,28 +38,36 @@ class Session(QObject):
         self.selection = Selection(self)
         self.jobs = Jobs(self)
         self.theme = Theme(self)
-        self.preparing: Task[Table] = Task(self.jobs, "Preparing the table")
-        self.building: Task[Design] = Task(self.jobs, "Computing the terms")
+        self.preparing: Task[Table] = Task(self.jobs)
+        self.building: Task[Design] = Task(self.jobs)
         # When there is no design: the fault if it is the response's or the weights', and "" if a term's.
         self.diagnosing: Task[str] = Task(self.jobs, "Checking the model")
         self._design_tasks: list[Task[Any]] = []
+        self._kept_current: list[tuple[Task[Any], Callable[[Study], Step[Any]]]] = []
         # Each of these is requested by the feature that owns it, and may be read by any.
-        self.ranking: Task[Ranking] = self.design_task("Ranking models")
-        self.monitoring: Task[Monitoring] = self.design_task("Forward search")
-        self.recommending: Task[Recommendation] = self.design_task("Looking for outliers")
-        self.following: Task[Trajectory] = self.design_task("Following the selected model")
+        self.recommending: Task[Recommendation] = Task(self.jobs)
+        self.ranking: Task[Ranking] = Task(self.jobs)
+        self.monitoring: Task[Monitoring] = self.design_task()
+        self.following: Task[Trajectory] = self.design_task()
         self.model: Model | None = None  # the one whose fit is shown
+        self._announced_design: Design | None = None
         self._updating = False
 
         self.document.opened.connect(self.selection.clear)
         for signal in (self.document.changed, self.preparing.changed, self.building.changed):
             signal.connect(self._update)
         for signal in (self.selection.models_changed, self.ranking.changed, self.recommending.changed):
-            signal.connect(self._choose_model)
+            signal.connect(self._follow_answer)
 
     @property
     def project(self) -> Project | None:
         return self.document.project
+
+    @property
+    def study(self) -> Study:
+        """Of the open project and the present selection. It raises `Pending` rather than wait."""
+        assert self.project, "nothing is open"
+        return Study(self.project, self.jobs, self.selection.models, self.selection.without_outliers)
 
     @property
     def table(self) -> Table | None:
@@ -66,15 +75,21 @@ class Session(QObject):
 
     @property
     def design(self) -> Design | None:
-        return self.building.complete
+        return self._known(lambda study: study.design)
 
     @property
     def selected_models(self) -> list[Model]:
-        """Those that the present library can make."""
-        models = map(self.design.model_of, self.selection.models) if self.design else ()
-        return [model for model in models if model is not None]
+        return self._known(lambda study: study.selected_models) or []
 
-    def design_task(self, title: str) -> Task[Any]:
+    @property
+    def avoidable_outliers(self) -> tuple[int, ...]:
+        return self._known(lambda study: study.avoidable_outliers) or ()
+
+    def keep_current(self, task: Task[Result], describe: Callable[[Study], Step[Result]]) -> None:
+        """Have the task follow a step whether or not it is in sight, since the model on show rests on it."""
+        self._kept_current.append((task, describe))
+
+    def design_task(self, title: str = "") -> Task[Any]:
         """A task that is cleared whenever the design goes away."""
         task: Task[Any] = Task(self.jobs, title)
         self._design_tasks.append(task)
@@ -87,20 +102,26 @@ class Session(QObject):
         text = column.cell_text(row - 1) if column else ""
         return f"row {row} ({text})" if text and text != str(row) else f"row {row}"
 
+    def _known(self, ask: Callable[[Study], Result]) -> Result | None:
+        try:
+            return ask(self.study) if self.project else None
+        except Pending:
+            return None
+
     def _update(self) -> None:
         if self._updating or not self.project:
             return
         self._updating = True
         try:
-            self.preparing.request(prepare, self.project.table, self.project.edits)
-            if self.table:
-                self.building.request(build_design, self.table, self.project.model)
-            else:
-                self.building.clear()
+            self.preparing.follow(self.study.preparing)
+            self.building.follow(self.study.building)
             if self.table and self.building.state is State.FAILED:
                 self.diagnosing.request(fault_without_terms, self.table, self.project.model)
             else:
                 self.diagnosing.clear()
+            for task, describe in self._kept_current:
+                task.follow(describe, self.study)
+            self._announced_design = self.design
             if not self.design:
                 self.model = None
                 for task in self._design_tasks:
@@ -108,20 +129,13 @@ class Session(QObject):
             self.inputs_changed.emit()
         finally:
             self._updating = False
-        self._choose_model()
+        self._follow_answer()
 
-    def _choose_model(self) -> None:
-        if not self._updating and (model := self._preferred_model()) != self.model:
+    def _follow_answer(self) -> None:
+        if self._updating:
+            return
+        if self.design is not self._announced_design:
+            self._update()
+        elif (model := self._known(lambda study: study.model)) != self.model:
             self.model = model
             self.model_changed.emit()
-
-    def _preferred_model(self) -> Model | None:
-        if not self.design:
-            return None
-        if selected := self.selected_models:
-            return selected[0]
-        if recommendation := self.recommending.complete:
-            return recommendation.model
-        if self.ranking.state is State.RUNNING:
-            return None
-        return self.design.full_model if self.ranking.value is None else self.ranking.value.best

@@ -48,5 +48,7 @@ class StatusBar(QStatusBar):
         self.progress.setRange(0, 1000 if work.fraction else 0)
         self.progress.setValue(round(1000 * work.fraction))
         left = work.seconds_left()
-        text = f"{title}: about {duration(left)} left" if left else f"{title}…"
+        text = (
+            f"{work.activity or title}: about {duration(left)} left" if left else f"{work.activity or title}…"
+        )
         self.activity.setText(COMPILING if kernel_compiling.running else text)

@@ -16,7 +16,7 @@ from gui.widgets.view import View
 
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
-PATIENCE = 600  # seconds: the first test to run waits for the kernels to compile
+PATIENCE = 120  # seconds
 
 
 def wait_until(condition):

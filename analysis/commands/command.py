@@ -3,26 +3,32 @@
 import argparse
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from analysis.data.table import Table
-from analysis.model.building import build_design
 from analysis.model.design import Design
 from analysis.project.project import Project
+from analysis.study import Study
 from analysis.work import Work
 
 
 @dataclass(frozen=True)
 class Request:
-    project: Project  # with the flags applied
-    table: Table  # prepared
+    study: Study  # of the project with the flags applied
     arguments: argparse.Namespace
     work: Work
 
-    @cached_property
+    @property
+    def project(self) -> Project:
+        return self.study.project
+
+    @property
+    def table(self) -> Table:
+        return self.study.table
+
+    @property
     def design(self) -> Design:
-        return build_design(self.table, self.project.model, self.work)
+        return self.study.design
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,16 @@ import numpy as np
 
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
-from analysis.forward.monitor import monitor
 from analysis.forward.result import SizeSearch, Trajectory
 from analysis.forward.sheets import shortlist_sheet
 from analysis.sheet import Field, Sheet
 from analysis.wording import count, number, rows_phrase
-from analysis.work import final
 
 _LAST_STEPS = 8
 
 
 def _run(request: Request) -> Output:
-    result = final(monitor(request.design, request.project.forward, request.project.seed, request.work))
+    result = request.study.get(request.study.monitoring(size=None))
     return Output(
         lambda: {"searches": [_search_fields(found) for found in result.searches]},
         lambda: "\n\n\n".join(map(_search_text, result.searches)),

@@ -7,7 +7,7 @@ import numpy as np
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
 from analysis.fitting.equation import equation
-from analysis.outliers.outlier_test import OutlierTest, find_outliers
+from analysis.outliers.outlier_test import OutlierTest
 from analysis.outliers.sheets import outlier_sheet
 from analysis.recommendation.transformation import better_response
 from analysis.recommendation.verdict import TRANSFORM_ADVICE, outlier_summary
@@ -15,9 +15,9 @@ from analysis.wording import count
 
 
 def _run(request: Request) -> Output:
-    design, seed = request.design, request.project.seed
-    test = find_outliers(design, design.full_model, seed, request.work)
-    response = better_response(test, seed, request.work)
+    study = request.study
+    test = study.get(study.testing_rows(study.design.full_model))
+    response = better_response(test, study.project.seed, request.work)
     notes = (*test.notes, f"{TRANSFORM_ADVICE}try {response}.") if response else test.notes
     return Output(lambda: _fields(test), lambda: _text(test), notes)
 

@@ -9,7 +9,6 @@ from analysis.commands.printing import text_table
 from analysis.errors import Cancelled
 from analysis.fitting.equation import equation
 from analysis.fitting.least_squares import LeastSquares, least_squares
-from analysis.selection.ranking import rank
 from analysis.selection.result import Ranking
 from analysis.selection.sheets import ranking_sheet, term_texts, values_of
 from analysis.wording import count
@@ -47,7 +46,7 @@ def _latest(request: Request) -> Ranking:
     """Ctrl+C ends a long search with the best models so far."""
     rankings: list[Ranking] = []
     try:
-        for ranking in rank(request.design, request.project.ranking, request.work):
+        for ranking in request.study.ranking().snapshots(request.work):
             rankings[:] = [ranking]
     except Cancelled:
         if not rankings:

@@ -5,21 +5,16 @@ from typing import Any
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
 from analysis.fitting.equation import equation
-from analysis.recommendation.recommend import recommend
 from analysis.recommendation.result import Recommendation
-from analysis.recommendation.sheets import (
-    CHOSEN_TERMS_CAVEAT,
-    comparison_line,
-    comparison_sheet,
-    runner_up_sheet,
-)
-from analysis.recommendation.verdict import verdict_on
+from analysis.recommendation.sheets import comparison_line, comparison_sheet, runner_up_sheet
+from analysis.recommendation.verdict import CHOSEN_TERMS_CAVEAT, verdict_on
 
 
 def _run(request: Request) -> Output:
-    project = request.project
-    recommendation = recommend(request.design, project.ranking, project.seed, request.work)
-    return Output(lambda: _fields(recommendation), lambda: _text(recommendation), recommendation.notes)
+    study = request.study
+    recommendation = study.get(study.recommending())
+    notes = (*filter(None, [study.advice]), *recommendation.notes)
+    return Output(lambda: _fields(recommendation), lambda: _text(recommendation), notes)
 
 
 def _fields(recommendation: Recommendation) -> dict[str, Any]:

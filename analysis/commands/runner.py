@@ -15,12 +15,13 @@ from analysis.data.table import Table
 from analysis.errors import Cancelled, InputError
 from analysis.model.expression import columns_in, parse
 from analysis.model.library import with_terms, without_terms_using
-from analysis.model.preparation import prepare
 from analysis.model.spec import ModelSpec, Term, with_defaults
 from analysis.options import Option, whole
 from analysis.project.opening import open_source
 from analysis.project.project import Project
 from analysis.project.storage import check_project_path, save_project
+from analysis.step import KeptResults
+from analysis.study import Study
 from analysis.wording import OUT_OF_MEMORY
 from analysis.work import Work, compute_clock
 
@@ -113,8 +114,9 @@ def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> byte
         check_project_path(arguments.save)
     project = open_source(arguments.data, with_flags(ReadOptions(), arguments), work.part())
     started = compute_clock()
-    table = prepare(project.table, project.edits, work)
-    request = Request(with_arguments(project, table, command, arguments), table, arguments, work)
+    results = KeptResults(work)
+    table = Study(project, results).table
+    request = Request(Study(with_arguments(project, table, command, arguments), results), arguments, work)
     output = command.run(request)
     seconds = compute_clock() - started
     if arguments.save:

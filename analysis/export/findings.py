@@ -1,23 +1,79 @@
 """What a report is written from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from analysis.forward.result import Monitoring
-from analysis.model.design import Design, Model
+from analysis.errors import InputError
+from analysis.fitting.diagnostics import Diagnostic
+from analysis.fitting.displays import Picture, diagnostic
+from analysis.fitting.fit import Fit
+from analysis.forward.result import Monitoring, Trajectory
+from analysis.forward.sizes import SizeSummary
+from analysis.model.design import Design, ModelTexts
+from analysis.outliers.outlier_test import OutlierTest
+from analysis.outliers.search_trace import SearchTrace
 from analysis.project.project import Project
 from analysis.recommendation.result import Recommendation
 from analysis.selection.result import Ranking
+from analysis.step import KeptResults, Result, Step
+from analysis.study import Study
+from analysis.wording import without_flags
+from analysis.work import Work
+
+PATIENCE_SECONDS = 600  # longer work is left out, unless the user has already run it
+_DIAGNOSTICS = ("residuals", "normal", "leverage", "cook")
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
     """Where a result is missing, its field holds a sentence that says why."""
 
-    project: Project
-    design: Design
-    model: Model  # the one whose fit is shown
+    study: Study
+    recommendation: Recommendation | str
     ranking: Ranking | str
     monitoring: Monitoring | str
-    recommendation: Recommendation | str
-    pictures: Mapping[str, Sequence[int] | str]  # by subject; indices into the drawings
+    trajectory: Trajectory | str
+    sizes: list[SizeSummary] | str
+    trace: tuple[OutlierTest, SearchTrace | None] | str
+    fit: Fit | str  # without the outliers
+    all_rows_fit: Fit | str
+    picture: Picture | str
+    diagnostics: list[Diagnostic]  # of `fit`
+
+    @property
+    def project(self) -> Project:
+        return self.study.project
+
+    @property
+    def design(self) -> Design:
+        return self.study.design
+
+
+def findings_of(
+    project: Project, selected: tuple[ModelTexts, ...], known: list[tuple[Step[Any], Any]], work: Work
+) -> Findings:
+    """`known` are results that need not be computed again."""
+    study = Study(project, KeptResults(work, known, PATIENCE_SECONDS), selected, without_outliers=True)
+    design = study.design
+
+    def outcome(step: Callable[[], Step[Result]]) -> Result | str:
+        try:
+            return study.get(step())
+        except InputError as error:
+            return without_flags(str(error))
+
+    fit = outcome(study.fitting)
+    return Findings(
+        study,
+        outcome(study.recommending),
+        outcome(study.ranking),
+        outcome(lambda: study.monitoring(study.search_size)),
+        outcome(study.following),
+        outcome(study.sweeping),
+        outcome(lambda: study.tracing(design.full_model)),
+        fit,
+        outcome(study.on_all_rows.fitting),
+        outcome(study.picturing),
+        [] if isinstance(fit, str) else [diagnostic(fit, kind, None, work) for kind in _DIAGNOSTICS],
+    )

@@ -1,23 +1,18 @@
 """What the report says, in order."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-import numpy as np
-
 from analysis import __version__
-from analysis.errors import InputError
 from analysis.export.data_section import data_parts
 from analysis.export.document import Bullets, Document, Figure, Paragraph, Part, Section, TablePart
 from analysis.export.findings import Findings
 from analysis.export.methods_section import methods_paragraph, settings_sheet, works_cited
 from analysis.export.readable import readable_equation
-from analysis.fitting.fit import Fit, fit_model
 from analysis.fitting.inference import SELECTION_CAVEAT
 from analysis.fitting.sheets import coefficient_sheet, summary
 from analysis.forward.sheets import shortlist_sheet
-from analysis.model.design import Design
 from analysis.outliers.sheets import outlier_sheet
 from analysis.project.examples import PREFIX
 from analysis.recommendation.sheets import comparison_sheet
@@ -26,26 +21,25 @@ from analysis.selection.result import Ranking
 from analysis.selection.sheets import ranking_fields
 from analysis.sheet import Sheet
 from analysis.wording import count, listing, rows_phrase, without_flags
-from analysis.work import Work
 
+Pictures = Mapping[str, Sequence[int] | str]  # by subject: indices into the drawings, or why there is none
 _TOP_MODELS = 10
 _RANKING_FIELDS = ("rank", "size", "cp", "adj-r2", "pred-r2", "difference", "terms")
 _MOST_ROWS = 30
 _MOST_NAMED = 60
 
 
-def report_on(findings: Findings, today: date, work: Work) -> Document:
+def report_on(findings: Findings, pictures: Pictures, today: date) -> Document:
     design, project = findings.design, findings.project
-    fit = _fitted(findings, design, work)
-    methods = methods_paragraph(findings, fit)
+    methods = methods_paragraph(findings, findings.all_rows_fit)
     sections: dict[str, Iterable[Part]] = {
         "Verdict": _verdict(findings),
         "Data": data_parts(project, design),
         "Ranking": _ranking(findings),
-        "Forward search": _search(findings),
-        "Outliers": _outliers(findings),
-        "Fit": _fits(findings, fit, work),
-        "Diagnostics": _diagnostics(findings, fit),
+        "Forward search": _search(findings, pictures),
+        "Outliers": _outliers(findings, pictures),
+        "Fit": _fits(findings),
+        "Diagnostics": _diagnostics(findings, pictures),
         "Methods": [Paragraph(methods), TablePart("Settings.", settings_sheet(project))],
         "References": [Paragraph(cited, "reference") for cited in works_cited(methods)],
     }
@@ -56,18 +50,11 @@ def report_on(findings: Findings, today: date, work: Work) -> Document:
     )
 
 
-def _fitted(findings: Findings, design: Design, work: Work) -> Fit | str:
-    try:
-        return fit_model(design, findings.model, findings.project.fit, findings.project.seed, work)
-    except InputError as error:
-        return str(error)
-
-
 def _verdict(findings: Findings) -> Iterator[Part]:
     if isinstance(found := findings.recommendation, str):
         yield Paragraph(found)
         return
-    yield Paragraph(str(verdict_on(found)), "verdict")
+    yield Paragraph(f"{findings.study.advice} {verdict_on(found)}".lstrip(), "verdict")
     yield Paragraph(f"Fitted by least squares to {count(found.fit.design.rows_used, 'row')}, it is")
     yield Paragraph(readable_equation(found.fit.design, found.model, found.fit.coefficients), "equation")
     yield from _notes(found.notes)
@@ -95,7 +82,7 @@ def _top_of(ranking: Ranking, basis: str) -> TablePart:
     return TablePart(caption, Sheet("Ranking", [field for key, field in fields.items() if key in shown]))
 
 
-def _search(findings: Findings) -> Iterator[Part]:
+def _search(findings: Findings, pictures: Pictures) -> Iterator[Part]:
     if isinstance(monitoring := findings.monitoring, str):
         yield Paragraph(monitoring)
         return
@@ -109,7 +96,7 @@ def _search(findings: Findings) -> Iterator[Part]:
             f"The forward search of {count(len(search.models), 'model')} of size {search.size}. "
             "Lower is better; the shortlist is in colour."
         )
-        yield from _figure(findings, f"forward {search.size}", caption)
+        yield from _figure(pictures[f"forward {search.size}"], caption)
         if len(search.shortlist):
             caption = (
                 f"The shortlist of size {search.size}: Cp on all rows, and its range over the last "
@@ -123,10 +110,10 @@ def _search(findings: Findings) -> Iterator[Part]:
         "which are stars where they fall outside it. A circle is Cp on all rows. Prefer the smallest size "
         "with a short candle in the band."
     )
-    yield from _figure(findings, "sizes", caption)
+    yield from _figure(pictures["sizes"], caption)
 
 
-def _outliers(findings: Findings) -> Iterator[Part]:
+def _outliers(findings: Findings, pictures: Pictures) -> Iterator[Part]:
     if isinstance(found := findings.recommendation, str):
         yield Paragraph(found)
         return
@@ -135,7 +122,7 @@ def _outliers(findings: Findings) -> Iterator[Part]:
         "How far the nearest row outside the subset lies from its fit, at each step. "
         "Clean data stay within the envelopes; outliers lift the curve above them."
     )
-    yield from _figure(findings, "outliers", caption)
+    yield from _figure(pictures["outliers"], caption)
     if len(found.outliers):
         caption = "The outliers, predicted by the full model from the other rows."
         yield _shortened(caption, outlier_sheet(found.test), _MOST_ROWS)
@@ -144,22 +131,21 @@ def _outliers(findings: Findings) -> Iterator[Part]:
         yield TablePart(caption, comparison_sheet(found))
 
 
-def _fits(findings: Findings, fit: Fit | str, work: Work) -> Iterator[Part]:
-    design, found = findings.design, findings.recommendation
-    terms = listing(design.texts(findings.model), _MOST_NAMED) or "the constant alone"
+def _fits(findings: Findings) -> Iterator[Part]:
+    design, model, found = findings.design, findings.study.model, findings.recommendation
+    terms = listing(design.texts(model), _MOST_NAMED) or "the constant alone"
     if isinstance(found, str):
         yield Paragraph(f"The model shown has {terms}.")
-    elif found.model == findings.model:
+    elif found.model == model:
         yield Paragraph(f"The recommended model has {terms}.")
     else:
         yield Paragraph(
             f"The model shown here was selected by hand, and is not the recommended one. It has {terms}."
         )
-    fits = {"All rows": fit}
-    if not isinstance(found, str) and len(found.outliers):
-        kept = design.keeping(~np.isin(design.rows, found.outliers))
-        without = f"Without the outliers ({rows_phrase(found.outliers)})"
-        fits = {without: _fitted(findings, kept, work), "With the outliers": fit}
+    fits = {"All rows": findings.all_rows_fit}
+    if left_out := findings.study.left_out:
+        without = f"Without the outliers ({rows_phrase(left_out)})"
+        fits = {without: findings.fit, "With the outliers": findings.all_rows_fit}
     for name, each in fits.items():
         if isinstance(each, str):
             yield Paragraph(f"{name}: {each}")
@@ -169,23 +155,22 @@ def _fits(findings: Findings, fit: Fit | str, work: Work) -> Iterator[Part]:
     yield Paragraph(SELECTION_CAVEAT, "note")
 
 
-def _diagnostics(findings: Findings, fit: Fit | str) -> Iterator[Part]:
-    if isinstance(fit, str):
+def _diagnostics(findings: Findings, pictures: Pictures) -> Iterator[Part]:
+    if isinstance(fit := findings.all_rows_fit, str):
         return
-    found = fit.robust or findings.recommendation
-    marked = not isinstance(found, str) and len(found.outliers) > 0
+    marked = bool(findings.study.outliers_in(fit))
     rows = "without the outliers" if marked and not fit.robust else "to all the rows used"
     marks = " Diamonds are outliers." * marked
-    yield from _figure(findings, "fit", f"The data and the model, fitted {rows}.{marks}")
+    yield from _figure(pictures["fit"], f"The data and the model, fitted {rows}.{marks}")
     caption = (
         "Checks of that fit. Residuals should show no bend or funnel, and should follow the line of normal "
         "quantiles. Rows with a high leverage and a large residual steer the fit, as Cook's distance shows."
     )
-    yield from _figure(findings, "residuals", caption)
+    yield from _figure(pictures["residuals"], caption)
 
 
-def _figure(findings: Findings, subject: str, caption: str) -> Iterator[Part]:
-    if isinstance(pictures := findings.pictures[subject], str):
+def _figure(pictures: Sequence[int] | str, caption: str) -> Iterator[Part]:
+    if isinstance(pictures, str):
         yield Paragraph(f"A figure is left out here. {pictures}", "note")
     else:
         yield Figure(caption, pictures)

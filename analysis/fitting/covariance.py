@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis.arrays import Floats
 from analysis.data.options import ReadOptions
+from analysis.data.reading import read_table
 from analysis.errors import InputError
 from analysis.model.design import Design
 from analysis.wording import count
@@ -27,8 +28,6 @@ class Covariance:
 
 def read_covariance(path: Path, work: Work) -> Covariance:
     """Headings and a first column of row labels are both optional."""
-    from analysis.data.reading import read_table  # the window starts without the readers
-
     table = read_table(path, ReadOptions(keep_rows=True), work)
     if table.row_count == len(table.columns) + 1 or np.isnan(table.columns[0].values[0]):
         # Headings that are numbers look like data. Only the shape tells them apart.

@@ -14,10 +14,12 @@ from analysis.fitting.least_squares import LeastSquares, least_squares
 from analysis.fitting.options import SOLVERS, FitOptions
 from analysis.fitting.robust.options import ROBUST_NAMES
 from analysis.fitting.robust.result import RobustFit
+from analysis.late import late
 from analysis.model.design import Design, Model
 from analysis.wording import count, rows_phrase
 from analysis.work import Work
 
+SECONDS_PER_PRODUCT = 1e-9
 _TRUSTED_DIGITS = 8
 
 
@@ -150,12 +152,17 @@ def _refuse_conflicts(options: FitOptions) -> None:
         )
 
 
+def estimate_seconds(design: Design, model: Model, options: FitOptions, _: Work) -> float:
+    seconds = design.n * (len(model) + 1) * len(design.columns_of(model)) * SECONDS_PER_PRODUCT
+    if options.robust:
+        seconds += late.fitting.robust.methods.estimate_seconds(design, model, options.method, options)
+    return seconds
+
+
 def _ordinary(design: Design, model: Model, options: FitOptions, work: Work) -> LeastSquares:
     if not options.covariance:
         return least_squares(design, model, work)
-    from analysis.fitting.generalised import generalised_least_squares  # SciPy is slow to import
-
-    return generalised_least_squares(design, model, options.covariance, work)
+    return late.fitting.generalised.generalised_least_squares(design, model, options.covariance, work)
 
 
 def _least_squares_notes(fit: LeastSquares) -> list[str]:
@@ -175,9 +182,7 @@ def _with_hc3(fit: Fit) -> Fit:
 
 
 def _by_solver(fit: Fit, work: Work) -> Fit:
-    from analysis.fitting.solvers import solve_with
-
-    answer = solve_with(fit.options.solver, fit.ordinary, work)
+    answer = late.fitting.solvers.solve_with(fit.options.solver, fit.ordinary, work)
     name = SOLVERS[answer.solver]
     if answer.failed:
         raise InputError(
@@ -193,10 +198,10 @@ def _by_solver(fit: Fit, work: Work) -> Fit:
 
 
 def _made_robust(fit: Fit, seed: int, work: Work) -> Fit:
-    from analysis.fitting.robust.methods import robust_fit
-
     options = fit.options
-    robust = robust_fit(fit.design, fit.model, options.method, options, seed, work)
+    robust = late.fitting.robust.methods.robust_fit(
+        fit.design, fit.model, options.method, options, seed, work
+    )
     identified = np.ones(len(fit.names), dtype=bool)
     identified[list(robust.aliased)] = False
     ignored = options.solver != "auto" or options.errors != "classical"

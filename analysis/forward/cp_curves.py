@@ -104,3 +104,7 @@ def follow_model(design: Design, model: Model, options: ForwardOptions, seed: in
     return Trajectory(
         design, model, schedule.m, followed.cp[0], followed.aic[0], followed.paths[0], coefficients
     )
+
+
+def estimate_seconds(design: Design, model: Model, options: ForwardOptions, _: Work) -> float:
+    return schedule_for(design.n, len(design.columns_of(model)), options).seconds(design.X.shape[1])

@@ -11,7 +11,7 @@ from analysis.forward.cp_curves import full_model_of
 from analysis.forward.cp_envelopes import cp_envelope
 from analysis.forward.options import ForwardOptions
 from analysis.forward.plan import default_size, monitored_sizes, plan_size
-from analysis.forward.result import SizeSearch
+from analysis.forward.result import Monitoring, SizeSearch
 from analysis.model.design import Design, Model
 from analysis.work import Work
 
@@ -87,6 +87,16 @@ def _first_look(design: Design, options: ForwardOptions, sizes: list[int], work:
     affordable = min((plan.followed for plan in plans if plan.screened), default=None)
     most = options.max_models or (affordable and max(affordable // len(sizes), _FEWEST_MODELS))
     return replace(options, sizes=tuple(sizes), max_models=most)
+
+
+def monitor_near(
+    design: Design, options: ForwardOptions, size: int | None, seed: int, work: Work
+) -> Iterator[Monitoring]:
+    return monitor.monitor(design, around_size(design, options, size, work), seed, work)
+
+
+def seconds_near(design: Design, options: ForwardOptions, size: int | None, seed: int, work: Work) -> float:
+    return monitor.estimate_seconds(design, around_size(design, options, size, work), seed, work)
 
 
 def around_size(design: Design, options: ForwardOptions, size: int | None, work: Work) -> ForwardOptions:

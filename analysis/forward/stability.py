@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from analysis.forward.monitor import monitor
 from analysis.forward.options import ForwardOptions
+from analysis.forward.sizes import around_size, seconds_near
 from analysis.model.design import Design, Model
 from analysis.sheet import Field, Sheet
 from analysis.wording import count
@@ -46,8 +47,11 @@ class Stability:
         return Sheet("Stability", [*fields, Field("By seed", marks, f"Seeds {min(lists)} to {max(lists)}.")])
 
 
-def stability(design: Design, options: ForwardOptions, seed: int, work: Work) -> Iterator[Stability]:
+def stability(
+    design: Design, options: ForwardOptions, size: int | None, seed: int, work: Work
+) -> Iterator[Stability]:
     """Repeat the search under this seed and the nine that follow it."""
+    options = around_size(design, options, size, work)
     shortlists: dict[int, tuple[Model, ...]] = {}
     for each in range(seed, seed + SEEDS):
         part = work.part()
@@ -55,3 +59,9 @@ def stability(design: Design, options: ForwardOptions, seed: int, work: Work) ->
             work.report(len(shortlists) + part.fraction, SEEDS)
         shortlists[each] = tuple(found.models[i] for found in snapshot.searches for i in found.shortlist)
         yield Stability(design, dict(shortlists))
+
+
+def estimate_seconds(
+    design: Design, options: ForwardOptions, size: int | None, seed: int, work: Work
+) -> float:
+    return SEEDS * seconds_near(design, options, size, seed, work)

@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 import weakref
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -19,6 +19,7 @@ from analysis.model.scaling import Scaled, scale_design
 from analysis.work import Work
 
 Model = tuple[int, ...]  # indices into `Design.terms`, ascending; the automatic constant is implied
+ModelTexts = tuple[str, ...]  # a model by its terms, so that it outlives changes to the library
 CONSTANT_NAME = "(constant)"
 Result = TypeVar("Result")
 
@@ -114,11 +115,27 @@ class Design:
     def label(self, model: Model) -> str:
         return ", ".join(self.texts(model)) or "constant only"
 
-    def keeping(self, kept: Mask) -> "Design":
-        """The same columns on fewer rows. A rare level's column may be left all zero."""
-        weights = None if self.weights is None else self.weights[kept]
-        X = np.asfortranarray(self.X[kept])
-        return replace(self, X=X, y=self.y[kept], weights=weights, rows=self.rows[kept])
+    def keeping(self, kept: Mask | Ints) -> "Design":
+        """The same columns on some rows: a mask, or positions in any order and multiplicity.
+
+        The rows stay in the table's order. A rare level's column may be left all zero.
+        """
+        places = np.flatnonzero(kept) if kept.dtype == bool else np.sort(kept.astype(np.int64))
+        weights = None if self.weights is None else self.weights[places]
+        X = self.X.T.take(places, axis=1).T
+        return replace(self, X=X, y=self.y[places], weights=weights, rows=self.rows[places])
+
+    def without(self, rows: Sequence[int]) -> "Design":
+        """`rows` are the table's row numbers."""
+        return self.keeping(~np.isin(self.rows, rows)) if len(rows) else self
+
+    def weighted(self, weights: Floats | None) -> "Design":
+        """The same columns, which are shared and not copied, under other inverse variances."""
+        if weights is not None and not (
+            weights.shape == (self.n,) and np.all((weights > 0) & (weights < np.inf))
+        ):
+            raise ValueError("A design needs a positive, finite weight for each row.")
+        return replace(self, weights=weights)
 
     def matrix_for(self, model: Model, table: Table) -> Floats:
         """The model's columns on another table; NaN where a term is undefined or a level is unknown."""

@@ -15,6 +15,7 @@ from analysis import limits
 from analysis.arrays import Floats
 from analysis.data.table import Column, Table
 from analysis.errors import InputError
+from analysis.late import late
 from analysis.model.evaluation import evaluate_numbers
 from analysis.model.expression import parse
 from analysis.wording import rows_phrase
@@ -161,9 +162,7 @@ def _as_category(column: Column) -> Column:
 
 
 def _as_number(column: Column, notes: list[str]) -> Column:
-    from analysis.data.cell import read_numbers  # the first screen need not wait for the readers
-
-    values = per_row(column, read_numbers(column.levels))
+    values = per_row(column, late.data.cell.read_numbers(column.levels))
     if np.isnan(values).all():
         raise InputError(f"“{column.name}” cannot be a number: none of its values is one.")
     if len(lost := np.flatnonzero(np.isnan(values) & ~np.isnan(column.values))):

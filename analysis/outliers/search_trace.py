@@ -18,7 +18,7 @@ _FARTHEST_ROWS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class SearchTrace:
     """The fit along the search, at all the steps or at some hundreds of them."""
 
     evidence: Evidence
@@ -35,13 +35,15 @@ class Course:
         return _residuals(self.evidence, positions, self.m) / self.scale
 
 
-def follow_test(design: Design, model: Model, seed: int, work: Work) -> tuple[OutlierTest, Course | None]:
-    """There is no course if the rows are too few for the test."""
+def follow_test(
+    design: Design, model: Model, seed: int, work: Work
+) -> tuple[OutlierTest, SearchTrace | None]:
+    """There is no trace if the rows are too few for the test."""
     test = find_outliers(design, model, seed, work)
-    return test, _course(test, test.evidence) if test.evidence else None
+    return test, _trace(test, test.evidence) if test.evidence else None
 
 
-def _course(test: OutlierTest, evidence: Evidence) -> Course:
+def _trace(test: OutlierTest, evidence: Evidence) -> SearchTrace:
     design, found, fit = evidence.design, evidence.search, test.fit
     m = _thinned(found.m, _EVEN_STEPS, _LAST_STEPS)
     envelopes = {level: evidence.envelope(level, m[:-1]) for level in _LEVELS}
@@ -54,7 +56,7 @@ def _course(test: OutlierTest, evidence: Evidence) -> Course:
     drifts = (coefficients - fit.coefficients[places]) / np.where(errors > 0, errors, np.nan)
     names = [design.column_names[column] for column in evidence.columns]
     residuals = _residuals(evidence, drawn, m) / scale
-    return Course(evidence, m, envelopes, scale, drawn, residuals, names, coefficients.T, drifts.T)
+    return SearchTrace(evidence, m, envelopes, scale, drawn, residuals, names, coefficients.T, drifts.T)
 
 
 def _residuals(evidence: Evidence, positions: Ints, m: Ints) -> Floats:

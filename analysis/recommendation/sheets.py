@@ -10,8 +10,6 @@ from analysis.recommendation.verdict import change_between
 from analysis.sheet import Field, Sheet
 from analysis.wording import number
 
-CHOSEN_TERMS_CAVEAT = "The terms were chosen on the same rows, so standard errors and p-values are too small."
-
 
 def comparison_sheet(recommendation: Recommendation) -> Sheet:
     """Both fits side by side. A cell is empty where a model lacks the term."""

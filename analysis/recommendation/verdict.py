@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from analysis.selection.result import Ranking
 
 TRANSFORM_ADVICE = "The outliers may only mean that the response needs transforming: "
+CHOSEN_TERMS_CAVEAT = "The terms were chosen on the same rows, so standard errors and p-values are too small."
 _NAMED_TERMS = 8
 _NAMED_CHANGES = 3
 _NAMED_ROWS = 5

@@ -6,6 +6,7 @@ from dataclasses import replace
 from analysis.arrays import Ints
 from analysis.data.table import Table
 from analysis.errors import InputError
+from analysis.late import late
 from analysis.model import editing, roles
 from analysis.model.evaluation import evaluate_numbers
 from analysis.model.exclusion import with_excluded
@@ -79,10 +80,8 @@ class Changes:
         selection.set_models(models)
 
     def correct_cell(self, name: str, row: int, text: str) -> None:
-        from analysis.data.cell import read_cell  # the first screen need not wait for the readers
-
         column = self.ready()[1].column(name)
-        edit = CorrectCell(name, row, read_cell(text, column.kind, column.levels))
+        edit = CorrectCell(name, row, late.data.cell.read_cell(text, column.kind, column.levels))
         self.add_edit(f"Correct {name} in Row {row}", edit)
 
     def add_edit(self, step: str, edit: Edit) -> None:

@@ -11,6 +11,7 @@ from gui.export.figure_dialog import FigureDialog, copy_figure
 from gui.export.results import result_tables
 from gui.export.sheets import Wanted, as_shown, copy_sheet, export_sheet
 from gui.frame import Frame
+from gui.late import late_gui
 from gui.plots.plot import Plot
 from gui.widgets.enabling import enable_when
 from gui.widgets.sheet_view import SheetView
@@ -71,9 +72,7 @@ class _Exports(QObject):
                 _add(menu, f"As Shown: {shown.title}{dots}", tip, partial(act, self._frame, shown))
 
     def _export_model(self) -> None:
-        from gui.export.model_dialog import ModelDialog  # the first screen does not wait for its notations
-
-        ModelDialog(self._frame).open()
+        late_gui.export.model_dialog.ModelDialog(self._frame).open()
 
     def _export_figure(self, plot: Plot) -> None:
         FigureDialog(self._frame, plot).open()

@@ -1,7 +1,9 @@
 """The model shown, in each notation, to copy or to save."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QTabBar
@@ -9,16 +11,20 @@ from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QTabBar
 from analysis.errors import InputError
 from analysis.export.equation import Equation
 from analysis.export.formats import FORMATS
-from analysis.model.design import Design, Model
+from analysis.late import late
 from analysis.project.atomic import write_bytes
 from analysis.project.project import Project
+from analysis.step import Step
 from analysis.work import Work
 from gui.export import delivery
-from gui.fitted_rows import OutlierSwitch, design_without, left_out, rows_sentence
+from gui.fitted_rows import OutlierSwitch, rows_sentence
 from gui.frame import Frame
 from gui.jobs import Task
 from gui.widgets.form_dialog import FormDialog
 from gui.widgets.text import Label, described
+
+if TYPE_CHECKING:
+    from analysis.fitting.fit import Fit
 
 
 class _Texts(NamedTuple):
@@ -26,20 +32,16 @@ class _Texts(NamedTuple):
     written: dict[str, str | InputError]  # by format
 
 
-def _texts(project: Project, design: Design, model: Model, without: tuple[int, ...], work: Work) -> _Texts:
-    from analysis.fitting.fit import fit_model
-    from analysis.fitting.sheets import summary
-
-    design = design_without(design, without)
-    fit = fit_model(design, model, project.fit, project.seed, work)
-    equation = Equation(project, design, model, fit.coefficients)
+def _texts(project: Project, fitting: Step[Fit], work: Work) -> _Texts:
+    fit = fitting.run(work)
+    equation = Equation(project, fit.design, fit.model, fit.coefficients)
     written: dict[str, str | InputError] = {}
     for name, each in FORMATS.items():
         try:
             written[name] = each.notation(equation).document()
         except InputError as error:
             written[name] = error
-    return _Texts(summary(fit), written)
+    return _Texts(late.fitting.sheets.summary(fit), written)
 
 
 def _write(text: str, path: Path, _: Work) -> None:
@@ -88,7 +90,7 @@ class ModelDialog(FormDialog):
         session = self._session
         self._without.follow()
         if session.design and session.model is not None:
-            self._task.request(_texts, session.project, session.design, session.model, left_out(session))
+            self._task.request(_texts, session.project, session.study.fitting(session.model))
         else:
             self._task.clear()
 

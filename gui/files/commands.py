@@ -7,15 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
+from analysis.late import late
 from analysis.model.design import Design, Model
 from analysis.project.examples import PREFIX
 from analysis.project.project import Project
 from analysis.work import Work
 from gui.files.opening import Opener
 from gui.files.saving import Saver
-from gui.fitted_rows import design_without, left_out
 from gui.frame import Frame
-from gui.ranking.computing import all_if_quick
 from gui.widgets.enabling import enable_when
 from gui.widgets.questions import Answer, Role, ask
 from gui.widgets.text import show_problem
@@ -33,12 +32,9 @@ _TITLE = "Copy as Command"
 def _line(
     name: str, project: Project, design: Design, model: Model, sources: list[str], work: Work
 ) -> str | None:
-    from analysis.commands.repeating import command_line, only_model
-
-    wanted = only_model(project, design, model) if name == "fit" else project
-    if name == "rank":
-        wanted = replace(project, ranking=all_if_quick(design, project.ranking))
-    return command_line(name, wanted, sources, sys.platform == "win32", work)
+    repeating = late.commands.repeating
+    wanted = repeating.only_model(project, design, model) if name == "fit" else project
+    return repeating.command_line(name, wanted, sources, sys.platform == "win32", work)
 
 
 class CommandCopier(QObject):
@@ -66,7 +62,7 @@ class CommandCopier(QObject):
         sources = [str(each) for each in (data, self._saver.path) if each]
         design, monitoring = self._session.design, self._session.monitoring.value
         if name == "fit":
-            design = design_without(design, left_out(self._session))
+            design = design.without(self._session.study.left_out)
         elif name == "monitor" and monitoring:  # the window's automatic size follows the model on show
             project = replace(project, forward=replace(project.forward, sizes=tuple(monitoring.sizes)))
         self._session.jobs.once(

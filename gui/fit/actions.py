@@ -5,11 +5,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from analysis.data.reading import SUFFIXES
-from analysis.fitting.covariance import Covariance
+from analysis.fitting.covariance import Covariance, read_covariance
 from analysis.fitting.options import FitOptions
-from gui.fit import computing
 from gui.fit.options_dialog import FitOptionsDialog
-from gui.fitted_rows import SWITCH_TIP, avoidable_outliers
+from gui.fitted_rows import SWITCH_TIP
 from gui.frame import Frame
 from gui.widgets.choosing import choose_to_open
 from gui.widgets.text import show_problem
@@ -70,7 +69,7 @@ class FitActions(QObject):
         for action in (self.all_terms, self.predict):
             action.setEnabled(self._session.design is not None)
         self.robust.setChecked(bool(project and project.fit.robust))
-        self.without_outliers.setEnabled(bool(avoidable_outliers(self._session)))
+        self.without_outliers.setEnabled(bool(self._session.avoidable_outliers))
         self.without_outliers.setChecked(self._session.selection.without_outliers)
         self.no_covariance.setEnabled(bool(project and project.fit.covariance))
 
@@ -93,7 +92,7 @@ class FitActions(QObject):
     def _read_covariance(self, path: Path) -> None:
         self._session.jobs.once(
             "Reading the covariance matrix",
-            computing.covariance_from,
+            read_covariance,
             path,
             done=self._set_covariance,
             failed=lambda message: show_problem(self._frame, "Covariance Matrix", message),

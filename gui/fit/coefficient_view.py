@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox
 
-from gui.fit import computing
+from analysis.late import late
+from analysis.study import Study
 from gui.fit.base import FitView
-from gui.fit.computing import Tables
 from gui.fitted_rows import rows_sentence
 from gui.jobs import Task
 from gui.session import Session
@@ -18,6 +18,7 @@ from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import Label, described
 
 if TYPE_CHECKING:
+    from analysis.fitting.displays import Tables
     from analysis.fitting.fit import Fit
 
 
@@ -42,8 +43,8 @@ class CoefficientView(FitView):
         self.redraw_on(self.kind.currentIndexChanged)
         self.follow_steps()
 
-    def rows_left_out(self) -> tuple[int, ...]:
-        return () if self._is_at_a_step else super().rows_left_out()
+    def fitted_study(self) -> Study:
+        return self.session.study.on_all_rows if self._is_at_a_step else self.session.study
 
     @property
     def _is_at_a_step(self) -> bool:
@@ -51,7 +52,7 @@ class CoefficientView(FitView):
         return self.session.selection.step is not None
 
     def request_for(self, fit: Fit) -> None:
-        self.testing.request(computing.tables, fit)
+        self.testing.request(late.fitting.displays.tables, fit)
 
     def redraw(self) -> None:
         super().redraw()
@@ -68,9 +69,7 @@ class CoefficientView(FitView):
         self.hint.setText(tables.caveat)
         sheet = tables.anova if self.kind.currentData() == "anova" else tables.coefficients
         if sheet is tables.coefficients and (step := self.step_of(tables.fit)):
-            from analysis.fitting.sheets import step_sheet  # loaded by now, with `tables`
-
-            sheet = step_sheet(tables.fit, step.m, step.coefficients)
+            sheet = late.fitting.sheets.step_sheet(tables.fit, step.m, step.coefficients)
             self.hint.setText("A large shift means that the rows outside the subset move the coefficient.")
         if sheet is not self.table.cells.sheet:
             self.table.show_sheet(sheet)

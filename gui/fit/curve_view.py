@@ -9,30 +9,28 @@ from PySide6.QtWidgets import QCheckBox, QSlider
 
 from analysis.export.readable import readable_equation
 from analysis.fitting.robust.options import ROBUST_METHODS
+from analysis.late import late
+from analysis.study import MOST_COMPARED, Study
 from analysis.wording import listing, number
-from gui.fit import computing
 from gui.fit.actions import ROBUST_TIP, FitActions
 from gui.fit.base import FitView
-from gui.fit.computing import OBSERVED, Picture
-from gui.fit.drawing import FitPlot, Shown
-from gui.fitted_rows import avoidable_outliers, left_out
+from gui.fit.drawing import ALL_ROWS, FitPlot, Shown, finished_fit
 from gui.jobs import State, Task
 from gui.session import Session
 from gui.widgets.controls import button, fill, yielding_combo
 from gui.widgets.text import Label, TwoLineLabel, described, tooltip
 
 if TYPE_CHECKING:
+    from analysis.fitting.displays import Picture
     from analysis.fitting.fit import Fit
 
 _HINT = "The model over its data."
-_MOST_MODELS = 8
-_ALL_ROWS, _WITHOUT = "All rows", "Without outliers"
 
 
 class CurveView(FitView):
     def __init__(self, session: Session, fitting: Task[Fit], actions: FitActions) -> None:
         super().__init__(session, fitting, _HINT)
-        self.picturing = self.derived_task("Drawing the fit")
+        self.picturing = self.derived_task()
         self.weighing = self.derived_task("Weighing the rows")
         self._wanted: str | None = None
         self._stepped: Fit | None = None  # whose iterations the slider counts
@@ -83,23 +81,18 @@ class CurveView(FitView):
         self.redraw_on(session.selection.models_changed)
         self.follow_steps()
 
-    def rows_left_out(self) -> tuple[int, ...]:
-        return ()  # the outliers are drawn either way, so the picture holds the fit without them
+    def fitted_study(self) -> Study:
+        return self.session.study.on_all_rows  # the outliers are drawn either way
 
     def request_for(self, fit: Fit) -> None:
-        seed = self.session.project.seed if self.session.project else 0
-        others = tuple(self.session.selected_models[1:_MOST_MODELS])
-        rows = (avoidable_outliers(self.session), bool(left_out(self.session)))
-        self.picturing.request(
-            computing.picture, fit, others, seed, self._wanted, *rows, estimate=computing.picture_seconds
-        )
+        self.picturing.follow(self.session.study.picturing, self._wanted)
         if fit is not self._stepped:
             self._stepped = fit
             with QSignalBlocker(self.iteration):
                 self.iteration.setMaximum(len(fit.robust.iterations) - 1 if fit.robust else 0)
                 self.iteration.setValue(self.iteration.maximum())
         if self._is_earlier_iteration:
-            self.weighing.request(computing.iteration_weights, fit, self.iteration.value())
+            self.weighing.request(late.fitting.displays.iteration_weights, fit, self.iteration.value())
         else:
             self.weighing.clear()
 
@@ -121,10 +114,10 @@ class CurveView(FitView):
                 fill(self.axis, [], None)
             return
         fit, shown = picture.fit, self._shown(picture)
-        entries = [("Fitted values", OBSERVED), *((name, name) for name in picture.variables)]
+        entries = [("Fitted values", ""), *((name, name) for name in picture.variables)]
         fill(self.axis, entries, picture.along)
         self.bands.setEnabled(picture.section is not None)
-        self.plot.show_fit(picture, shown, self.flagged(fit))
+        self.plot.show_fit(picture, shown, self.session.study.outliers_in(fit) or ())
         text = readable_equation(fit.design, fit.model, shown.coefficients)
         self.equation.setText(f"{shown.name}: {text}" if shown.name else text)
         self.other_equation.setVisible(picture.kept is not None)
@@ -142,27 +135,22 @@ class CurveView(FitView):
         return self.iteration.value() < self.iteration.maximum()
 
     def _shown(self, picture: Picture) -> Shown:
-        fit, kept, bands = picture.fit, picture.kept, self.bands.isChecked()
+        fit, shown = picture.fit, finished_fit(picture, self.bands.isChecked())
         if step := self.step_of(fit):
             return Shown(
-                step.coefficients, f"At m = {step.m}", fit.coefficients, _ALL_ROWS, hollow=step.outside
+                step.coefficients, f"At m = {step.m}", fit.coefficients, ALL_ROWS, hollow=step.outside
             )
-        if kept and kept is picture.leading:
-            return Shown(kept.coefficients, _WITHOUT, fit.coefficients, _ALL_ROWS, bands)
-        if kept:
-            return Shown(fit.coefficients, _ALL_ROWS, kept.coefficients, _WITHOUT, bands, stressed=True)
-        if not fit.robust:
-            return Shown(fit.coefficients, with_bands=bands)
-        ordinary = (fit.ordinary.coefficients, "Least squares")
-        if self._is_earlier_iteration:
-            iteration = fit.robust.iterations[self.iteration.value()]
-            return Shown(iteration.coefficients, iteration.label, *ordinary, shade=self.weighing.complete)
-        return Shown(fit.coefficients, fit.title, *ordinary, bands, shade=fit.robust.weights)
+        if fit.robust and self._is_earlier_iteration:
+            iteration, shade = fit.robust.iterations[self.iteration.value()], self.weighing.complete
+            return Shown(
+                iteration.coefficients, iteration.label, shown.compared, shown.compared_name, shade=shade
+            )
+        return shown
 
     def _reading(self, picture: Picture, shown: Shown) -> list[str]:
         sentences = []
-        if len(self.session.selected_models) > _MOST_MODELS:
-            sentences.append(f"The first {_MOST_MODELS} selected models are drawn.")
+        if len(self.session.selected_models) > MOST_COMPARED:
+            sentences.append(f"The first {MOST_COMPARED} selected models are drawn.")
         if shown.hollow is not None:
             sentences.append("Hollow rows are outside the subset.")
         elif shown.shade is not None:
@@ -175,7 +163,7 @@ class CurveView(FitView):
             sentences.append(f"Partial residuals, as if {listing(picture.section.held)}.")
         elif shown.with_bands and not picture.leading.ordinary.exact:
             sentences.append("New rows should fall in the light band.")
-        if len(self.outliers_of(picture.fit)):
+        if self.session.study.outliers_in(picture.fit):
             sentences.append("Diamonds are outliers.")
         return sentences
 

@@ -1,7 +1,8 @@
-"""Drawing a fit over its data."""
+"""Drawing a fit over its data, and its checks."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -9,15 +10,19 @@ import numpy as np
 
 from analysis.arrays import Floats, Mask
 from analysis.export.readable import readable_equation
-from gui.fit.base import name_levels
-from gui.fit.computing import Picture
 from gui.plots.marks import Band, Line, span_of
+from gui.plots.plot import Plot
 from gui.plots.row_scatter import RowScatter
 from gui.theme import faded
 
 if TYPE_CHECKING:
     from analysis.fitting.curves import Section
+    from analysis.fitting.diagnostics import Diagnostic
+    from analysis.fitting.displays import Picture
+    from analysis.fitting.fit import Fit
 
+ALL_ROWS, _WITHOUT = "All rows", "Without outliers"
+_LONGEST_TICK = 16
 _MOST_BANDED = 4
 _BAND_ROOM = 0.25  # of the points' range: how far beyond them the frame follows a band
 
@@ -36,9 +41,22 @@ class Shown:
     stressed: bool = False  # the dashed fit is the recommended one, and must not look like an aside
 
 
+def finished_fit(picture: Picture, bands: bool = True) -> Shown:
+    """As against a step of the search or a round of reweighting."""
+    fit, kept = picture.fit, picture.kept
+    if kept and kept is picture.leading:
+        return Shown(kept.coefficients, _WITHOUT, fit.coefficients, ALL_ROWS, bands)
+    if kept:
+        return Shown(fit.coefficients, ALL_ROWS, kept.coefficients, _WITHOUT, bands, stressed=True)
+    if not fit.robust:
+        return Shown(fit.coefficients, with_bands=bands)
+    ordinary = fit.ordinary.coefficients
+    return Shown(fit.coefficients, fit.title, ordinary, "Least squares", bands, shade=fit.robust.weights)
+
+
 class FitPlot(RowScatter):
-    def show_fit(self, picture: Picture, shown: Shown, flagged: Mask) -> None:
-        design, section = picture.fit.design, picture.section
+    def show_fit(self, picture: Picture, shown: Shown, outliers: Sequence[int]) -> None:
+        design, section, flagged = picture.fit.design, picture.section, _flagged(picture.fit, outliers)
         groups, bands = None, []
         if section:
             x, y = section.axis.positions, section.points(shown.coefficients)
@@ -51,7 +69,7 @@ class FitPlot(RowScatter):
             ends = np.array(span_of(x, margin=0.03))
             lines, legend = [Line(ends, ends, self.session.theme.colours.accent, 2.0)], []
         self.set_labels(label, design.response)
-        name_levels(self, section.axis.levels if section else ())
+        _name_levels(self, section.axis.levels if section else ())
         # Names stand in the margin: a legend would hide the corners, where the outliers are.
         self.lettering.labelled = [line for line in lines if line.label]
         reach = span_of(y, margin=_BAND_ROOM) if bands else (0, 0)
@@ -112,3 +130,34 @@ class FitPlot(RowScatter):
         self.show_lines(lines[::-1])
         self.show_legend(legend)
         self.show_bands(bands)
+
+
+class DiagnosticPlot(RowScatter):
+    def show_diagnostic(self, fit: Fit, diagnostic: Diagnostic, outliers: Sequence[int]) -> str:
+        """Gives the reason if there is nothing to see."""
+        colours = self.session.theme.colours
+        self.set_labels(diagnostic.axis.label, diagnostic.y_label)
+        _name_levels(self, diagnostic.axis.levels)
+        shade = fit.robust.weights if fit.robust else None
+        x, y = diagnostic.axis.positions, diagnostic.y
+        self.show_rows(fit.design.rows, x, y, flagged=_flagged(fit, outliers), shade=shade)
+        lines = [Line(*guide, colours.muted, 1.0, "dash") for guide in diagnostic.guides]
+        if diagnostic.smooth:
+            lines.append(Line(*diagnostic.smooth, colours.accent, 2.0))
+        self.show_lines(lines)
+        if not np.isfinite(y).any():
+            return "The fit is exact, so the residuals have no scale to be measured in."
+        if not np.isfinite(x).any():
+            return "This column is empty in the rows of the fit."
+        return ""
+
+
+def _flagged(fit: Fit, outliers: Sequence[int]) -> Mask:
+    return np.isin(fit.design.rows, np.array(outliers, dtype=np.int64), kind="table")
+
+
+def _name_levels(plot: Plot, levels: Sequence[str]) -> None:
+    """Put a category's levels on the horizontal axis, or numbers again if there are none."""
+    short = [name if len(name) <= _LONGEST_TICK else name[: _LONGEST_TICK - 1] + "…" for name in levels]
+    ticks = list(enumerate(short))[:: len(short) // 12 + 1]
+    plot.getAxis("bottom").setTicks([ticks] if ticks else None)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def install(frame: Frame) -> None:
     session, actions = frame.session, FitActions(frame)
-    fitting: Task[Fit] = session.design_task("Fitting the model")  # requested by whichever view is in sight
+    fitting: Task[Fit] = session.design_task()  # requested by whichever view is in sight
     add = partial(frame.add_view, frame.model_views)
     add("Fit", "The model over its data.", partial(CurveView, fitting=fitting, actions=actions))
     add("Residuals", "Checks of the fit, row by row.", partial(ResidualView, fitting=fitting))

@@ -18,10 +18,9 @@ from PySide6.QtWidgets import (
 )
 
 from analysis.data.table import Column
-from gui.fit import computing
+from analysis.late import late
 from gui.fit.actions import FitActions
 from gui.fit.base import FitView
-from gui.fit.computing import Predicted
 from gui.fitted_rows import rows_sentence
 from gui.jobs import State, Task
 from gui.session import Session
@@ -30,6 +29,7 @@ from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import ErrorLabel, Label, described
 
 if TYPE_CHECKING:
+    from analysis.fitting.displays import Predicted
     from analysis.fitting.fit import Fit
 
 _FORM_WIDTH = 200
@@ -84,17 +84,19 @@ class PredictView(FitView):
     def request_for(self, fit: Fit) -> None:
         if not (project := self.session.project):
             return
-        self.suggesting.request(computing.typical_values, fit.design, fit.model)
+        self.suggesting.request(late.fitting.displays.typical_values, fit.design, fit.model)
         given = None
         if self._path:
-            self.reading.request(computing.new_rows, self._path, project.reading, project.edits)
+            self.reading.request(
+                late.fitting.new_rows.read_new_rows, self._path, project.reading, project.edits
+            )
             given = self.reading.complete
         elif (typical := self.suggesting.complete) is not None:
             given = {each.name: self._text_for(each, text) for each, text in typical.items()}
         if given is None:
             self.predicting.clear()
         else:
-            self.predicting.request(computing.predicted, fit, given, project.model)
+            self.predicting.request(late.fitting.displays.predicted, fit, given, project.model)
 
     def redraw(self) -> None:
         super().redraw()
@@ -107,16 +109,17 @@ class PredictView(FitView):
         self.form.setVisible(not self._path and self.suggesting.complete != {})
         if self.suggesting.complete is not self._offered:
             self._offer(self.suggesting.complete)
-        predicted: Predicted = self.predicting.complete or Predicted(None, "")
+        predicted: Predicted | None = self.predicting.complete
+        sheet, message, warning = predicted or (None, "", "")
         if self.predicting.state is State.RUNNING and not self._path:
             self.message.setEnabled(False)  # greyed, not emptied: the table would jump at each key
         else:
             self.message.setEnabled(True)
-            self.message.setText(predicted.message)
-            self.message.setVisible(bool(predicted.message))
-            self.warning.setText(predicted.warning)
-        if predicted.sheet is not self.table.cells.sheet:
-            self.table.show_sheet(predicted.sheet)
+            self.message.setText(message)
+            self.message.setVisible(bool(message))
+            self.warning.setText(warning)
+        if sheet is not self.table.cells.sheet:
+            self.table.show_sheet(sheet)
 
     def _text_for(self, variable: Column, typical: str) -> str:
         text = self._typed.get(variable.name, typical)

@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtWidgets import QComboBox
 
-from gui.fit import computing
-from gui.fit.base import FitView, name_levels
+from analysis.late import late
+from gui.fit.base import FitView
+from gui.fit.drawing import DiagnosticPlot
 from gui.jobs import Task
-from gui.plots.marks import Line
-from gui.plots.row_scatter import RowScatter
 from gui.session import Session
 from gui.widgets.controls import fill, yielding_combo
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import Label, described
 
 if TYPE_CHECKING:
-    from analysis.fitting.diagnostics import Diagnostic
     from analysis.fitting.fit import Fit
 
 _KINDS = {
@@ -45,7 +42,7 @@ class ResidualView(FitView):
         fill(self.kind, ((label, key) for key, (label, _) in _KINDS.items()), "residuals")
         self.against_label = Label("against")
         self.against = described(yielding_combo(), "Residuals against", "The horizontal axis.")
-        self.plot = RowScatter(session, "Residuals")
+        self.plot = DiagnosticPlot(session, "Residuals")
         self.table = SheetView(
             session, "Rows of the fit", "Each row's fitted value, residual, leverage and weight."
         )
@@ -65,13 +62,11 @@ class ResidualView(FitView):
         fill(self.against, entries, self.against.currentData())
         if self.kind.currentData() == "table":
             self.plotting.clear()
-            is_tested = fit.robust or self.session.recommending.complete  # untested is not "no outlier"
-            outliers = tuple(self.outliers_of(fit).tolist()) if is_tested else None
-            self.listing.request(computing.rows_table, fit, outliers)
+            self.listing.request(late.fitting.displays.rows_table, fit, self.session.study.outliers_in(fit))
         else:
             self.listing.clear()
             self.plotting.request(
-                computing.diagnostic, fit, self.kind.currentData(), self.against.currentData()
+                late.fitting.displays.diagnostic, fit, self.kind.currentData(), self.against.currentData()
             )
 
     def redraw(self) -> None:
@@ -85,26 +80,11 @@ class ResidualView(FitView):
         if self.table.cells.sheet is not self.listing.complete:
             self.table.show_sheet(self.listing.complete)
         if self.fit and self.plotting.complete:
-            self._show(self.fit, self.plotting.complete)
+            outliers = self.session.study.outliers_in(self.fit) or ()
+            self.empty_reason = self.plot.show_diagnostic(self.fit, self.plotting.complete, outliers)
         else:
             self.plot.show_nothing()
             self.plot.show_lines([])
-
-    def _show(self, fit: Fit, diagnostic: Diagnostic) -> None:
-        colours = self.session.theme.colours
-        self.plot.set_labels(diagnostic.axis.label, diagnostic.y_label)
-        name_levels(self.plot, diagnostic.axis.levels)
-        shade = fit.robust.weights if fit.robust else None
-        x, y = diagnostic.axis.positions, diagnostic.y
-        self.plot.show_rows(fit.design.rows, x, y, flagged=self.flagged(fit), shade=shade)
-        lines = [Line(*guide, colours.muted, 1.0, "dash") for guide in diagnostic.guides]
-        if diagnostic.smooth:
-            lines.append(Line(*diagnostic.smooth, colours.accent, 2.0))
-        self.plot.show_lines(lines)
-        if not np.isfinite(y).any():
-            self.empty_reason = "The fit is exact, so the residuals have no scale to be measured in."
-        elif not np.isfinite(x).any():
-            self.empty_reason = "This column is empty in the rows of the fit."
 
     def _select_rows(self, indices: list[int]) -> None:
         if sheet := self.listing.complete:

@@ -1,6 +1,5 @@
 """The Solvers view: every solver's answer to the same least-squares problem."""
 
-from gui.fit import computing
 from gui.fit.actions import FitActions
 from gui.session import Session
 from gui.widgets.controls import button
@@ -15,7 +14,7 @@ _HINT = "Solvers part where columns are dependent or nearly so. Digits counts th
 class SolverView(View):
     def __init__(self, session: Session, actions: FitActions) -> None:
         super().__init__(session, _HINT)
-        self.comparing = self.own_task("Comparing the solvers")
+        self.comparing = self.own_task()
         self.table = SheetView(session, "Solvers", "Hover over a heading to see what it means.")
         self.controls.addWidget(Label("Fit with"))
         self.controls.addWidget(OptionEditor(session.document, "fit", "solver"))
@@ -27,12 +26,7 @@ class SolverView(View):
         self.redraw_on(session.model_changed)
 
     def request(self) -> None:
-        session = self.session
-        if session.project and session.model is not None:
-            inputs = (session.design, session.model, session.project.fit.covariance)
-            self.comparing.request(computing.solver_table, *inputs, estimate=computing.solver_seconds)
-        else:
-            self.comparing.clear()
+        self.comparing.follow(self.session.study.comparing_solvers)
 
     def redraw(self) -> None:
         sheet, notes = self.comparing.complete or (None, "")

@@ -1,12 +1,12 @@
 """Puts this feature into the window."""
 
-from PySide6.QtWidgets import QWidget
+from functools import partial
 
 from gui.forward.dialogs import edit_options, edit_style
 from gui.forward.forward_view import ForwardView
 from gui.forward.searching import Searcher
 from gui.frame import Frame
-from gui.session import Session
+from gui.late import late_gui
 
 TITLE = "Forward plot"
 
@@ -14,22 +14,9 @@ TITLE = "Forward plot"
 def install(frame: Frame) -> None:
     searcher, menus = Searcher(frame.session), frame.menus
     view = ForwardView(frame.session, searcher)
-
-    def sizes(session: Session) -> QWidget:
-        from gui.forward.sizes_view import SizesView
-
-        return SizesView(session, searcher)
-
-    def stability(session: Session) -> QWidget:
-        from gui.forward.stability_view import StabilityView
-
-        return StabilityView(session, searcher)
-
-    def tables(session: Session) -> QWidget:
-        from gui.forward.tables_view import TablesView
-
-        return TablesView(session, searcher)
-
+    sizes = partial(late_gui.forward.sizes_view.SizesView, searcher=searcher)
+    stability = partial(late_gui.forward.stability_view.StabilityView, searcher=searcher)
+    tables = partial(late_gui.forward.tables_view.TablesView, searcher=searcher)
     frame.add_view(frame.search_views, TITLE, "Each model's Cp or AIC as rows are added.", lambda _: view)
     frame.add_view(frame.search_views, "Sizes", "The shortlists of all sizes, side by side.", sizes)
     frame.add_view(frame.search_views, "Stability", "The shortlist under ten different seeds.", stability)

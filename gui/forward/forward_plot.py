@@ -37,11 +37,17 @@ class ForwardPlot(StepPlot):
         self.crowd_name = self._name
         self.picked.connect(self._select)
 
-    def show_size(self, found: SizeSearch, values: Floats) -> None:
-        """`values` are the statistic of the style, shaped like `found.cp`."""
+    def show_size(
+        self, found: SizeSearch, values: Floats, chosen: list[Model], visitor: Trajectory | None
+    ) -> None:
+        """`values` are the statistic of the style, shaped like `found.cp`. `visitor` is the model on show."""
         style = self.plot_style
         self._found = found
-        curves = self._curves(found, values)
+        # A plot of a size that the user asked for is not crossed by the recommendation of another.
+        project = self.session.project
+        is_wanted = self.session.selection.models or not (project and project.forward.sizes)
+        self._visitor = visitor if visitor and is_wanted and visitor.model not in found.models else None
+        curves = self._curves(found, values, chosen[:MOST_NAMED])
         quantiles = found.envelopes if style.statistic == "cp" else {}
         envelopes = [self.envelope(found.m, y, level, style.envelope_width) for level, y in quantiles.items()]
         bands = [self.band(found.m, envelopes[0].y, envelopes[-1].y)] if envelopes else []
@@ -61,12 +67,9 @@ class ForwardPlot(StepPlot):
         self._found = self._visitor = None
         super().show_nothing()
 
-    def _curves(self, found: SizeSearch, values: Floats) -> list[Line]:
+    def _curves(self, found: SizeSearch, values: Floats, chosen: list[Model]) -> list[Line]:
         """The selected models first and thicker, then the shortlist."""
-        session, style, colours = self.session, self.plot_style, self.session.theme.colours
-        chosen: list[Model] = session.selected_models[:MOST_NAMED] or [
-            m for m in [session.model] if m is not None
-        ]
+        style, colours = self.plot_style, self.session.theme.colours
         selected = [found.models.index(model) for model in chosen if model in found.models]
         listed = found.shortlist[:MOST_NAMED].tolist()
         palette = style.colours or colours.series
@@ -78,10 +81,6 @@ class ForwardPlot(StepPlot):
             colour, dash = looks.get(key, (colours.text, "solid"))
             width = style.curve_width * (2 if key in selected else 1)
             curves.append(Line(found.m, values[key], colour, width, dash, self._name(key), key))
-        visitor = session.following.complete
-        # A plot of a size that the user asked for is not crossed by the recommendation of another.
-        is_wanted = session.selected_models or not (session.project and session.project.forward.sizes)
-        self._visitor = visitor if visitor and is_wanted and visitor.model not in found.models else None
         if self._visitor and style.statistic == "cp":
             m, cp = self._visitor.m, self._visitor.cp
             label = f"{self._name(_VISITOR)} (size {len(found.design.columns_of(self._visitor.model))})"

@@ -77,7 +77,9 @@ class ForwardView(View):
         self.hint.setText(_HINTS[self.plot.plot_style.statistic])
         self._list_sizes(found)
         if found and len(found.shortlist) and (drawn := self._values(found)):
-            self.plot.show_size(*drawn)
+            session = self.session
+            chosen = session.selected_models or ([] if session.model is None else [session.model])
+            self.plot.show_size(*drawn, chosen, session.following.complete)
         else:
             self.plot.show_nothing()
         self._remark(found)

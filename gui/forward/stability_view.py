@@ -1,16 +1,17 @@
 """How often each model is shortlisted under ten seeds."""
 
-from collections.abc import Iterator
+from __future__ import annotations
 
-from analysis.forward.options import ForwardOptions
-from analysis.forward.stability import SEEDS, Stability, stability
-from analysis.model.design import Design
-from analysis.work import Work
-from gui.forward.searching import Searcher, monitoring_seconds, options_for
+from typing import TYPE_CHECKING
+
+from gui.forward.searching import Searcher
 from gui.session import Session
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import Label
 from gui.widgets.view import View
+
+if TYPE_CHECKING:
+    from analysis.forward.stability import Stability
 
 
 class StabilityView(View):
@@ -26,13 +27,12 @@ class StabilityView(View):
         self.table.rows_picked.connect(self._select)
         self.controls.addWidget(self.summary)
         self.body.addWidget(self.table)
-        self.repeating = self.own_task("Repeating the search")
+        self.repeating = self.own_task()
         self._shown: Stability | None = None
         self.redraw_on(searcher.changed)
 
     def request(self) -> None:
-        if self._searcher.inputs:
-            self.repeating.request(_repeat, *self._searcher.inputs, estimate=_seconds)
+        self.repeating.follow(self.session.study.repeating, self._searcher.size)
 
     def redraw(self) -> None:
         if (result := self.repeating.value) is not self._shown:
@@ -44,13 +44,3 @@ class StabilityView(View):
         if self._shown and rows:
             models = list(self._shown.times_listed)
             self.session.selection.set_models(self._shown.design.texts(models[row]) for row in rows)
-
-
-def _seconds(design: Design, options: ForwardOptions, size: int | None, seed: int, work: Work) -> float:
-    return SEEDS * monitoring_seconds(design, options, size, seed, work)
-
-
-def _repeat(
-    design: Design, options: ForwardOptions, size: int | None, seed: int, work: Work
-) -> Iterator[Stability]:
-    return stability(design, options_for(design, options, size, work), seed, work)

@@ -77,7 +77,7 @@ class LibraryPanel(QWidget):
         self.setEnabled(bool(project))
         self.terms.show_terms(spec.terms, session.table, spec)
         if project and session.design:
-            self._tallying.request(tally, session.design, project.ranking)
+            self._tallying.request(tally, session.design, project.ranking, session.study.ranking())
         else:
             self._tallying.clear()
         self._actions.enable()

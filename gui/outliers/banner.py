@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 from analysis.recommendation.verdict import Part, Topic, verdict_on
 from analysis.wording import duration
 from gui.jobs import State
-from gui.outliers.advice import advice_on_design, advice_on_table
 from gui.outliers.evidence import show_evidence
 from gui.session import Session
 from gui.widgets.text import tooltip
@@ -18,6 +17,10 @@ _LINES = 3
 _MARGINS = (8, 2, 8, 2)
 _PART_LENGTHS = (240, 120, 80, 60, 45, 30, 20, 12)  # characters; tried in turn until the verdict fits
 _RUN = "run"
+_NO_NUMBERS = (
+    "No column was read as numbers. If one should be, try File > How the File Is Read, "
+    "or right-click it and choose Treat as a Number."
+)
 
 
 class Banner(QLabel):
@@ -58,8 +61,7 @@ class Banner(QLabel):
         self.setAccessibleDescription(plain)
 
     def _advice(self) -> list[Part]:
-        design, project = self._session.design, self._session.project
-        advice = advice_on_design(design, project.model) if design and project else ""
+        advice = self._session.study.advice if self._session.design else ""
         return [Part(f"{advice} ")] if advice else []
 
     def _status(self) -> str:
@@ -67,8 +69,8 @@ class Banner(QLabel):
         if not session.project:
             return "Open a table, and the recommended model will appear here."
         if error := session.preparing.error or session.building.error or task.error:
-            advice = advice_on_table(session.table) if session.table else ""
-            return f"There is no recommendation. {advice or error}"
+            lacks_numbers = session.table and all(each.kind != "number" for each in session.table.columns)
+            return f"There is no recommendation. {_NO_NUMBERS if lacks_numbers else error}"
         if task.state is State.WAITING:
             return f"Finding the recommended model will take about {duration(task.estimated_seconds)}."
         if task.state is State.STOPPED:

@@ -2,6 +2,8 @@
 
 from PySide6.QtWidgets import QComboBox, QHBoxLayout
 
+from analysis.late import late
+from analysis.recommendation.verdict import CHOSEN_TERMS_CAVEAT
 from gui.session import Session
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import Label, described
@@ -36,15 +38,13 @@ class CompareView(View):
             self.details.show_sheet(None)
             self.summary.setText("")
             return
-        from analysis.outliers.sheets import outlier_sheet
-        from analysis.recommendation import sheets  # heavy, but loaded by now with the recommendation
-
-        self.hint.setText(sheets.CHOSEN_TERMS_CAVEAT)
+        sheets = late.recommendation.sheets
+        self.hint.setText(CHOSEN_TERMS_CAVEAT)
         self.fits.show_sheet(sheets.comparison_sheet(found))
         self.fits.setMaximumWidth(self.fits.horizontalHeader().length() + _SCROLL_BAR)
         self.summary.setText(sheets.comparison_line(found))
         if self.kind.currentIndex():
-            self.details.show_sheet(outlier_sheet(found.test))
+            self.details.show_sheet(late.outliers.sheets.outlier_sheet(found.test))
         else:
             self.details.show_sheet(sheets.runner_up_sheet(found))
 

@@ -5,25 +5,19 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox
 
+from analysis.model.design import Model
+from analysis.step import Step
+from analysis.study import Study
 from gui.session import Session
 from gui.widgets.text import Label, described
 from gui.widgets.view import View
 
 
 class SearchView(View):
-    """`task` runs `analyse(design, model, seed, work)`, which takes `seconds(design, model, seed)`."""
-
-    def __init__(
-        self,
-        session: Session,
-        title: str,
-        analyse: Callable[..., Any],
-        seconds: Callable[..., float],
-        hint: str,
-    ) -> None:
+    def __init__(self, session: Session, describe: Callable[[Study, Model], Step[Any]], hint: str) -> None:
         super().__init__(session, hint)
-        self._analyse, self._seconds = analyse, seconds
-        self.task = self.own_task(title)
+        self._describe = describe
+        self.task = self.own_task()
         self.scope = described(QComboBox(), "Model", "Study the model with every term, or the selected one.")
         self.scope.addItems(["All terms", "Selected model"])
         self.remarks = Label(elided=True)
@@ -31,9 +25,7 @@ class SearchView(View):
         self.redraw_on(self.scope.currentIndexChanged, session.model_changed)
 
     def request(self) -> None:
-        design, project = self.session.design, self.session.project
-        model = design.full_model if design and not self.scope.currentIndex() else self.session.model
-        if project and model is not None:
-            self.task.request(self._analyse, design, model, project.seed, estimate=self._seconds)
-        else:
-            self.task.clear()
+        self.task.follow(self._step, self.session.study)
+
+    def _step(self, study: Study) -> Step[Any]:
+        return self._describe(study, study.model if self.scope.currentIndex() else study.design.full_model)

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from analysis.model.design import Design, Model
+from analysis.study import Study
 from analysis.wording import listing
-from analysis.work import Work
 from gui.outliers.path_plot import PathPlot
 from gui.outliers.search_view import SearchView
 from gui.plots.step_plot import STEP_LABEL
@@ -22,7 +21,7 @@ _HINT = "A term matters where its curve is outside the band. A late crossing han
 
 class TermsView(SearchView):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Testing each term", _added_t, _seconds, _HINT)
+        super().__init__(session, Study.testing_terms, _HINT)
         self.plot = PathPlot(session, "Added-variable t")
         self.plot.set_labels(STEP_LABEL, "Added-variable t")
         self.controls.addWidget(self.remarks, 1)
@@ -42,15 +41,3 @@ class TermsView(SearchView):
         self.plot.show_statistics(design, added.paths, curves, added.band)
         outside = listing(names[term] for term in strongest if final[term] > added.band[-1]) or "no term"
         self.remarks.setText(" ".join([f"Outside the 99% band on all rows: {outside}.", *added.notes]))
-
-
-def _added_t(design: Design, model: Model, seed: int, work: Work) -> AddedT:
-    from analysis.forward.added_t import added_t
-
-    return added_t(design, model, seed, work)
-
-
-def _seconds(design: Design, model: Model, _: int, work: Work) -> float:
-    from analysis.forward.added_t import estimate_seconds
-
-    return estimate_seconds(design, model, work)

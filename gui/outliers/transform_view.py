@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QToolButton
 
-from analysis.model.design import Design, Model
+from analysis.model.design import Design
 from analysis.model.powers import POWER_NAMES, powered
-from analysis.work import Work
+from analysis.study import Study
 from gui.outliers.path_plot import PathPlot
 from gui.outliers.powers import APPLICABLE, apply_power, takes_powers
 from gui.outliers.search_view import SearchView
@@ -25,7 +25,7 @@ _HINT = "Use a power of the response whose curve stays inside the band. A late e
 
 class TransformView(SearchView):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Testing powers of the response", _fan, _seconds, _HINT)
+        super().__init__(session, Study.testing_powers, _HINT)
         self.plot = PathPlot(session, "Fan plot")
         self.plot.set_labels(STEP_LABEL, "Score for the power")
         self.controls.addWidget(self.remarks, 1)
@@ -64,15 +64,3 @@ def _advice(design: Design, power: float | None) -> str:
     if power == 1:
         return f"{design.response} will do as it is."
     return f"The data favour {powered(design.response, power, design.table)}."
-
-
-def _fan(design: Design, model: Model, seed: int, work: Work) -> Fan:
-    from analysis.forward.fan import fan
-
-    return fan(design, model, seed, work)
-
-
-def _seconds(design: Design, model: Model, _: int, work: Work) -> float:
-    from analysis.forward.fan import estimate_seconds
-
-    return estimate_seconds(design, model, work)

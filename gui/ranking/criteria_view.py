@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QSplitter
 
 from analysis.arrays import Floats, Ints
+from analysis.late import late
 from analysis.selection.options import CRITERIA
 from analysis.sheet import Sheet
 from analysis.wording import number
@@ -41,17 +42,21 @@ class Cloud:
 
 
 def make_cloud(ranking: Ranking, criterion: str, _: Work) -> Cloud:
-    from analysis.selection.ordering import place_within_size
-    from analysis.selection.sheets import term_weight_sheet
-
     values = ranking.statistic(criterion)
     order = np.argsort(-values if criterion == "adj-r2" else values, kind="stable")
     order = order[~np.isnan(values[order])]
-    standing = place_within_size(ranking.size[order])
+    standing = late.selection.ordering.place_within_size(ranking.size[order])
     leaders = order[standing == 0]
     leaders = leaders[np.argsort(ranking.size[leaders])]
     ranking.build_index()
-    return Cloud(ranking, criterion, values, order[standing < _DRAWN], leaders, term_weight_sheet(ranking))
+    return Cloud(
+        ranking,
+        criterion,
+        values,
+        order[standing < _DRAWN],
+        leaders,
+        late.selection.sheets.term_weight_sheet(ranking),
+    )
 
 
 class CriteriaView(View):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analysis.arrays import Floats, Ints
+from analysis.late import late
 from analysis.sheet import Field
 from analysis.work import Work
 
@@ -41,9 +42,7 @@ class Listing:
 
 
 def make_columns(ranking: Ranking, before: Ranking | None, _: Work) -> Columns:
-    from analysis.selection.sheets import ranking_fields, summary
-
-    fields = ranking_fields(ranking)
+    fields = late.selection.sheets.ranking_fields(ranking)
     fields["rank"] = replace(fields["rank"], heading="#")
     fields["difference"] = replace(fields["difference"], heading="Δ")
     fields["weight"] = replace(fields["weight"], heading="Weight")
@@ -53,7 +52,9 @@ def make_columns(ranking: Ranking, before: Ranking | None, _: Work) -> Columns:
         fields["move"] = Field("Move", np.where(places < 0, NEW, places - np.arange(len(ranking))), _MOVE, 1)
         first.insert(1, "move")
     ranking.build_index()
-    return Columns(ranking, summary(ranking), {name: fields[name] for name in first} | fields)
+    return Columns(
+        ranking, late.selection.sheets.summary(ranking), {name: fields[name] for name in first} | fields
+    )
 
 
 def with_searches(columns: Columns, monitoring: Monitoring, _: Work) -> Columns:

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QPushButton
 
+from analysis.model.design import ModelTexts
 from analysis.selection.options import RankOptions
 from analysis.wording import count
 from gui.jobs import State, Task
 from gui.ranking.changes import RowChanges
 from gui.ranking.listing import Columns, Listing, make_columns, make_listing, with_searches
 from gui.ranking.table import RankingTable
-from gui.selection import ModelTexts
 from gui.session import Session
 from gui.widgets.options import OptionEditor, OptionsDialog
 from gui.widgets.text import Label, described, tooltip
@@ -16,7 +16,7 @@ from gui.widgets.view import View
 
 _HINT = "Each row is a model; a dot marks each of its terms."
 _WITH_OUTLIERS = "This ranking counts the outliers. The Verdict tab has the one without them."
-_PRECEDENCE = "Of these three, the lowest that is set applies. With none, all are listed if that is quick."
+_PRECEDENCE = "Of these three, the lowest that is set applies. With none, ten of each size are listed."
 
 
 class RankingPanel(View):

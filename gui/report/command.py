@@ -3,14 +3,16 @@
 import argparse
 import os
 import sys
-import time
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, QLoggingCategory
 
 from analysis.commands.command import Command, Output, Request
 from analysis.errors import InputError
+from analysis.export.findings import findings_of
+from analysis.work import final
 from gui.application import make_application
+from gui.late import late_gui
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,22 +32,11 @@ def _run(request: Request) -> Output:
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
         QLoggingCategory.setFilterRules("default.warning=false")  # that no screen can size a window
         make_application()
-    from gui.report.studio import Studio  # pyqtgraph must find the application already made
-    from gui.report.writing import write_report
-
-    studio = Studio(request.project)
-    studio.frame.session.jobs.threads = request.work.threads
-    try:
-        for material in studio.gather():
-            if material:
-                write_report(material, path, request.work)
-            request.work.check()
-            QCoreApplication.processEvents()
-            time.sleep(0.005)
-    finally:
-        studio.frame.session.jobs.shut_down()
-        studio.dismiss()
-        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    findings = findings_of(request.project, (), request.study.results.finished(), request.work)
+    # Late, since pyqtgraph must find the application already made.
+    figures = final(late_gui.report.figures.draw_figures(findings))
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    late_gui.report.writing.write_report(findings, figures, path, request.work)
     return Output(lambda: {"output": str(path)}, lambda: f"Wrote {path}.")
 
 

@@ -1,20 +1,30 @@
 """Puts the report into the File menu and on the toolbar."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout
 
-from analysis.errors import InputError
+from analysis.late import late
 from analysis.project.project import Project
 from gui.export.delivery import write_in_background
 from gui.frame import Frame
-from gui.jobs import State
-from gui.report.studio import Studio
-from gui.report.writing import KINDS, write_report
+from gui.jobs import State, Task
+from gui.late import late_gui
 from gui.widgets.choosing import choose_to_save, project_stem
 from gui.widgets.enabling import enable_when
 from gui.widgets.text import Label, described, show_problem
+
+if TYPE_CHECKING:
+    from analysis.export.findings import Findings
+    from gui.report.figures import Figures
+
+
+_KINDS = {".html": "Web page", ".pdf": "PDF"}
 
 
 def install(frame: Frame) -> None:
@@ -23,7 +33,7 @@ def install(frame: Frame) -> None:
             ReportProgress(frame, project, path).show()
 
     def choose() -> None:
-        choose_to_save(frame, "Write a Report", f"{project_stem(frame)} report", KINDS, start)
+        choose_to_save(frame, "Write a Report", f"{project_stem(frame)} report", _KINDS, start)
 
     tip = "Write the verdict, the evidence and the methods as one web page or PDF."
     action = frame.menus.add("File", 4, "Re&port…", tip, choose, "Ctrl+R")
@@ -40,9 +50,16 @@ class ReportProgress(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(360)
         self._frame, self._path = frame, path
-        self._studio = Studio(project, frame.session.selection.models[:1], frame.session.jobs)
-        self._steps = self._studio.gather()
-        self._activity = Label("Drawing the figures…", elided=True)
+        self._gathering: Task[Findings] = Task(frame.session.jobs, "Writing the report", stoppable=False)
+        self._gathering.request(
+            late.export.findings.findings_of,
+            project,
+            frame.session.selection.models[:1],
+            frame.session.jobs.finished(),
+        )
+        self._drawing: Iterator[Figures] | None = None
+        self._figures: Figures | None = None
+        self._activity = Label(elided=True)
         self._bar = described(QProgressBar(maximum=0, textVisible=False), "Progress", "Of the present step.")
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         described(buttons.button(QDialogButtonBox.StandardButton.Cancel), "Cancel", "Write no report.")
@@ -54,26 +71,27 @@ class ReportProgress(QDialog):
         self._timer.timeout.connect(self._advance)
         self._timer.start()
         self.finished.connect(self._timer.stop)
-        self.finished.connect(self._studio.dismiss)
-        frame.closing.connect(self.reject)
+        self.finished.connect(self._gathering.clear)
+        self.finished.connect(self._gathering.deleteLater)
+        frame.leaving.connect(self.reject)
 
     def _advance(self) -> None:
-        try:
-            material = next(self._steps)
-        except InputError as error:
+        task = self._gathering
+        if task.state is State.FAILED:
+            problem = task.error
             self.reject()
-            show_problem(self._frame, "No Report", str(error))
+            show_problem(self._frame, "No Report", problem)
             return
-        except Exception:
-            self.reject()
-            raise
-        if material:
-            write_in_background(self._frame, self._path, write_report, material)
-            self.accept()
-            return
-        task = next(iter(self._studio.frame.session.jobs.tasks(State.RUNNING)), None)
-        fraction = task.work.fraction if task and task.work else 0
-        self._activity.setText(f"{task.title if task else 'Drawing the figures'}…")
-        self._bar.setMaximum(1000 if fraction else 0)
-        self._bar.setValue(round(1000 * fraction))
+        work = None if task.complete else task.work
+        self._activity.setText(f"{(work.activity or task.title) if work else 'Drawing the figures'}…")
+        self._bar.setMaximum(1000 if work and work.fraction else 0)
+        self._bar.setValue(round(1000 * work.fraction) if work else 0)
+        if findings := task.complete:
+            self._drawing = self._drawing or late_gui.report.figures.draw_figures(findings)
+            if not (figures := next(self._drawing, None)):
+                write = late_gui.report.writing.write_report
+                write_in_background(self._frame, self._path, write, findings, self._figures)
+                self.accept()
+                return
+            self._figures = figures
         self._timer.start()

@@ -49,7 +49,7 @@ class View(QWidget):
         self._followed.append(task)
         self.redraw_on(task.changed)
 
-    def own_task(self, title: str) -> Task[Any]:
+    def own_task(self, title: str = "") -> Task[Any]:
         """A task that only this view needs. It is dropped with the design."""
         task: Task[Any] = self.session.design_task(title)
         self.follow(task)

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QObject
 
 from analysis.errors import InputError
+from analysis.step import Step
 from gui.jobs import Jobs, State, Task
 from tests.driving import wait_until
 
@@ -51,7 +52,7 @@ def test_a_replaced_job_cannot_deliver(task):
 
 
 def test_long_work_waits_for_run(task):
-    task.request(lambda value, work: value, 7, estimate=lambda value, work: 60.0)
+    task.follow(Step, "Waiting", lambda value, work: value, (7,), lambda work: 60.0)
     wait_until(lambda: task.state is State.WAITING)
     assert (task.value, task.estimated_seconds) == (None, 60)
     task.run()

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from analysis.commands import rank as command
 from analysis.errors import Cancelled
+from analysis.selection import ranking
 from tests.building import write_csv
 
 PRIMITIVES = ["x.^0", "x.^(1/2)", "x.^1", "x.^(3/2)", "x.^log(x)"]
@@ -58,12 +58,12 @@ def test_the_text_names_the_criterion_and_the_best_equation(cli):
 
 
 def test_an_interrupted_search_prints_what_it_has(cli, monkeypatch, tmp_path):
-    def interrupted(design, options, work, rank=command.rank):
+    def interrupted(design, options, work, rank=ranking.rank):
         yield next(rank(design, options, work))
         work.cancel()
         raise Cancelled
 
-    monkeypatch.setattr(command, "rank", interrupted)
+    monkeypatch.setattr(ranking, "rank", interrupted)
     noise = dict(
         zip((f"v{j}" for j in range(80)), np.random.default_rng(0).normal(size=(80, 120)), strict=True)
     )

@@ -50,7 +50,7 @@ def test_stability_counts_ten_separate_searches(design):
         found = final(monitor(design, options, seed, Work())).searches[0]
         for index in found.shortlist:
             expected[found.models[index]] = expected.get(found.models[index], 0) + 1
-    result = final(stability(design, options, 5, Work()))
+    result = final(stability(design, options, None, 5, Work()))
     assert result.times_listed == expected
     assert "different shortlists" in result.summary
     assert [marks.count("●") for marks in result.sheet().fields[-1].values] == sorted(expected.values())[::-1]

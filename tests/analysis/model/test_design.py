@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from analysis.errors import InputError
+from analysis.model.building import build_design
 from analysis.model.spec import ModelSpec
+from analysis.work import Work
 from tests.building import design_of, project_of, table_of
 
 COLUMNS = {
@@ -125,3 +127,24 @@ def test_row_lists_are_read_and_written():
     for text in ("0", "5-2", "a", "1-99999999999"):
         with pytest.raises(InputError, match="--exclude-rows"):
             option.parse(text)
+
+
+def test_a_design_takes_any_rows_and_other_weights_as_if_rebuilt():
+    columns = {"x": [1, 2, 4, 8.0], "g": list("abab"), "k": [2, 0, 1, 3], "y": [3, 1, 4, 1.5]}
+
+    def built(**spec):
+        project = project_of(columns, ["x", "g"], **spec)
+        return build_design(project.table, project.model, Work())
+
+    plain = built()
+    for derived, rebuilt in [
+        (plain.keeping(np.array([3, 0, 2, 3, 0, 3])), built(weights="k", weight_kind="frequency")),
+        (plain.without([2]), built(excluded_rows=(2,))),
+        (plain.weighted(np.array(columns["x"])).without([2]), built(weights="x", excluded_rows=(2,))),
+    ]:
+        for field in ("X", "y", "weights", "rows", "rows_used"):
+            np.testing.assert_array_equal(getattr(derived, field), getattr(rebuilt, field))
+        np.testing.assert_array_equal(derived.scaled.X, rebuilt.scaled.X)
+        assert derived.X.flags.f_contiguous
+    with pytest.raises(ValueError, match="positive"):
+        plain.weighted(np.array(columns["k"], dtype=float))

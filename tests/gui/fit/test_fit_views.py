@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -161,12 +159,12 @@ def test_the_fit_and_the_coefficients_follow_the_step(window):
 
 
 def test_the_recommendations_outliers_are_marked(window):
-    window.session.recommending.request(lambda _: SimpleNamespace(model=(0,), outliers=np.array([2, 7])))
-    assert points_of(shown(window, "Fit").plot, "flagged").x.tolist() == X[[1, 6]].tolist()
+    window.session.recommending.follow(window.session.study.recommending)
+    assert points_of(shown(window, "Fit").plot, "flagged").x.tolist() == X[:3].tolist()
     view = shown(window, "Residuals")
-    assert len(points_of(view.plot, "flagged").x) == 2
+    assert len(points_of(view.plot, "flagged").x) == 3
     choose(window, view.kind, "Table of rows")
-    assert np.flatnonzero(np.array(cells(view.table)["Outlier"]) == "yes").tolist() == [1, 6]
+    assert np.flatnonzero(np.array(cells(view.table)["Outlier"]) == "yes").tolist() == [0, 1, 2]
 
 
 def test_residual_plots_name_and_select_their_rows(window):

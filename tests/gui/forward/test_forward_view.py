@@ -158,7 +158,7 @@ def test_the_automatic_size_is_that_of_the_selected_model(window):
 def test_clicking_a_candle_opens_its_trajectory(window, view):
     sizes = window.reveal("Sizes")
     settle(window)
-    x, _, candle = next(each for each in sizes.placed if each[1].search.size == 6)
+    x, _, candle = next(each for each in sizes.plot.placed if each[1].search.size == 6)
     click(sizes.plot, x, candle.median)
     settle(window)
     assert view.isVisible()

@@ -104,7 +104,7 @@ def test_compare_shows_both_fits_and_selects_from_its_lists(window):
 @pytest.mark.parametrize(
     ("cells", "advice"),
     [
-        ("y\n1\n3\n2\n5\n", "type one in the library"),
+        ("y\n1\n3\n2\n5\n", "no terms to choose from"),
         ("a,b\nx,p\ny,q\nx,q\n", "Treat as a Number"),
         ("a,b,y\n1,4,2\n2,1,5\n3,7,4\n", "add rows"),
         ("x,y\n" + "".join(f"{i},5\n" for i in range(12)), "choose another column"),

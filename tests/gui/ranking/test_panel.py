@@ -68,7 +68,7 @@ def test_every_statistic_stands_under_its_own_heading(window, panel):
     for heading, values in wanted.items():
         tolerance = 5e-3 if heading in ("Δ", "Weight") else 5e-4
         np.testing.assert_allclose(numbers(shown[heading]), values, tolerance, 1e-12, err_msg=heading)
-    assert panel.title.text() == "Ranked by BIC: every model"
+    assert panel.title.text() == "Ranked by BIC: the best 10 of each size"
 
 
 def test_the_painted_dots_stand_under_the_terms_of_each_model(window, panel):

@@ -11,10 +11,9 @@ from xml.etree import ElementTree
 import pytest
 
 from analysis import __version__
+from analysis.export import findings
 from analysis.model.preparation import CorrectCell
 from analysis.project.storage import save_project
-from gui import jobs
-from gui.report import studio
 from gui.report.feature import ReportProgress
 from tests.awkward import NAMES, awkward_columns
 from tests.building import project_of, write_csv
@@ -114,8 +113,7 @@ def test_what_cannot_be_computed_is_explained(cli, tmp_path):
 
 
 def test_work_too_long_to_wait_for_is_left_out_and_said(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(jobs, "AUTOMATIC_SECONDS", 0)
-    monkeypatch.setattr(studio, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(findings, "PATIENCE_SECONDS", 0)
     cli("report", "example:ozone", "--output", tmp_path / "r.html")
     assert "would take about" in Page(tmp_path / "r.html").sections["Forward search"]
 
@@ -145,7 +143,6 @@ def test_the_window_writes_the_commands_report_and_is_left_as_it_was(window, cli
 def test_a_report_can_be_cancelled(window, tmp_path):
     load(window, "ozone")
     ReportProgress(window, window.session.project, tmp_path / "r.pdf").show()
-    wait_until(lambda: dialog_of(window, ReportProgress)._studio.frame.session.design)
     control(dialog_of(window, ReportProgress), "Cancel").click()
     wait_until(lambda: not window.findChildren(ReportProgress))
     settle(window)

@@ -1,32 +1,40 @@
-"""What the views ask of the workers. Each function imports its analysis there, to keep the start quick."""
-
-from __future__ import annotations
+"""What the window and the report show of a fit. Each of these is run on a worker."""
 
 import contextlib
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from analysis.arrays import Floats
-from analysis.data.options import ReadOptions
 from analysis.data.table import Column, Table
 from analysis.errors import InputError
+from analysis.fitting import diagnostics
+from analysis.fitting.aliasing import aliasing_notes
 from analysis.fitting.covariance import Covariance
+from analysis.fitting.curves import Section, natural_variable, section_along
+from analysis.fitting.diagnostics import Diagnostic
+from analysis.fitting.fit import SECONDS_PER_PRODUCT, Fit, estimate_seconds, fit_model
+from analysis.fitting.inference import SELECTION_CAVEAT
+from analysis.fitting.new_rows import typed_row, typical_text, variables_of
 from analysis.fitting.options import FitOptions
+from analysis.fitting.prediction import predict
+from analysis.fitting.sheets import (
+    anova_sheet,
+    coefficient_sheet,
+    prediction_sentence,
+    prediction_sheet,
+    prediction_warning,
+    row_sheet,
+    solver_sheet,
+    summary,
+)
+from analysis.fitting.solvers import compare_solvers
 from analysis.model.design import Design, Model
-from analysis.model.preparation import Edit
 from analysis.model.spec import ModelSpec
 from analysis.sheet import Sheet
+from analysis.step import Step
 from analysis.work import Work
-from gui.fitted_rows import design_without
-
-if TYPE_CHECKING:
-    from analysis.fitting.curves import Section
-    from analysis.fitting.diagnostics import Diagnostic
-    from analysis.fitting.fit import Fit
 
 OBSERVED = ""  # in place of a variable, which cannot have this name: observed against fitted
-_SECONDS_PER_PRODUCT = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,55 +58,25 @@ class Tables:
     anova: Sheet
 
 
-@dataclass(frozen=True, eq=False)
-class Predicted:
+class Predicted(NamedTuple):
     sheet: Sheet | None
     message: str
     warning: str = ""
 
 
-def fitted(design: Design, model: Model, options: FitOptions, seed: int, work: Work) -> Fit:
-    from analysis.fitting.fit import fit_model
-
-    return fit_model(design, model, options, seed, work)
-
-
-def fitting_seconds(design: Design, model: Model, options: FitOptions, *_: object) -> float:
-    seconds = design.n * (len(model) + 1) * len(design.columns_of(model)) * _SECONDS_PER_PRODUCT
-    if not options.robust:
-        return seconds
-    from analysis.fitting.robust.methods import estimate_seconds
-
-    return seconds + estimate_seconds(design, model, options.method, options)
-
-
-def fitted_without(
-    rows: tuple[int, ...], design: Design, model: Model, options: FitOptions, seed: int, work: Work
-) -> Fit:
-    return fitted(design_without(design, rows), model, options, seed, work)
-
-
-def seconds_without(_rows: object, design: Design, model: Model, options: FitOptions, *_: object) -> float:
-    return fitting_seconds(design, model, options)
-
-
 def picture(
     fit: Fit,
-    others: tuple[Model, ...],
-    seed: int,
-    wanted: str | None,
-    outliers: tuple[int, ...],
+    fitting_kept: Step[Fit] | None,
     without: bool,
+    others: tuple[Model, ...],
+    wanted: str | None,
+    seed: int,
     work: Work,
 ) -> Picture:
     """`wanted` is a variable, OBSERVED, or None for whichever suits the models.
 
     The points are always all the rows; `without` says whether the curves leave the outliers out.
     """
-    from analysis.fitting.curves import natural_variable, section_along
-    from analysis.fitting.new_rows import variables_of
-    from analysis.fitting.sheets import summary
-
     design = fit.design
     variables = {each.name: each for each in variables_of(design, fit.model, *others)}
     if not variables:  # a constant is a level line along anything
@@ -111,20 +89,20 @@ def picture(
         natural = natural_variable(list(variables.values()))
         wanted = natural.name if natural else next(iter(variables)) if others else OBSERVED
     kept, section = None, None
-    if outliers:
+    if fitting_kept:
         with contextlib.suppress(InputError):  # a solver may need the outliers; its fit with them stands
-            kept = fitted_without(outliers, design, fit.model, fit.options, seed, work)
+            kept = fitting_kept.run(work)
     leading = kept if kept and without else fit
     if wanted != OBSERVED:
-        rest = [fitted(leading.design, model, fit.options, seed, work) for model in others]
+        rest = [fit_model(leading.design, model, fit.options, seed, work) for model in others]
         section = section_along(variables[wanted], [fit, *rest] if leading is fit else [fit, leading, *rest])
         if leading is not fit:  # the section takes its points from its first curves' fit
             section = replace(section, curves=(replace(section.curves[1], fit=fit), *section.curves[2:]))
     return Picture(fit, tuple(variables), wanted, section, fit.ordinary.X, summary(leading), kept, leading)
 
 
-def picture_seconds(fit: Fit, others: tuple[Model, ...], *_: object) -> float:
-    return sum(fitting_seconds(fit.design, model, fit.options) for model in others)
+def picture_seconds(fit: Fit, others: tuple[Model, ...], work: Work) -> float:
+    return sum(estimate_seconds(fit.design, model, fit.options, work) for model in others)
 
 
 def iteration_weights(fit: Fit, index: int, _: Work) -> Floats | None:
@@ -132,8 +110,6 @@ def iteration_weights(fit: Fit, index: int, _: Work) -> Floats | None:
 
 
 def diagnostic(fit: Fit, kind: str, column: str | None, _: Work) -> Diagnostic:
-    from analysis.fitting import diagnostics
-
     match kind:
         case "normal":
             return diagnostics.normal_quantiles(fit)
@@ -145,15 +121,10 @@ def diagnostic(fit: Fit, kind: str, column: str | None, _: Work) -> Diagnostic:
 
 
 def rows_table(fit: Fit, outliers: tuple[int, ...] | None, _: Work) -> Sheet:
-    from analysis.fitting.sheets import row_sheet
-
     return row_sheet(fit, outliers)
 
 
 def tables(fit: Fit, _: Work) -> Tables:
-    from analysis.fitting.inference import SELECTION_CAVEAT
-    from analysis.fitting.sheets import anova_sheet, coefficient_sheet, summary
-
     return Tables(fit, summary(fit), SELECTION_CAVEAT, coefficient_sheet(fit), anova_sheet(fit))
 
 
@@ -161,42 +132,20 @@ def solver_table(
     design: Design, model: Model, covariance: Covariance | None, work: Work
 ) -> tuple[Sheet, str]:
     """From a fit of its own, so that the comparison stands even when the chosen solver fails."""
-    from analysis.fitting.aliasing import aliasing_notes
-    from analysis.fitting.sheets import solver_sheet
-    from analysis.fitting.solvers import compare_solvers
-
-    fit = fitted(design, model, FitOptions(covariance=covariance), 0, work.part())
+    fit = fit_model(design, model, FitOptions(covariance=covariance), 0, work.part())
     return solver_sheet(fit, compare_solvers(fit.ordinary, work)), " ".join(aliasing_notes(fit.ordinary))
 
 
-def solver_seconds(design: Design, model: Model, *_: object) -> float:
-    return 30 * design.n * len(design.columns_of(model)) ** 2 * _SECONDS_PER_PRODUCT
-
-
-def covariance_from(path: Path, work: Work) -> Covariance:
-    from analysis.fitting.covariance import read_covariance
-
-    return read_covariance(path, work)
+def solver_seconds(design: Design, model: Model, _: Work) -> float:
+    return 30 * design.n * len(design.columns_of(model)) ** 2 * SECONDS_PER_PRODUCT
 
 
 def typical_values(design: Design, model: Model, _: Work) -> dict[Column, str]:
-    from analysis.fitting.new_rows import typical_text, variables_of
-
     return {each: typical_text(each) for each in variables_of(design, model)}
-
-
-def new_rows(path: Path, reading: ReadOptions, edits: tuple[Edit, ...], work: Work) -> Table:
-    from analysis.fitting.new_rows import read_new_rows
-
-    return read_new_rows(path, reading, edits, work)
 
 
 def predicted(fit: Fit, given: Table | dict[str, str], spec: ModelSpec, _: Work) -> Predicted:
     """A fault in the values is part of the result: it belongs beside them, not over them."""
-    from analysis.fitting.new_rows import typed_row, variables_of
-    from analysis.fitting.prediction import predict
-    from analysis.fitting.sheets import prediction_sentence, prediction_sheet, prediction_warning
-
     try:
         table = given if isinstance(given, Table) else typed_row(variables_of(fit.design, fit.model), given)
         predictions = predict(fit, table, spec)

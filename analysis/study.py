@@ -1,0 +1,219 @@
+"""Every result of a project, and what each is computed from. The commands, window and report all ask here.
+
+A method in -ing describes a `Step`, and `get` gives its result. Nothing here depends on who is asking.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from analysis.data.table import Table
+from analysis.fitting.options import FitOptions
+from analysis.late import late
+from analysis.model.building import build_design
+from analysis.model.design import Design, Model, ModelTexts
+from analysis.model.preparation import prepare
+from analysis.project.project import Project
+from analysis.recommendation.advice import advice_on
+from analysis.selection.options import RankOptions
+from analysis.step import Pending, Result, Results, Step
+from analysis.work import Work
+
+if TYPE_CHECKING:
+    from analysis.fitting.displays import Picture
+    from analysis.fitting.fit import Fit
+    from analysis.forward.added_t import AddedT
+    from analysis.forward.fan import Fan
+    from analysis.forward.result import Monitoring, Trajectory
+    from analysis.forward.sizes import SizeSummary
+    from analysis.forward.stability import Stability
+    from analysis.outliers.outlier_test import OutlierTest
+    from analysis.outliers.search_trace import SearchTrace
+    from analysis.recommendation.result import Recommendation
+    from analysis.selection.result import Ranking
+    from analysis.sheet import Sheet
+
+MOST_COMPARED = 8  # selected models in one picture
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    project: Project
+    results: Results  # may be shared with the studies of other projects and choices
+    selected: tuple[ModelTexts, ...] = ()  # the user's own choice of models
+    without_outliers: bool = False  # in the fit
+
+    def get(self, step: Step[Result]) -> Result:
+        return self.results.get(step)
+
+    # The data
+
+    def preparing(self) -> Step[Table]:
+        return Step("Preparing the table", prepare, (self.project.table, self.project.edits))
+
+    @property
+    def table(self) -> Table:
+        return self.get(self.preparing())
+
+    def building(self) -> Step[Design]:
+        """The design as the project gives it."""
+        return Step("Computing the terms", build_design, (self.table, self.project.model))
+
+    @property
+    def design(self) -> Design:
+        """What every result but the recommendation is computed on."""
+        return self.get(self.building())
+
+    # The answer
+
+    def recommending(self) -> Step[Recommendation]:
+        design, asked, module = self.get(self.building()), self.project.ranking, late.recommendation.recommend
+        # How many models the ranking lists has no bearing on the choice.
+        options = RankOptions(asked.criterion, max_size=asked.max_size)
+        seconds = partial(module.estimate_seconds, design, options)
+        return Step("Looking for outliers", module.recommend, (design, options, self.project.seed), seconds)
+
+    @property
+    def recommendation(self) -> Recommendation | None:
+        """None if there is none, or none yet."""
+        with contextlib.suppress(Pending):
+            return self.results.attempt(self.recommending())
+        return None
+
+    @property
+    def advice(self) -> str:
+        """What to do next, when the table allows no verdict worth the name."""
+        return advice_on(self.design, self.project.model)
+
+    def ranking(self) -> Step[Ranking]:
+        inputs, module = (self.design, self.project.ranking), late.selection.ranking
+        return Step("Ranking models", module.rank, inputs, partial(module.estimate_seconds, *inputs))
+
+    # The model on show
+
+    @property
+    def selected_models(self) -> list[Model]:
+        """Those that the present library can make."""
+        return [model for model in map(self.design.model_of, self.selected) if model is not None]
+
+    @property
+    def chosen_model(self) -> Model | None:
+        """The user's choice, or else the recommendation's, or else the ranking's."""
+        if selected := self.selected_models:
+            return selected[0]
+        if recommendation := self.recommendation:
+            return recommendation.model
+        ranking = self.results.attempt(self.ranking())
+        return None if ranking is None else ranking.best
+
+    @property
+    def model(self) -> Model:
+        return self.design.full_model if (chosen := self.chosen_model) is None else chosen
+
+    # Its fit
+
+    @property
+    def avoidable_outliers(self) -> tuple[int, ...]:
+        """None under a robust method, which weighs the rows by itself."""
+        found = None if self.project.fit.robust else self.recommendation
+        return tuple(found.outliers.tolist()) if found else ()
+
+    @property
+    def left_out(self) -> tuple[int, ...]:
+        return self.avoidable_outliers if self.without_outliers else ()
+
+    @property
+    def on_all_rows(self) -> Study:
+        return replace(self, without_outliers=False)
+
+    def outliers_in(self, fit: Fit) -> tuple[int, ...] | None:
+        """A robust fit's own, or else those that the recommendation sets aside. None if no test was made."""
+        found = fit.robust or self.recommendation
+        return tuple(found.outliers.tolist()) if found else None
+
+    def fitting(self, model: Model | None = None) -> Step[Fit]:
+        design, options = self.design, self.project.fit
+        model = self.model if model is None else model
+        inputs = (design, self.left_out, model, options, self.project.seed)
+        seconds = partial(late.fitting.fit.estimate_seconds, design, model, options)
+        return Step("Fitting the model", _fit, inputs, seconds)
+
+    def picturing(self, along: str | None = None) -> Step[Picture]:
+        """The fit over all the rows, with and without the outliers, and the other selected models."""
+        fit, others = self.get(self.on_all_rows.fitting()), tuple(self.selected_models[1:MOST_COMPARED])
+        kept = replace(self, without_outliers=True).fitting() if self.avoidable_outliers else None
+        inputs = (fit, kept, bool(self.left_out), others, along, self.project.seed)
+        seconds = partial(late.fitting.displays.picture_seconds, fit, others)
+        return Step("Drawing the fit", late.fitting.displays.picture, inputs, seconds)
+
+    def comparing_solvers(self) -> Step[tuple[Sheet, str]]:
+        design, model, module = self.design, self.model, late.fitting.displays
+        inputs = (design, model, self.project.fit.covariance)
+        seconds = partial(module.solver_seconds, design, model)
+        return Step("Comparing the solvers", module.solver_table, inputs, seconds)
+
+    # The forward searches
+
+    @property
+    def search_size(self) -> int | None:
+        """The chosen model's, but short of the full model, whose Cp never moves. None if sizes are given."""
+        if self.project.forward.sizes or (model := self.chosen_model) is None:
+            return None
+        return min(len(self.design.columns_of(model)), self.design.X.shape[1] - 1)
+
+    def monitoring(self, size: int | None) -> Step[Monitoring]:
+        """With no size here or in the options, that of the best model on all rows."""
+        inputs, module = (self.design, self.project.forward, size, self.project.seed), late.forward.sizes
+        return Step("Forward search", module.monitor_near, inputs, partial(module.seconds_near, *inputs))
+
+    def repeating(self, size: int | None) -> Step[Stability]:
+        """`monitoring` under ten seeds."""
+        inputs, module = self.monitoring(size).inputs, late.forward.stability
+        return Step(
+            "Repeating the search", module.stability, inputs, partial(module.estimate_seconds, *inputs)
+        )
+
+    def sweeping(self) -> Step[list[SizeSummary]]:
+        inputs, module = (self.design, self.project.forward, self.project.seed), late.forward.sizes
+        return Step("Searching every size", module.sweep, inputs, partial(module.estimate_seconds, *inputs))
+
+    def following(self) -> Step[Trajectory]:
+        inputs, module = (self.design, self.model, self.project.forward), late.forward.cp_curves
+        seconds = partial(module.estimate_seconds, *inputs)
+        return Step(
+            "Following the selected model", module.follow_model, (*inputs, self.project.seed), seconds
+        )
+
+    def testing_rows(self, model: Model) -> Step[OutlierTest]:
+        design, module = self.design, late.outliers.outlier_test
+        inputs = (design, model, self.project.seed)
+        return Step(
+            "Testing for outliers",
+            module.find_outliers,
+            inputs,
+            lambda _: module.estimate_seconds(design, model),
+        )
+
+    def tracing(self, model: Model) -> Step[tuple[OutlierTest, SearchTrace | None]]:
+        """`testing_rows`, with what its plots need."""
+        test = self.testing_rows(model)
+        return Step(test.title, late.outliers.search_trace.follow_test, test.inputs, test.seconds)
+
+    def testing_terms(self, model: Model) -> Step[AddedT]:
+        inputs, module = (self.design, model), late.forward.added_t
+        seconds = partial(module.estimate_seconds, *inputs)
+        return Step("Testing each term", module.added_t, (*inputs, self.project.seed), seconds)
+
+    def testing_powers(self, model: Model) -> Step[Fan]:
+        inputs, module = (self.design, model), late.forward.fan
+        seconds = partial(module.estimate_seconds, *inputs)
+        return Step("Testing powers of the response", module.fan, (*inputs, self.project.seed), seconds)
+
+
+def _fit(
+    design: Design, left_out: tuple[int, ...], model: Model, options: FitOptions, seed: int, work: Work
+) -> Fit:
+    return late.fitting.fit.fit_model(design.without(left_out), model, options, seed, work)

@@ -1,0 +1,27 @@
+"""`analysis.late` for the window's own modules, which are loaded when they are first shown."""
+
+from typing import TYPE_CHECKING
+
+from analysis.late import Late
+
+if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named here
+    import gui.application
+    import gui.dataset.scatter
+    import gui.export.model_dialog
+    import gui.files.failures
+    import gui.forward.sizes_view
+    import gui.forward.stability_view
+    import gui.forward.tables_view
+    import gui.outliers.compare_view
+    import gui.outliers.outliers_view
+    import gui.outliers.terms_view
+    import gui.outliers.transform_view
+    import gui.ranking.criteria_view
+    import gui.report.figures
+    import gui.report.writing
+    import gui.warm_up
+    import gui.window
+
+    late_gui = gui
+else:
+    late_gui = Late("gui")
