@@ -12,6 +12,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+# Before any annotation is evaluated. The whole file keeps to syntax that Python 3.6 can parse.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("ForwardFit needs Python 3.11 or later, but this is {}.{}.".format(*sys.version_info))
+
 ROOT = Path(__file__).resolve().parents[1]
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 TASKS = {  # name: dependency groups, and Python's arguments
@@ -30,6 +34,9 @@ QT_LIBRARIES = {
     "libxcb-sync1": "xcb-sync", "libxcb-util1": "xcb-util", "libxcb-xfixes0": "xcb-xfixes",
     "libxcb-xkb1": "xcb-xkb",
 }  # fmt: skip
+# The tests run exported code in these. They skip a missing one, unless the variable asks for all.
+PROGRAMS = {"r-base-core": "Rscript", "libreoffice-calc-nogui": "soffice", "texlive-latex-base": "pdflatex"}
+WANTS_PROGRAMS = bool(os.environ.get("FORWARDFIT_ALL_PROGRAMS"))
 
 
 def run(*command: str | Path) -> None:
@@ -47,6 +54,8 @@ def install_system_packages(task: str) -> bool:
         "fonts-dejavu-core": Path("/usr/share/fonts/truetype/dejavu").is_dir(),
         "python3-venv": shutil.which("uv") or importlib.util.find_spec("ensurepip"),
     }
+    if task == "test" and WANTS_PROGRAMS:
+        others.update((package, shutil.which(program)) for package, program in PROGRAMS.items())
     if task == "package":  # for PyInstaller
         python = "python{}.{}".format(*sys.version_info)
         others["binutils"] = shutil.which("objdump")
@@ -65,7 +74,8 @@ def install_system_packages(task: str) -> bool:
 
 def find_uv() -> str:
     home = ROOT / ".uv"
-    if uv := shutil.which("uv") or shutil.which("uv", path=home / SCRIPTS):
+    uv = shutil.which("uv") or shutil.which("uv", path=home / SCRIPTS)
+    if uv:
         return uv
     run(sys.executable, "-m", "venv", home)
     run(home / SCRIPTS / "python", "-m", "pip", "install", "--quiet", "uv>=0.9,<1")
@@ -78,7 +88,7 @@ def main(arguments: list[str]) -> int:
     stamp = (
         ROOT / ".venv" / f"ready-{task}-{hashlib.sha256((ROOT / 'uv.lock').read_bytes()).hexdigest()[:12]}"
     )
-    if not stamp.exists():
+    if not stamp.exists() or WANTS_PROGRAMS:
         complete = install_system_packages(task)
         wanted = ["--no-default-groups", *(f"--group={group}" for group in groups)]
         run(find_uv(), "sync", "--frozen", "--inexact", "--no-install-project", "-p", sys.executable, *wanted)
@@ -93,6 +103,4 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("ForwardFit needs Python 3.11 or later.")
     sys.exit(main(sys.argv[1:]))

@@ -9,6 +9,8 @@ ROOT = Path(SPECPATH).parent
 sys.path.insert(0, str(ROOT))
 
 from analysis import __version__
+from analysis.data.reading import SUFFIXES
+from analysis.project.storage import SUFFIX
 from main import COMMANDS
 
 WINDOWS, MACOS = sys.platform == "win32", sys.platform == "darwin"
@@ -65,6 +67,11 @@ def program(name, console):
     return EXE(archive, found.scripts, [("O", None, "OPTION")] * 2, exclude_binaries=True, name=name, console=console, icon=ICON, upx=False)
 
 
+def document_type(name, role, rank, suffixes):
+    extensions = [suffix.removeprefix(".") for suffix in suffixes]
+    return {"CFBundleTypeName": name, "CFBundleTypeRole": role, "LSHandlerRank": rank, "CFBundleTypeExtensions": extensions}
+
+
 # A Windows program has a console or not from birth, so there are two.
 programs = [program("forwardfit", console=not MACOS)]
 if WINDOWS:
@@ -78,5 +85,12 @@ if MACOS:
         icon=ICON,
         bundle_identifier="forwardfit",
         version=__version__,
-        info_plist={"NSHighResolutionCapable": True},
+        info_plist={
+            "NSHighResolutionCapable": True,
+            "LSMinimumSystemVersion": "14.0",
+            "CFBundleDocumentTypes": [
+                document_type("ForwardFit project", "Editor", "Owner", [SUFFIX]),
+                document_type("Table", "Viewer", "Alternate", SUFFIXES),
+            ],
+        },
     )

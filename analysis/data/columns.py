@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from analysis.data.numbers import is_bound
 from analysis.data.options import ReadOptions
 from analysis.data.shapes import USUAL_MARKERS, is_missing
 from analysis.data.survey import DATE, Survey
-from analysis.data.table import Column
+from analysis.data.table import Column, Written
 
 _FEW_LEVELS = 12
 EXACT_DIGITS = 15
@@ -58,7 +59,7 @@ class ColumnReader:
         order = readings.order(self._options.date_order, self._orders)
         readings.note(order, self._notes)
         self._note_lost_cells(survey, readings.values(order), "a date")
-        return Column(survey.raw.name, "date", readings.values(order))
+        return Column(survey.raw.name, "date", readings.values(order), written=cast(Written, order))
 
     def _as_numbers(self, survey: Survey, heading: str) -> Column | None:
         name = survey.raw.name

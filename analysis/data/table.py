@@ -13,7 +13,8 @@ from analysis.errors import InputError
 from analysis.wording import listing
 
 ColumnKind = Literal["number", "category", "date", "text"]
-Written = Literal["", "hours", "minutes", "digits"]  # times such as 13:30, or dates such as 20240131
+# Times such as 13:30, dates such as 20240131, and the order in dates such as 01/02/03.
+Written = Literal["", "hours", "minutes", "digits", "dmy", "mdy", "ymd"]
 SECONDS_PER_DAY = 86_400
 
 

@@ -23,6 +23,7 @@ from python_calamine import (
 
 from analysis.data.ambiguity import named_part
 from analysis.data.assembly import COLLECTED, assemble
+from analysis.data.clock import clock_text
 from analysis.data.delimited import HEAD_LINES
 from analysis.data.grid import Grid
 from analysis.data.lines import Line
@@ -165,11 +166,7 @@ def _as_time(cell: object, in_minutes: bool = False) -> object:
         cell = (
             datetime.datetime.fromisoformat(cell.isoformat()) - start + datetime.timedelta(has_false_leap_day)
         )
-    if not isinstance(cell, datetime.timedelta):
-        return cell
-    minutes, seconds = divmod(abs(cell.total_seconds()), 60)
-    leading = f"{minutes:.0f}" if in_minutes else f"{minutes // 60:.0f}:{minutes % 60:02.0f}"
-    return f"{'-' * (cell.days < 0)}{leading}:{seconds:06.3f}"
+    return clock_text(cell.total_seconds(), in_minutes) if isinstance(cell, datetime.timedelta) else cell
 
 
 def _text(cell: object) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from analysis.data.table import SECONDS_PER_DAY, Column, ColumnKind, Table
-from analysis.export.equation import kinds_in_file, level_numbers
-from analysis.model.preparation import per_row
+from analysis.data.clock import SECONDS_IN
+from analysis.data.table import SECONDS_PER_DAY, Column, Table
+from analysis.export.file_columns import file_columns
+from analysis.export.tables import Time
 from analysis.project.project import Project
 from analysis.sheet import Field, Sheet
 
@@ -18,8 +19,7 @@ def data_sheet(project: Project, table: Table, rows: ArrayLike, results: Sequenc
 
     The table's columns come first, where the exported spreadsheet formula looks for them.
     """
-    kinds = kinds_in_file(project, table)
-    fields = [Field(column.name, _cells(column, kinds[column.name])) for column in table.columns]
+    fields = [Field(name, _cells(column)) for name, column in file_columns(project, table).items()]
     added = [Field("Row", np.arange(1, table.row_count + 1))]
     for result in results:
         values = np.full(table.row_count, np.nan)
@@ -34,13 +34,14 @@ def data_sheet(project: Project, table: Table, rows: ArrayLike, results: Sequenc
     return Sheet("Data with results", fields)
 
 
-def _cells(column: Column, kind: ColumnKind) -> NDArray[Any]:
+def _cells(column: Column) -> NDArray[Any]:
     values = column.values
-    if kind in ("category", "text"):
-        return np.array([*column.levels, ""], dtype=object)[np.nan_to_num(values, nan=-1).astype(np.int64)]
     if column.has_levels:
-        values = per_row(column, level_numbers(column, kind))
-    if kind == "number":
+        return np.array([*column.levels, ""], dtype=object)[np.nan_to_num(values, nan=-1).astype(np.int64)]
+    if unit := SECONDS_IN.get(column.written):
+        times = (Time.of(unit * x, column.written == "minutes") if x == x else "" for x in values.tolist())
+        return np.fromiter(times, dtype=object)
+    if column.kind == "number":
         return values
-    moments = np.rint(values * SECONDS_PER_DAY).astype("datetime64[s]")
+    moments = np.rint(values * SECONDS_PER_DAY * 1000).astype("datetime64[ms]")
     return moments if (values % 1 > 0).any() else moments.astype("datetime64[D]")

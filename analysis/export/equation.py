@@ -1,16 +1,14 @@
 """A fitted model as a sum of plain expressions, ready to be written in any notation."""
 
-import contextlib
-import itertools
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from analysis.arrays import Floats
-from analysis.data.table import Column, ColumnKind, Table
+from analysis.data.table import Column
+from analysis.export.file_columns import file_columns
 from analysis.model.design import Design, DesignTerm, Model
-from analysis.model.evaluation import days_of
-from analysis.model.expression import Node, columns_in, fold, parse, walk
+from analysis.model.expression import BINDING, Node, columns_in, fold, parse, walk
 from analysis.model.preparation import ComputedColumn, TimeTrend, trend_origin
 from analysis.project.project import Project
 
@@ -47,6 +45,12 @@ class Equation:
         return {column.name: column.levels for column in columns if column.has_levels} | known
 
     @cached_property
+    def compared(self) -> list[str]:
+        """The inputs whose missing values a comparison could turn into a plausible 0."""
+        compares = any(n.kind == "operator" and BINDING.get(n.text, 0) <= BINDING["=="] for n in self.nodes)
+        return [name for name in self.inputs if compares and name not in self.known_levels]
+
+    @cached_property
     def definitions(self) -> dict[str, Node]:
         """The computed columns that the terms need, each after those that it needs itself."""
         return self.definitions_for(term.node for term in self.terms)
@@ -74,30 +78,14 @@ class Equation:
         return dict(reversed(found.items()))
 
     @cached_property
-    def kinds(self) -> dict[str, ColumnKind]:
-        return kinds_in_file(self.project, self.design.table)
+    def columns(self) -> dict[str, Column]:
+        return file_columns(self.project, self.design.table)
 
     def _definition(self, edit: ComputedColumn | TimeTrend) -> Node:
         if isinstance(edit, ComputedColumn):
             return parse(edit.expression, self.design.table)
         origin = Node("number", str(trend_origin(self.design.table.row_count)))
         return Node("operator", "-", (Node("row", "row"), origin))
-
-
-def kinds_in_file(project: Project, table: Table) -> dict[str, ColumnKind]:
-    """Numbers and dates that are treated as a category are still numbers and dates to other programs."""
-    kinds = {}
-    for column, read in itertools.zip_longest(table.columns, project.table.columns):
-        kinds[column.name], original = column.kind, read.kind if read else "number"
-        if column.has_levels and original in ("number", "date"):
-            with contextlib.suppress(ValueError):  # a cell was corrected to a word
-                level_numbers(column, original)
-                kinds[column.name] = original
-    return kinds
-
-
-def level_numbers(column: Column, kind: ColumnKind) -> list[float]:
-    return [days_of(level) if kind == "date" else float(level) for level in column.levels]
 
 
 def columns_of(term: DesignTerm) -> list[Node]:

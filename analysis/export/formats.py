@@ -19,7 +19,7 @@ FORMATS = {
     "Text": Format(Notation, ".txt", "As ForwardFit writes expressions. A date counts as days since 1970."),
     "LaTeX": Format(Latex, ".tex", "Needs the amsmath package. A date counts as days since 1970."),
     "Python": Format(Python, ".py", "Needs numpy. Pass a dict of columns, or a pandas data frame."),
-    "R": Format(R, ".R", "Fits the same terms to the same rows by least squares. Dates must be in ISO form."),
+    "R": Format(R, ".R", "Holds the data, a function for these predictions, and the least-squares call."),
     "Spreadsheet": Format(
         Spreadsheet,
         ".txt",

@@ -1,7 +1,9 @@
-"""The model as LaTeX, for the amsmath package."""
+"""The model as LaTeX, for the amsmath package. It is ASCII outside its comments, so pdflatex can set it."""
 
+import unicodedata
 from typing import ClassVar
 
+from analysis.export.equation import Equation
 from analysis.export.notation import ATOM, POWER, PRODUCT, SUM, Notation, Written, shortest
 
 _ESCAPES = {character: "\\" + character for character in "#$%&_{}"}
@@ -9,6 +11,33 @@ _ESCAPES |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\text
 _ESCAPES |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 _ESCAPES |= {'"': r"\texttt{\char34}", "`": r"\textasciigrave{}"}
 _ESCAPES |= {chr(code): " " for code in (*range(32), 127)}
+_LETTERS = dict(zip("ßæÆœŒøØłŁı", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L", "i"], strict=True))
+_ESCAPES |= {letter: rf"\{name}{{}}" for letter, name in _LETTERS.items()}
+_ESCAPES |= {
+    "–": "--{}",
+    "—": "---{}",
+    "’": "'",
+    "‘": "`",
+    "“": "``",
+    "”": "''",
+    "£": r"\pounds{}",
+    "€": r"\texteuro{}",
+}
+_GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma"
+_GREEK += " sigma tau upsilon varphi chi psi omega"
+_SYMBOLS = dict(zip("αβγδεζηθικλμνξπρςστυφχψω", _GREEK.split(), strict=True))
+_SYMBOLS |= {letter: _SYMBOLS[letter.lower()].removeprefix("var").title() for letter in "ΓΔΘΛΞΠΣΥΦΨΩ"}
+_SYMBOLS |= {"±": "pm", "×": "times", "·": "cdot", "≤": "le", "≥": "ge", "∆": "Delta", "∞": "infty"}
+_ESCAPES |= {symbol: rf"$\{name}$" for symbol, name in _SYMBOLS.items()}
+_ESCAPES |= dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)) | {"°": r"$^\circ$", "−": "$-$"}
+_ACCENTS = dict(
+    zip(
+        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
+        "`'^~=u.\"rHvc",
+        strict=True,
+    )
+)
+_SCRIPTS = {"<super>": r"\textsuperscript", "<sub>": r"\textsubscript"}
 _ENCLOSING = {"sqrt": r"\sqrt{%s}", "abs": r"\left|%s\right|", "floor": r"\left\lfloor %s\right\rfloor"}
 
 
@@ -23,21 +52,28 @@ class Latex(Notation):
     names: ClassVar[dict[str, str]] = {"row": r"\text{row}", "pi": r"\pi", "e": "e"}
     brackets = r"\left({}\right)"
 
+    def __init__(self, equation: Equation) -> None:
+        super().__init__(equation)
+        self._stand_ins: dict[str, str] = {}  # for texts in a script that pdflatex lacks
+
     def document(self) -> str:
         first, *others = self.summands()
         lines = [f"{self.write(self.equation.response).text} &= {first}", *(rf"&\quad {s}" for s in others)]
         lines += [f"{name} &= {value}" for name, value in self.definitions()]
-        return "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"
+        key = "".join(
+            f"% {symbol} stands for {' '.join(text.split())}\n" for text, symbol in self._stand_ins.items()
+        )
+        return key + "\\begin{align*}\n" + " \\\\\n".join(lines) + "\n\\end{align*}"
 
     def number(self, value: float) -> Written:
         digits, _, exponent = shortest(value).partition("e")
         return Written(rf"{digits} \times 10^{{{int(exponent)}}}", PRODUCT) if exponent else Written(digits)
 
     def string(self, text: str) -> Written:
-        return Written(rf"\text{{``{_escape(text)}''}}")
+        return self._words(text, "``%s''")
 
     def column(self, name: str) -> Written:
-        return Written(rf"\text{{{_escape(name)}}}")
+        return self._words(name, "%s")
 
     def call(self, function: str, arguments: list[Written]) -> Written:
         inside = ", ".join(argument.text for argument in arguments)
@@ -55,6 +91,20 @@ class Latex(Notation):
             return Written(f"{self.within(left, ATOM)}^{{{right.text}}}", POWER)
         return super().binary(operator, left, right)
 
+    def _words(self, text: str, form: str) -> Written:
+        if (escaped := "".join(map(_escape, text))).isascii():
+            return Written(rf"\text{{{form % escaped}}}")
+        return Written(self._stand_ins.setdefault(text, f"w_{{{len(self._stand_ins) + 1}}}"))
 
-def _escape(text: str) -> str:
-    return text.translate(str.maketrans(_ESCAPES))
+
+def _escape(character: str) -> str:
+    """One that cannot be set comes back as it is."""
+    if character in _ESCAPES or (parts := unicodedata.normalize("NFKD", character)) == character:
+        return _ESCAPES.get(character, character)
+    if len(parts) == 2 and parts[1] in _ACCENTS:
+        if not parts[0].isascii():  # TeX has no accents for Greek letters
+            return _escape(parts[0])
+        return rf"\{_ACCENTS[parts[1]]}{{{parts[0]}}}"
+    escaped = "".join(map(_escape, parts))
+    script = _SCRIPTS.get(unicodedata.decomposition(character).partition(" ")[0])
+    return f"{script}{{{escaped}}}" if script else escaped

@@ -1,10 +1,13 @@
 """Writing expressions with only the brackets that they need. The base class writes ForwardFit's own."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
+import numpy as np
+
 from analysis.export.equation import Equation
-from analysis.model.evaluation import days_of
+from analysis.export.file_columns import level_number
 from analysis.model.expression import BINDING, PREFIX_BINDING, Node, fold, quote
 
 ATOM = 9
@@ -84,7 +87,7 @@ class Notation:
         signed = right.text.startswith("-") and binding >= SUM  # a * -b is right, but hard to read
         return Written(first + symbol + self.within(right, ATOM if signed else binding + 1), binding)
 
-    def with_value(self, operator: str, column: str, arguments: list[Written]) -> Written:
+    def with_value(self, operator: str, column: str, text: str, arguments: list[Written]) -> Written:
         """A column compared with one of its levels, or combined with a date."""
         return self.binary(operator, *arguments)
 
@@ -107,16 +110,51 @@ class Notation:
             return self.binary(node.text, *arguments)
         position = int(node.arguments[1].kind == "string")
         arguments[position] = self.value_of(texts["column"], texts["string"])
-        return self.with_value(node.text, texts["column"], arguments)
+        return self.with_value(node.text, texts["column"], texts["string"], arguments)
 
 
 class Code(Notation):
     """A notation that is computed from the user's own table, with dates as days since 1970."""
 
     def value_of(self, column: str, text: str) -> Written:
-        match self.equation.kinds[column]:
-            case "date":
-                return self.number(days_of(text))
-            case "number":
-                return self.number(float(text))
-        return self.string(text)
+        if (held := self.equation.columns[column]).has_levels:
+            return self.string(text)
+        return self.number(self._unrounded.get((column, text), level_number(text, held.kind)))
+
+    @property
+    def predicted(self) -> str:
+        """What the code's result is an estimate of."""
+        return self.equation.response.arguments[-1].text if self._scale else self.equation.design.response
+
+    def transformed_back(self, fitted: Written) -> Written:
+        """From the scale of log(y), sqrt(y) or 1/y to that of y."""
+        match self._scale:
+            case "log":
+                return self.call("exp", [fitted])
+            case "log10" | "log2":
+                return self.binary("^", self.number(float(self._scale.removeprefix("log"))), fitted)
+            case "sqrt":
+                return self.binary("^", self.call("max", [fitted, self.number(0.0)]), self.number(2.0))
+            case "/":
+                return self.binary("/", self.number(1.0), fitted)
+        return fitted
+
+    @property
+    def _scale(self) -> str:
+        match self.equation.response:
+            case Node("call", "log" | "log10" | "log2" | "sqrt" as function, (Node("column"),)):
+                return function
+            case Node("operator", "/", (Node("number", "1"), Node("column"))):
+                return "/"
+        return ""
+
+    @cached_property
+    def _unrounded(self) -> dict[tuple[str, str], float]:
+        """By column and level, where numbers serve as a category."""
+        columns = (self.equation.columns[name] for name in self.equation.known_levels)
+        return {
+            (column.name, column.cell_text(index)): float(column.values[index])
+            for column in columns
+            if not column.has_levels
+            for index in np.unique(column.values, return_index=True)[1]
+        }

@@ -4,12 +4,46 @@ import keyword
 from functools import cached_property
 from typing import ClassVar
 
+from analysis.data.clock import SECONDS_IN
+from analysis.export.file_columns import spellings
 from analysis.export.notation import COMPARISON, SUM, Code, Written
-from analysis.model.expression import BINDING
 from analysis.model.functions import FUNCTIONS
 
-_TAKEN = {"np", "data", "row", "fitted", "known", "float", "object"}
+_TAKEN = {"np", "data", "row", "fitted", "known", "float", "re"}
 _LOGIC = {"and": "np.logical_and", "or": "np.logical_or", "not": "np.logical_not"}
+_READERS = {
+    "_level": '''
+def _level(cell, levels):
+    """A reader may have made 7 of 007 and True of TRUE, or left spaces around a word."""
+    return None if cell is None else levels.get(str(cell).strip())''',
+    "_time": '''
+def _time(cell, unit):
+    """13:30 is 13.5. The unit is given in seconds, and a plain number has it already."""
+    if isinstance(cell, np.timedelta64) or hasattr(cell, 'total_seconds'):
+        return np.timedelta64(cell) / np.timedelta64(unit, 's')
+    text = str(cell).strip().lower()
+    if ':' not in text:
+        return float(text) if text not in ('', 'none', '<na>') else np.nan
+    parts = [float(part) for part in text.rstrip('apm. ').split(':')]
+    if 'm' in text:
+        parts[0] = parts[0] % 12 + 12 * ('p' in text)
+    seconds = sum(part * size for part, size in zip(parts, (3600, 60, 1)))
+    return seconds / (unit if len(parts) == 3 else 3600)''',
+    "_days": r'''
+def _days(cell, order):
+    """Since 1970. From a date, 2024-01-31, 20240131, 31/01/24 in this order, or a spreadsheet's 45322."""
+    text = str(cell).strip()
+    if text in ('', 'nan', 'NaT', 'None', '<NA>'):
+        return np.nan
+    if re.fullmatch(r'\d{5}(\.\d*)?', text):
+        return float(text) - 25569
+    text = re.sub(r'^(\d{4})(\d\d)(\d\d)(\.0)?$', r'\1-\2-\3', text)
+    if found := re.fullmatch(r'(\d+)[-/. ]+(\d+)[-/. ]+(\d+)\.?(.*)', text):
+        part = dict(zip('ymd' if len(found[1]) == 4 else order, map(int, found.groups()[:3])))
+        year = part['y'] if part['y'] > 99 else 1969 + (part['y'] - 69) % 100
+        text = f"{year}-{part['m']:02}-{part['d']:02}{found[4]}"
+    return (np.datetime64(text) - np.datetime64('1970-01-01')) / np.timedelta64(1, 'D')''',
+}
 
 
 class Python(Code):
@@ -24,7 +58,7 @@ class Python(Code):
         first, *others = self.summands()
         body = [
             f'"""{takes}."""',
-            f"# The response is {equation.design.response!r}.",
+            f"# Predicts {self.predicted!r}.",
             *["row = np.asarray(row, dtype=float)"] * uses_row,
             *(f"{self._locals[name]} = {self._reading(name)}" for name in equation.inputs),
             *(f"{self._locals[name]} = {self.write(n).text}" for name, n in equation.definitions.items()),
@@ -32,8 +66,10 @@ class Python(Code):
             *(f"fitted {summand[0]}={summand[1:]}" for summand in others),
             *self._returning(),
         ]
-        head = f"import numpy as np\n\n\ndef predict(data{', row' * uses_row}):"
-        return "\n    ".join([head, *body])
+        used = {reader[0] for reader in map(self._reader, equation.inputs) if reader}
+        imports = "import re\n\n" * ("_days" in used) + "import numpy as np"
+        function = "\n    ".join([f"\ndef predict(data{', row' * uses_row}):", *body])
+        return "\n\n".join([imports, function, *(_READERS[name] for name in sorted(used))])
 
     def number(self, value: float) -> Written:
         return Written(repr(value)) if value >= 0 else Written(repr(value), SUM)
@@ -61,26 +97,31 @@ class Python(Code):
         names = [*self.equation.inputs, *self.equation.definitions]
         return {name: name if _is_free(name) else f"_x{place}" for place, name in enumerate(names, 1)}
 
+    def _reader(self, name: str) -> tuple[str, object] | None:
+        """The function that reads the column's cells, and its second argument."""
+        column = self.equation.columns[name]
+        if column.has_levels:
+            return "_level", {text: level for level, texts in spellings(column).items() for text in texts}
+        if column.kind == "date":
+            return "_days", column.written if column.written in ("dmy", "mdy") else "ymd"
+        return ("_time", SECONDS_IN[column.written]) if column.written in SECONDS_IN else None
+
     def _reading(self, name: str) -> str:
-        kind = self.equation.kinds[name]
-        if kind == "date":
-            dates = f"np.asarray(data[{name!r}], dtype='datetime64[s]')"
-            return f"({dates} - np.datetime64('1970-01-01')) / np.timedelta64(1, 'D')"
-        return f"np.asarray(data[{name!r}], dtype={'float' if kind == 'number' else 'object'})"
+        if not (reader := self._reader(name)):
+            return f"np.asarray(data[{name!r}], dtype=float)"
+        return f"np.array([{reader[0]}(_cell, {reader[1]!r}) for _cell in np.atleast_1d(data[{name!r}])])"
 
     def _returning(self) -> list[str]:
-        """A comparison would turn a missing value or an unknown level into a plausible 0."""
-        equation = self.equation
-        compares = any(n.kind == "operator" and BINDING.get(n.text, 0) <= COMPARISON for n in equation.nodes)
+        """An unknown level would pass for the reference."""
+        equation, result = self.equation, self.transformed_back(Written("fitted")).text
         checks = [
             f"np.isin({self._locals[name]}, [{', '.join(self.value_of(name, each).text for each in levels)}])"
             for name, levels in equation.known_levels.items()
         ]
-        numbers = [name for name in equation.inputs if compares and name not in equation.known_levels]
-        checks += [f"np.isfinite({self._locals[name]})" for name in numbers]
+        checks += [f"np.isfinite({self._locals[name]})" for name in equation.compared]
         if not checks:
-            return ["return fitted"]
-        return [f"known = {' & '.join(checks)}", "return np.where(known, fitted, np.nan)"]
+            return [f"return {result}"]
+        return [f"known = {' & '.join(checks)}", f"return np.where(known, {result}, np.nan)"]
 
 
 def _is_free(name: str) -> bool:

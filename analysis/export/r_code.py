@@ -1,17 +1,21 @@
-"""The model as an R formula, in the call that fits it by least squares on the same rows."""
+"""The model as an R script: the data as we read them, our predictions, and the call that fits them again."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import ClassVar
 
+from analysis import limits
 from analysis.export.equation import columns_of
-from analysis.export.notation import ATOM, COMPARISON, SUM, Code, Written
+from analysis.export.notation import ATOM, COMPARISON, SUM, Code, Written, shortest
 from analysis.model.design import DesignTerm
 from analysis.model.expression import Node, columns_in, parse, walk
 from analysis.wording import row_runs
 
 _RESERVED = re.compile(r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_.*_)?")
 _ESCAPED = re.compile(r"""[\\"`\x00-\x1f\x7f]""")
+_MOST_CELLS = 10_000_000
+_CELLS_PER_LINE = 10
 
 
 class R(Code):
@@ -26,20 +30,19 @@ class R(Code):
         roots = [equation.response, *(term.node for term in equation.terms), *weights]
         definitions = equation.definitions_for(roots)
         used = dict.fromkeys(name for root in (*roots, *definitions.values()) for name in columns_in(root))
-        lines = [f'# {frame} <- read.csv("your file.csv", check.names = FALSE)']
-        for name in used:
-            if equation.kinds[name] == "date":
-                days = f'as.numeric(as.POSIXct({self._held(name)}, tz = "UTC")) / 86400'
-                lines.append(f"{self._held(name)} <- {days}")
-        lines += [
-            f"{self._held(name)} <- with({frame}, {self.write(n).text})" for name, n in definitions.items()
+        lines = [
+            *self._data([name for name in design.table.names if name in used and name not in definitions]),
+            "",
+            *self._function(),
+            "",
+            "# The same terms, rows and weights, by least squares. The usual tol would drop a date cubed.",
+            *self._computing(definitions),
         ]
-
         terms = ["0"] * (not design.intercept) + [
             each for term in equation.terms for each in self._term(term)
         ]
         formula = f"{self._variable(equation.response)} ~ {' + '.join(terms) or '1'}"
-        arguments = [formula, f"data = {frame}", *self._rows_and_weights(weights)]
+        arguments = [formula, f"data = {frame}", *self._rows_and_weights(weights), "tol = 1e-12"]
         return "\n".join([*lines, f"fit <- lm({', '.join(arguments)})"])
 
     def string(self, text: str) -> Written:
@@ -51,7 +54,13 @@ class R(Code):
         return Written(self._held(name) if name.startswith(".") else f"`{_escape(name)}`")
 
     def constant(self, name: str) -> Written:
-        return Written(f"seq_len(nrow({self._frame}))") if name == "row" else super().constant(name)
+        return (
+            Written(f"as.numeric({self._rows})") if name == "row" else super().constant(name)
+        )  # integers overflow
+
+    @property
+    def _rows(self) -> str:
+        return f"seq_len(nrow({self._frame}))"
 
     @cached_property
     def _frame(self) -> str:
@@ -64,14 +73,48 @@ class R(Code):
     def _held(self, name: str) -> str:
         return f"{self._frame}[[{self.string(name).text}]]"
 
+    def _data(self, names: list[str]) -> Iterator[str]:
+        """R would read the file by rules of its own."""
+        rows = self.equation.design.table.row_count
+        remedy = "Export the data with the results, and the model in another notation."
+        limits.refuse_above(_MOST_CELLS, rows * len(names), "cells to put in the R script", remedy)
+        yield "# The columns as ForwardFit read them. Dates are days since 1970."
+        yield f"{self._frame} <- data.frame(row.names = seq_len({rows}))"
+        for name in names:
+            column = self.equation.columns[name]
+            levels = [self.string(level).text for level in column.levels]
+            values = column.values.tolist()
+            cells = ["NA" if x != x else levels[int(x)] if levels else shortest(x) for x in values]
+            lines = (", ".join(cells[i : i + _CELLS_PER_LINE]) for i in range(0, rows, _CELLS_PER_LINE))
+            yield f"{self._held(name)} <- c(\n  " + ",\n  ".join(lines) + "\n)"
+
+    def _function(self) -> Iterator[str]:
+        equation, frame = self.equation, self._frame
+        yield f"# ForwardFit's predictions of {self.string(self.predicted).text}."
+        yield f"forwardfit <- function({frame}) {{"
+        yield from (f"  {line}" for line in self._computing(equation.definitions))
+        yield f"  fitted <- numeric(nrow({frame}))"
+        yield from (f"  fitted <- fitted + with({frame}, {s.removeprefix('+ ')})" for s in self.summands())
+        for name, levels in equation.known_levels.items():
+            yield f"  fitted[!{self._held(name)} %in% {self._vector(name, levels)}] <- NA"
+        yield from (f"  fitted[is.na({self._held(name)})] <- NA" for name in equation.compared)
+        yield f"  {self.transformed_back(Written('fitted')).text}"
+        yield "}"
+
+    def _computing(self, definitions: dict[str, Node]) -> Iterator[str]:
+        for name, node in definitions.items():
+            yield f"{self._held(name)} <- with({self._frame}, {self.write(node).text})"
+
+    def _vector(self, name: str, levels: tuple[str, ...]) -> str:
+        return f"c({', '.join(self.value_of(name, level).text for level in levels)})"
+
     def _term(self, term: DesignTerm) -> list[str]:
         """R codes a factor as we do only when it stands alone beside a constant."""
         name = term.node.text
         coding = term.codings.get(name) if term.node.kind == "column" else None
         if not coding or not coding.has_reference or not self.equation.design.intercept:
             return list(map(self._variable, columns_of(term)))
-        levels = ", ".join(self.value_of(name, level).text for level in coding.levels)
-        return [f"factor({self.column(name).text}, levels = c({levels}))"]
+        return [f"factor({self.column(name).text}, levels = {self._vector(name, coding.levels)})"]
 
     def _variable(self, node: Node) -> str:
         """A formula has operators of its own, makes a factor of a truth value, and repeats no constant."""
@@ -90,7 +133,7 @@ class R(Code):
         kept = f"-c({', '.join(runs)})" if len(design.rows_dropped) else ""
         weight = self.write(weights[0]) if weights else None
         if weight and kind == "frequency":
-            rows, counts = self.constant("row").text, self.within(weight, ATOM)
+            rows, counts = self._rows, self.within(weight, ATOM)
             return [
                 f"subset = rep({rows}[{kept}], {counts}[{kept}])"
                 if kept

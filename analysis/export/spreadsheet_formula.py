@@ -6,8 +6,11 @@ from typing import ClassVar
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from analysis import limits
+from analysis.data.clock import SECONDS_IN
+from analysis.data.table import SECONDS_PER_DAY
 from analysis.export.equation import Equation, is_level
-from analysis.export.notation import ATOM, COMPARISON, SUM, Code, Written
+from analysis.export.file_columns import spellings
+from analysis.export.notation import ATOM, COMPARISON, PRODUCT, SUM, Code, Written
 from analysis.model.expression import BINDING
 from analysis.model.functions import FUNCTIONS
 
@@ -22,6 +25,7 @@ class Spreadsheet(Code):
 
     def __init__(self, equation: Equation) -> None:
         super().__init__(equation)
+        self._spellings = {name: spellings(equation.columns[name]) for name in equation.known_levels}
         self._computed: dict[str, Written] = {}  # spelled out, since the user's sheet has no such columns
         for name, node in equation.definitions.items():
             self._computed[name] = self.write(node)
@@ -30,6 +34,7 @@ class Spreadsheet(Code):
     def document(self) -> str:
         first, *others = self.summands()
         total = first + "".join(summand[0] + summand[2:] for summand in others)
+        total = self.transformed_back(Written(total, SUM)).text
         # A spreadsheet would take an empty cell for 0, and an unknown level for the reference.
         known = self.equation.known_levels
         numbers = [self._cell(name) for name in self.equation.inputs if name not in known]
@@ -47,9 +52,12 @@ class Spreadsheet(Code):
     def column(self, name: str) -> Written:
         if name in self._computed:
             return self._computed[name]
-        if self.equation.kinds[name] == "date":
-            return Written(f"{self._cell(name)}-DATE(1970,1,1)", SUM)
-        return Written(self._cell(name))
+        cell, column = self._cell(name), self.equation.columns[name]
+        if column.written in SECONDS_IN:  # a sheet holds a time as a part of a day
+            return Written(f"{cell}*{SECONDS_PER_DAY // SECONDS_IN[column.written]}", PRODUCT)
+        if column.written == "digits":  # 20240131 in the user's file, but a date in Data with Results
+            cell = f"IF({cell}<10^7,{cell},DATE(INT({cell}/10^4),MOD(INT({cell}/100),100),MOD({cell},100)))"
+        return Written(f"{cell}-DATE(1970,1,1)", SUM) if column.kind == "date" else Written(cell)
 
     def call(self, function: str, arguments: list[Written]) -> Written:
         if function == "log2":
@@ -69,17 +77,20 @@ class Spreadsheet(Code):
         written = super().binary(operator, left, right)
         return _as_number(written) if written.binding == COMPARISON else written
 
-    def with_value(self, operator: str, column: str, arguments: list[Written]) -> Written:
-        if self.equation.kinds[column] in ("number", "date"):
+    def with_value(self, operator: str, column: str, text: str, arguments: list[Written]) -> Written:
+        if not self.equation.columns[column].has_levels:
             return self.binary(operator, *arguments)
-        same = self.call("EXACT", arguments)  # "=" ignores case
+        cell = self.call("TRIM", [self.column(column)])
+        texts = dict.fromkeys(re.sub(" +", " ", each) for each in self._spellings[column][text])
+        matches = [self.call("EXACT", [cell, self.string(each)]) for each in texts]  # "=" ignores case
+        same = self.call("OR", matches) if len(matches) > 1 else matches[0]
         return _as_number(same) if operator == "==" else self.unary("not", same)
 
     def _cell(self, name: str) -> str:
         return str(xl_rowcol_to_cell(1, self.equation.design.table.names.index(name)))
 
     def _is_typed_number(self, name: str) -> bool:
-        return name in self.equation.inputs and self.equation.kinds[name] in ("number", "date")
+        return name in self.equation.inputs and not self.equation.columns[name].has_levels
 
 
 def _as_number(truth: Written) -> Written:

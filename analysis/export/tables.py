@@ -13,6 +13,8 @@ from typing import Any, BinaryIO, TextIO
 import numpy as np
 
 from analysis import limits
+from analysis.data.clock import clock_text
+from analysis.data.table import SECONDS_PER_DAY
 from analysis.project.atomic import replacing
 from analysis.sheet import Sheet
 from analysis.work import Work
@@ -24,6 +26,24 @@ _MOST_COPIED_CELLS = 5_000_000
 _WORKBOOK_ROWS, _WORKBOOK_COLUMNS, _WORKBOOK_CHARACTERS = 1_048_575, 16_384, 32_767
 # A lone sign and a signed number are common levels, and harmless.
 _FORMULA = re.compile(r"\s*(?:=|@|[-+](?![0-9.]*\s*\Z))")
+
+
+class Time(str):
+    """Text in CSV, and in a workbook a part of a day that is shown as a time."""
+
+    days: float
+    in_minutes: bool
+
+    @classmethod
+    def of(cls, seconds: float, in_minutes: bool) -> "Time":
+        time = cls(clock_text(seconds, in_minutes))
+        time.days, time.in_minutes = seconds / SECONDS_PER_DAY, in_minutes
+        return time
+
+
+def defused(text: str) -> str:
+    """With an apostrophe if a spreadsheet would run it as a formula."""
+    return "'" + text if _FORMULA.match(text) else text
 
 
 def write_sheet(sheet: Sheet, path: Path, work: Work) -> None:
@@ -75,7 +95,7 @@ def _write_text(sheet: Sheet, file: TextIO, separator: str, decimal_mark: str, w
     def spelled(cell: Any) -> Any:
         if isinstance(cell, float):
             return repr(cell).removesuffix(".0").replace(".", decimal_mark)
-        return "'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell
+        return defused(cell) if isinstance(cell, str) else cell
 
     csv.writer(file, delimiter=separator).writerows(map(spelled, row) for row in _rows(sheet, work))
 
@@ -100,15 +120,18 @@ def _write_workbook(sheet: Sheet, file: BinaryIO, work: Work) -> None:
         for column, field in enumerate(sheet.fields):
             longest = max(map(len, map(str, [field.heading, *field.values[:20]])))
             page.set_column(column, column, min(max(longest + 2, 9), 40 if field.is_text else 20))
-        day, moment = (
-            book.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")
-        )
+        forms = ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss", "[h]:mm:ss", "[mm]:ss")
+        day, moment, hours, minutes = (book.add_format({"num_format": form}) for form in forms)
         for row, cells in enumerate(_rows(sheet, work)):
             for column, cell in enumerate(cells):
                 if isinstance(cell, int | float):
                     page.write_number(row, column, _AllDigits(cell))
                 elif isinstance(cell, date) and cell.year > 1900:  # a workbook has no earlier dates
                     page.write_datetime(row, column, cell, day if type(cell) is date else moment)
+                elif isinstance(cell, Time):
+                    page.write_number(
+                        row, column, _AllDigits(cell.days), minutes if cell.in_minutes else hours
+                    )
                 elif cell:
                     _write_words(page, row, column, str(cell))
         try:

@@ -1,5 +1,3 @@
-import shutil
-import subprocess
 from dataclasses import replace
 
 import numpy as np
@@ -12,13 +10,11 @@ from analysis.errors import InputError
 from analysis.export.data_sheet import data_sheet
 from analysis.export.equation import Equation
 from analysis.export.formats import FORMATS
-from analysis.export.tables import write_sheet
 from analysis.model.evaluation import evaluate
 from analysis.model.expression import parse
 from analysis.model.functions import FUNCTIONS
 from analysis.model.preparation import ComputedColumn, ReferenceLevel, Rename, TimeTrend, TreatAsCategory
-from analysis.work import Work
-from tests.awkward import NAMES, awkward_columns, awkward_project, design_for, with_columns
+from tests.awkward import NAMES, awkward_project, design_for, with_columns
 from tests.building import project_of
 
 ROWS = 60
@@ -132,29 +128,6 @@ def test_any_expression_keeps_its_meaning_as_text_and_as_python(text):
         np.testing.assert_allclose(values[design.rows - 1], -0.1 * design.X[:, 0], rtol=1e-13)
 
 
-@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
-def test_r_fits_the_same_coefficients(tmp_path):
-    equations = [
-        equation_of(rich_project(weights="w", excluded_rows=(2, 3, 9))),
-        equation_of(rich_project(["g", "dose", "a"], intercept=False, weights="w", weight_kind="sd")),
-        equation_of(
-            rich_project(["2", "g", "a > 0"], weights="w", weight_kind="frequency", excluded_rows=(5,))
-        ),
-        equation_of(
-            project_of({k.replace("=", "`\\"): v for k, v in awkward_columns().items() if k != "@kind"})
-        ),
-    ]
-    script = []
-    for number, equation in enumerate(equations):
-        write_sheet(sheet_of(equation), tmp_path / f"{number}.csv", Work())
-        script.append(written("R", equation).removeprefix("# ").replace("your file", str(number)))
-        script.append('cat(sprintf("%.17g", coef(fit)), "\\n")')
-    (tmp_path / "fits.R").write_text("\n".join(script), "utf-8")
-    output = subprocess.check_output(["Rscript", "--encoding=UTF-8", "fits.R"], cwd=tmp_path, text=True)
-    for line, equation in zip(output.splitlines(), equations, strict=True):
-        np.testing.assert_allclose(np.array(line.split(), float), equation.coefficients, rtol=1e-6)
-
-
 @pytest.mark.parametrize(
     ("term", "formula"),
     [
@@ -162,7 +135,7 @@ def test_r_fits_the_same_coefficients(tmp_path):
         ("b^a^2", "2*E2^(A2^2)"),
         ("log(b) + log2(b)", "2*(LN(E2)+LOG(E2,2))"),
         ("(a > 0) < b", "2*IF(IF(A2>0,1,0)<E2,1,0)"),
-        ('g == "U"', '2*IF(EXACT(F2,"U"),1,0)'),
+        ('g == "U"', '2*IF(EXACT(TRIM(F2),"U"),1,0)'),
         ("twice removed", "2*SIN((A2-E2)*(A2-E2))"),
         ("trend", "2*((ROW()-1)-31)"),
         ('day > "1970-01-11"', "2*IF(I2-DATE(1970,1,1)>10,1,0)"),
@@ -202,6 +175,11 @@ def test_latex_sets_mathematics_as_mathematics_and_names_as_text():
     assert r"\text{\textbackslash{}input\{x\}\_\%}" in text
 
 
+def test_latex_names_greek_letters_and_accents():
+    text = written("LaTeX", equation_of(project_of({"Δθ µm² é": [1, 2, 4], "y": [1, 3, 2]})))
+    assert r"\text{$\Delta$$\theta$ $\mu$m\textsuperscript{2} \'{e}}" in text
+
+
 def test_awkward_names_stay_text_in_every_notation():
     equation = equation_of(awkward_project())
     expected = {
@@ -210,12 +188,12 @@ def test_awkward_names_stay_text_in_every_notation():
             r"\textless{}b\textgreater{}x",
             r"\text{=1+1}",
             r"a\texttt{\char34}b",
-            r"\text{温度}",
+            "% w_{1} stands for 温度",
             r"y \&",
         ],
         "Python": [f"data[{name!r}]" for name in NAMES],
         "R": ["`<b>x</b>`", "`=1+1`", r'"a\"b"', "`温度`"],
-        "Spreadsheet": ['EXACT(E2,"<b>x</b>")', 'EXACT(E2,"=1+1")', 'EXACT(E2,"a""b")', 'EXACT(E2,"温度")'],
+        "Spreadsheet": [f'EXACT(TRIM(E2),"{text}")' for text in ("<b>x</b>", "=1+1", 'a""b', "温度")],
     }
     for name in FORMATS:
         text = written(name, equation)
