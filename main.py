@@ -4,6 +4,7 @@ import gc
 import importlib
 import os
 import sys
+from pathlib import Path
 
 from analysis import __version__, commands
 from analysis.late import late
@@ -17,6 +18,9 @@ def main(arguments: list[str] | None = None) -> int:
     if arguments is None:
         # Loading numba makes so many objects that the collector would take a tenth of a short command.
         gc.set_threshold(200_000)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # in a Windows program without a console
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     words = sys.argv[1:] if arguments is None else arguments
     try:
         return _dispatch(words)

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSettings, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QSettings, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -20,10 +20,22 @@ if TYPE_CHECKING:
 FIRST_SOURCE = "example:ozone"
 
 
+class Application(QApplication):
+    """macOS names the file that was opened in Finder by an event, not by an argument."""
+
+    file_wanted = Signal(str)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_wanted.emit(event.file())
+            return True
+        return super().event(event)
+
+
 def make_application() -> QApplication:
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
     existing = QApplication.instance()
-    application = existing if isinstance(existing, QApplication) else QApplication(["forwardfit"])
+    application = existing if isinstance(existing, QApplication) else Application(["forwardfit"])
     application.setApplicationName("ForwardFit")
     application.setOrganizationName("ForwardFit")
     application.setDesktopFileName("forwardfit")
@@ -51,5 +63,10 @@ def open_window(source: str | None) -> "Frame":
     warm_up = late_gui.warm_up.WarmUp(window)
     window.leaving.connect(warm_up.abandon)
     QTimer.singleShot(0, window, warm_up.begin)
-    QTimer.singleShot(0, window, lambda: window.open_wanted.emit(source or FIRST_SOURCE))
+    first = QTimer(window, singleShot=True)
+    first.timeout.connect(lambda: window.open_wanted.emit(source or FIRST_SOURCE))
+    first.start()
+    if isinstance(application := QApplication.instance(), Application):
+        application.file_wanted.connect(first.stop)
+        application.file_wanted.connect(window.open_wanted)
     return window

@@ -47,3 +47,32 @@ window.close()
 
 def test_an_unknown_command_is_named(cli):
     assert "no command “monitr”" in cli.error("monitr", "example:ozone")
+
+
+def test_a_program_without_a_console_has_no_streams(tmp_path):
+    code = "import sys, main; sys.stdout = sys.stderr = None; sys.exit(main.main(sys.argv[1:]))"
+    assert python("-c", code, "inspect", "example:ozone", "--save", tmp_path / "a.ffit").returncode == 0
+    assert (tmp_path / "a.ffit").exists()
+    assert python("-c", code, "inspect", tmp_path / "lost.csv").returncode == 2
+
+
+@pytest.mark.parametrize("delay", ["open_it()", "QTimer.singleShot(300, open_it)"])
+def test_a_file_that_finder_opens_takes_the_place_of_the_example(tmp_path, delay):
+    (path := tmp_path / "a.csv").write_text("x,y\n1,2\n2,5\n3,5\n")
+    code = f"""
+import os
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from gui import application, warm_up
+warm_up.WarmUp.begin = lambda self: None
+running = application.make_application()
+window = application.open_window(None)
+open_it = lambda: running.sendEvent(running, QFileOpenEvent({str(path)!r}))
+{delay}
+window.session.document.opened.connect(lambda: window.session.project.name == "a.csv" and os._exit(0))
+QTimer.singleShot(60_000, lambda: os._exit(1))
+running.exec()
+"""
+    folders = dict.fromkeys(("FORWARDFIT_STATE_DIR", "XDG_CONFIG_HOME"), str(tmp_path))
+    result = python("-c", code, QT_QPA_PLATFORM="offscreen", **folders)
+    assert result.returncode == 0, result.stderr

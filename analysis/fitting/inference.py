@@ -7,8 +7,7 @@ from scipy.special import fdtrc, stdtr, stdtrit
 
 from analysis.arrays import Floats, Ints
 from analysis.fitting.fit import Fit
-from analysis.fitting.least_squares import LeastSquares
-from analysis.model.building import is_constant
+from analysis.fitting.least_squares import LeastSquares, making_one
 
 SELECTION_CAVEAT = (
     "If the terms were chosen on these same rows, p-values are too small and intervals too narrow."
@@ -58,18 +57,32 @@ def term_tests(fit: Fit) -> list[TermTest]:
         positions = np.searchsorted(columns, np.array(term.columns))
         tests.append(_test(fit, term.text, positions[ordinary.solution.independent[positions]]))
     if len(predictors := _predictors(ordinary)):
-        together = _test(fit, "All terms", predictors)
+        together = _test(fit, "All terms", *_beyond_a_constant(ordinary, predictors))
         tests.append(replace(together, sequential=together.adjusted))
     return tests
 
 
-def _test(fit: Fit, name: str, positions: Ints) -> TermTest:
-    solution, df = fit.ordinary.solution, len(positions)
+def _beyond_a_constant(fit: LeastSquares, predictors: Ints) -> tuple[Ints, Floats | None]:
+    """Where the predictors add up to a constant, the contrasts of their coefficients that leave it free."""
+    columns = fit.design.columns_of(fit.model)[predictors]
+    if fit.design.intercept or (one := making_one(fit.design, columns)) is None:
+        return predictors, None
+    pivot = np.argmax(np.abs(one) * fit.design.scaled.x_scale[columns])
+    contrasts = np.eye(len(one))
+    contrasts[pivot] -= one / one[pivot]
+    return predictors, np.delete(contrasts, pivot, axis=1)
+
+
+def _test(fit: Fit, name: str, positions: Ints, contrasts: Floats | None = None) -> TermTest:
+    def tested(values: Floats) -> Floats:
+        return values[..., positions] if contrasts is None else values[..., positions] @ contrasts
+
+    solution, df = fit.ordinary.solution, len(positions) - (contrasts is not None)
     if not df:
         return TermTest(name, 0, np.nan, np.nan, np.nan, np.nan)
     coefficients = (fit.robust or fit.ordinary).coefficients
-    f = _quadratic_form(coefficients[positions], fit.covariance_root[:, positions]) / df
-    adjusted = _quadratic_form(solution.coefficients[positions], solution.root[:, positions])
+    f = _quadratic_form(tested(coefficients), tested(fit.covariance_root)) / df
+    adjusted = _quadratic_form(tested(solution.coefficients), tested(solution.root))
     sums = (np.nan, np.nan) if fit.robust else (float(solution.effects[positions].sum()), adjusted)
     return TermTest(name, df, *sums, f, float(fdtrc(df, fit.residual_df, f)))
 
@@ -87,8 +100,7 @@ def _quadratic_form(coefficients: Floats, root: Floats) -> float:
 
 def _predictors(fit: LeastSquares) -> Ints:
     """Positions of the columns that are neither constant nor aliased."""
-    terms = [fit.design.terms[index] for index in fit.model]
-    varying = [False] * fit.design.intercept + [not is_constant(t.node) for t in terms for _ in t.columns]
+    varying = [np.ptp(fit.design.X[:, j]) > 0 for j in fit.design.columns_of(fit.model)]
     return np.flatnonzero(fit.solution.independent & varying)
 
 

@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.arrays import Floats
+from analysis.arrays import Floats, Ints
 from analysis.fitting import criteria
 from analysis.fitting.accurate import Problem, Solution, solve_accurately
 from analysis.fitting.rounding_errors import low_parts_of
-from analysis.model.building import is_constant
 from analysis.model.design import Design, Model
 from analysis.model.expression import parse
 from analysis.work import Work
+
+_SPANNED = 1e-10  # of a constant column's length
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,7 @@ class LeastSquares:
     def residual_df(self) -> int:
         return self.design.n - self.rank
 
-    @property
+    @cached_property
     def centred(self) -> bool:
         return has_constant(self.design, self.model)
 
@@ -102,8 +103,18 @@ def least_squares(design: Design, model: Model, work: Work) -> LeastSquares:
 
 
 def has_constant(design: Design, model: Model) -> bool:
-    """The automatic one, or a term such as `x^0`."""
-    return design.intercept or any(is_constant(design.terms[index].node) for index in model)
+    """The automatic one, a column of ones, or columns that add up to one, as shares and indicators do."""
+    return design.intercept or making_one(design, design.columns_of(model)) is not None
+
+
+def making_one(design: Design, columns: Ints) -> Floats | None:
+    """Coefficients with which these columns give 1 in every row, if there are any."""
+    X = design.scaled.X[:, columns]
+    one = np.ones(design.n) if design.weights is None else np.sqrt(design.weights)
+    coefficients = np.linalg.lstsq(X, one)[0]
+    if np.linalg.norm(X @ coefficients - one) > _SPANNED * np.linalg.norm(one):
+        return None
+    return np.asarray(coefficients / design.scaled.x_scale[columns])
 
 
 def sum_of_squares(values: Floats, weights: Floats | None, centred: bool) -> float:

@@ -5,10 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFontDatabase, QTextCursor
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QTabBar
 
-from analysis.errors import InputError
 from analysis.export.equation import Equation
 from analysis.export.formats import FORMATS
 from analysis.late import late
@@ -27,21 +26,23 @@ if TYPE_CHECKING:
     from analysis.fitting.fit import Fit
 
 
-class _Texts(NamedTuple):
+_SHOWN_AT_EACH_END = 200  # lines; an R script also holds the table
+
+
+class _Text(NamedTuple):
     summary: str
-    written: dict[str, str | InputError]  # by format
+    whole: str  # not taken from the box, which would alter no-break spaces
+    shown: str
 
 
-def _texts(project: Project, fitting: Step[Fit], work: Work) -> _Texts:
+def _text(project: Project, fitting: Step[Fit], notation: str, work: Work) -> _Text:
     fit = fitting.run(work)
-    equation = Equation(project, fit.design, fit.model, fit.coefficients)
-    written: dict[str, str | InputError] = {}
-    for name, each in FORMATS.items():
-        try:
-            written[name] = each.notation(equation).document()
-        except InputError as error:
-            written[name] = error
-    return _Texts(late.fitting.sheets.summary(fit), written)
+    whole = FORMATS[notation].notation(Equation(project, fit.design, fit.model, fit.coefficients)).document()
+    lines = whole.split("\n")
+    if len(middle := lines[_SHOWN_AT_EACH_END:-_SHOWN_AT_EACH_END]) > _SHOWN_AT_EACH_END:
+        gap = f"[{len(middle):,} lines are not shown here, but are copied and saved]"
+        lines[_SHOWN_AT_EACH_END:-_SHOWN_AT_EACH_END] = [gap]
+    return _Text(late.fitting.sheets.summary(fit), whole, "\n".join(lines))
 
 
 def _write(text: str, path: Path, _: Work) -> None:
@@ -70,8 +71,8 @@ class ModelDialog(FormDialog):
             self.form.addRow(widget)
         self.form.addRow(choices)
 
-        self._task: Task[_Texts] = self.own_task(self._session.jobs, "Writing the model", self._show)
-        self._tabs.currentChanged.connect(self._show)
+        self._task: Task[_Text] = self.own_task(self._session.jobs, "Writing the model", self._show)
+        self._tabs.currentChanged.connect(self._request)
         self._session.selection.without_outliers_changed.connect(self._request)
         self._save.clicked.connect(self._to_file)
         self._session.model_changed.connect(self._request)
@@ -90,23 +91,20 @@ class ModelDialog(FormDialog):
         session = self._session
         self._without.follow()
         if session.design and session.model is not None:
-            self._task.request(_texts, session.project, session.study.fitting(session.model))
+            self._task.request(_text, session.project, session.study.fitting(session.model), self._format)
         else:
             self._task.clear()
 
     def _show(self) -> None:
-        texts = self._task.complete
-        written = texts.written[self._format] if texts else ""
-        self._summary.setText(
-            f"{texts.summary} {rows_sentence(self._session)}".strip()
-            if texts
-            else ""
-            if self._task.error
-            else "Fitting…"
+        text, error = self._task.complete, self._task.error
+        waiting = "" if error else "Fitting…"
+        self._summary.setText(f"{text.summary} {rows_sentence(self._session)}".strip() if text else waiting)
+        self._written = text.whole if text else ""
+        self.text.setPlainText(text.shown if text else "")
+        self.text.moveCursor(
+            QTextCursor.MoveOperation.End if self._format == "R" else QTextCursor.MoveOperation.Start
         )
-        self._written = written if isinstance(written, str) else ""  # the box would alter no-break spaces
-        self.text.setPlainText(self._written)
-        self.error.setText(self._task.error if isinstance(written, str) else str(written))
+        self.error.setText(error)
         self._use.setText(FORMATS[self._format].use)
         for button in (self.confirm, self._save):
             button.setEnabled(bool(self._written))

@@ -241,3 +241,22 @@ def test_bands_survive_a_cubic_in_calendar_years(method):
         fit = fit_of({"x": x - origin, "y": DATA["y"]}, ["x", "x^2", "x^3"], {"method": method})
         reaches.append(predict(fit, table_of({"x": x - origin}), ModelSpec()).estimates.confidence_reach)
     np.testing.assert_allclose(*reaches, rtol=1e-4)
+
+
+@pytest.mark.parametrize("terms", [["ones", "x"], ["x", "fives"], ["share", "1 - share", "x"], ["g", "x"]])
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_a_model_that_spans_a_constant_has_one(terms, weights):
+    random = np.random.default_rng(4)
+    columns = {name: random.uniform(0.5, 1, 30) for name in ("x", "share", "w")}
+    columns |= {"ones": np.ones(30), "fives": np.full(30, 5), "g": ["a", "b", "c"] * 10}
+    columns["y"] = 50 + columns["x"] + random.normal(size=30)
+
+    def summary(terms, intercept):
+        design = design_of(columns, terms, response="y", weights=weights, intercept=intercept)
+        fit = fit_model(design, design.full_model, FitOptions(), 1, Work())
+        together = term_tests(fit)[-1]
+        return fit.ordinary.total, fit.adjusted_r_squared, together.df, together.f, together.adjusted
+
+    usual = [term for term in terms if term not in ("ones", "fives", "1 - share")]
+    assert summary(terms, False) == pytest.approx(summary(usual, True), rel=1e-9)
+    assert summary(["x"], False)[0] > 100 * summary(usual, True)[0]

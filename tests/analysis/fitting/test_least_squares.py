@@ -145,8 +145,8 @@ def test_the_constant_alone_explains_exactly_nothing():
 
 
 def test_r_squared_without_a_constant_is_uncentred():
-    fit = fit_of({"x": [1, 1], "y": [1, 3]}, intercept=False)
-    assert (fit.centred, r_squared(fit)) == (False, pytest.approx(0.8))
+    fit = fit_of({"x": [1, 2], "y": [1, 3]}, intercept=False)
+    assert (fit.centred, r_squared(fit)) == (False, pytest.approx(7**2 / (5 * 10)))
 
 
 def test_criteria_equal_the_normal_likelihood():

@@ -125,3 +125,16 @@ def test_the_copied_function_gives_the_recommended_fit(window):
     data = {column.name: list(map(column.cell, range(80))) for column in project.table.columns}
     fit = window.session.recommending.complete.fit
     np.testing.assert_allclose(namespace["predict"](data)[fit.design.rows - 1], fit.fitted)
+
+
+def test_a_long_r_script_is_shown_in_part_and_copied_whole(window):
+    x = np.arange(4000.0)
+    load(window, project_of({"x": x, "y": x + np.random.default_rng(1).normal(size=len(x))}))
+    action(window, "Export Model…").trigger()
+    dialog = dialog_of(window, ModelDialog)
+    control(dialog, "Notation").setCurrentIndex(3)
+    settle(window)
+    shown = dialog.text.toPlainText()
+    assert "not shown" in shown and "fit <- lm(" in shown and " 3000," not in shown
+    dialog.confirm.click()
+    assert " 3000," in QApplication.clipboard().text()
