@@ -39,7 +39,7 @@ def _run(request: Request) -> Output:
         further.append(sheets.row_sheet(fit))
         fields["rows"] = {_key(field.heading): field.values for field in further[-1].fields}
     if new_rows:
-        predictions = predict(fit, new_rows, project.model)
+        predictions = predict(fit, new_rows)
         further.append(sheets.prediction_sheet(predictions))
         fields["predictions"] = _prediction_fields(predictions)
         notes += filter(None, [sheets.prediction_warning(predictions), *predictions.notes])
@@ -78,14 +78,14 @@ def _fields(fit: Fit) -> dict[str, Any]:
 
 def _prediction_fields(predictions: Predictions) -> dict[str, Any]:
     estimates = predictions.estimates
-    values = estimates.values
     return {
-        "values": values,
+        "values": estimates.values,
+        "means": estimates.means,
         "standard_errors": estimates.standard_errors,
-        "confidence_lower": values - estimates.confidence_reach,
-        "confidence_upper": values + estimates.confidence_reach,
-        "prediction_lower": values - estimates.prediction_reach,
-        "prediction_upper": values + estimates.prediction_reach,
+        "confidence_lower": estimates.confidence[0],
+        "confidence_upper": estimates.confidence[1],
+        "prediction_lower": estimates.prediction[0],
+        "prediction_upper": estimates.prediction[1],
         "extrapolated": predictions.extrapolated,
         "remarks": predictions.remarks,
     }

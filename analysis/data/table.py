@@ -25,6 +25,7 @@ class Column:
     values: Floats  # (rows,) the number, days since 1970, or an index into `levels`; NaN if missing
     levels: tuple[str, ...] = ()  # of a category or text column; a category's first is its reference
     identifier: bool = False  # names the rows, so it is no predictor by default
+    expression: str = ""  # of a computed column
     # Exported code must understand the file's own cells.
     written: Written = ""
     spellings: tuple[tuple[str, str], ...] = ()  # each other spelling of a level, and that level

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from analysis.arrays import Floats
-from analysis.data.table import Column
-from analysis.export.file_columns import file_columns
+from analysis.data.table import Column, Table
+from analysis.export.file_columns import file_columns, level_number
 from analysis.model.design import Design, DesignTerm, Model
-from analysis.model.expression import BINDING, Node, columns_in, fold, parse, walk
+from analysis.model.expression import BINDING, Node, columns_in, fold, number_node, parse, walk
+from analysis.model.functions import CATEGORY
+from analysis.model.outcome import Outcome, outcome_of
 from analysis.model.preparation import ComputedColumn, TimeTrend, trend_origin
 from analysis.project.project import Project
 
@@ -33,14 +35,40 @@ class Equation:
     @cached_property
     def summands(self) -> list[Summand]:
         factors: list[Node | None] = [None] * self.design.intercept
-        factors += [node for term in self.terms for node in columns_of(term)]
+        factors += [node for term in self.terms for node in columns_of(term, self.design.table)]
         pairs = zip(self.coefficients.tolist(), factors, strict=True)
         return [(value, node) for value, node in pairs if abs(value) > 0] or [(0.0, None)]
 
     @cached_property
+    def outcome(self) -> Outcome:
+        return outcome_of(self.design, self.model)
+
+    @cached_property
+    def guarded_summands(self) -> list[Summand]:
+        """With each column held near the data, if the model asks for that."""
+        held = self.outcome.held
+
+        def combine(node: Node, arguments: list[Node]) -> Node:
+            if [each.kind for each in node.arguments] == ["column", "string"] and node.arguments[
+                0
+            ].text in held:
+                code = level_number(
+                    node.arguments[1].text, self.design.table.column(node.arguments[0].text).kind
+                )
+                arguments[1] = number_node(code)
+            return (
+                held.get(node.text, node)
+                if node.kind == "column"
+                else Node(node.kind, node.text, tuple(arguments))
+            )
+
+        return [(value, node and fold(node, combine)) for value, node in self.summands]
+
+    @cached_property
     def known_levels(self) -> dict[str, tuple[str, ...]]:
         """By category. The model says nothing about any other level."""
-        known = {name: coding.levels for term in self.terms for name, coding in term.codings.items()}
+        codings = (each for term in self.terms for each in term.codings.items())
+        known = {name: coding.levels for name, coding in codings if name not in self.outcome.held}
         columns = map(self.design.table.column, self.inputs)
         return {column.name: column.levels for column in columns if column.has_levels} | known
 
@@ -58,7 +86,7 @@ class Equation:
     @cached_property
     def nodes(self) -> list[Node]:
         """Every node of the terms and of their definitions."""
-        roots = [*(term.node for term in self.terms), *self.definitions.values()]
+        roots = [*(term.node for term in self.terms), *self.definitions.values(), *self.outcome.held.values()]
         return [node for root in roots for node in walk(root)]
 
     @cached_property
@@ -88,19 +116,22 @@ class Equation:
         return Node("operator", "-", (Node("row", "row"), origin))
 
 
-def columns_of(term: DesignTerm) -> list[Node]:
+def columns_of(term: DesignTerm, table: Table) -> list[Node]:
     """One expression for each of the term's columns: a category becomes a comparison with one level."""
-    return [_indicating(term.node, dict(zip(term.codings, each, strict=True))) for each in term.column_levels]
+    levels = (dict(zip(term.codings, each, strict=True)) for each in term.column_levels)
+    return [_indicating(term.node, each, table) for each in levels]
 
 
 def is_level(column: str, level: str) -> Node:
     return Node("operator", "==", (Node("column", column), Node("string", level)))
 
 
-def _indicating(root: Node, levels: Mapping[str, str]) -> Node:
+def _indicating(root: Node, levels: Mapping[str, str], table: Table) -> Node:
     def combine(node: Node, arguments: list[Node]) -> Node:
-        if node.kind == "column" and node.text in levels:
+        if node.kind == "column" and node.text in levels and table.column(node.text).has_levels:
             return is_level(node.text, levels[node.text])
+        if (node.kind, node.text) == ("call", CATEGORY):
+            return is_level(arguments[0].text, levels[arguments[0].text])
         if any(argument.kind == "string" for argument in node.arguments):
             return node
         return Node(node.kind, node.text, tuple(arguments))

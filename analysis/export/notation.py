@@ -6,9 +6,10 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from analysis.export.equation import Equation
+from analysis.export.equation import Equation, Summand
 from analysis.export.file_columns import level_number
 from analysis.model.expression import BINDING, PREFIX_BINDING, Node, fold, quote
+from analysis.model.outcome import SUM_OF_TERMS
 
 ATOM = 9
 COMPARISON, SUM, PRODUCT, POWER = (BINDING[symbol] for symbol in ("==", "+", "*", "^"))
@@ -44,10 +45,14 @@ class Notation:
 
     def summands(self) -> Iterator[str]:
         """Each but the first begins with its sign."""
-        for position, (value, node) in enumerate(self.equation.summands):
+        for position, (value, node) in enumerate(self._addends):
             sign = ("- " if value < 0 else "+ ") if position else "-" * (value < 0)
             number = self.number(abs(value))
             yield sign + (self.binary("*", number, self.write(node)) if node else number).text
+
+    @property
+    def _addends(self) -> list[Summand]:
+        return self.equation.summands
 
     def write(self, root: Node) -> Written:
         return fold(root, self._combine)
@@ -124,29 +129,19 @@ class Code(Notation):
     @property
     def predicted(self) -> str:
         """What the code's result is an estimate of."""
-        return self.equation.response.arguments[-1].text if self._scale else self.equation.design.response
-
-    def transformed_back(self, fitted: Written) -> Written:
-        """From the scale of log(y), sqrt(y) or 1/y to that of y."""
-        match self._scale:
-            case "log":
-                return self.call("exp", [fitted])
-            case "log10" | "log2":
-                return self.binary("^", self.number(float(self._scale.removeprefix("log"))), fitted)
-            case "sqrt":
-                return self.binary("^", self.call("max", [fitted, self.number(0.0)]), self.number(2.0))
-            case "/":
-                return self.binary("/", self.number(1.0), fitted)
-        return fitted
+        return self.equation.outcome.name
 
     @property
-    def _scale(self) -> str:
-        match self.equation.response:
-            case Node("call", "log" | "log10" | "log2" | "sqrt" as function, (Node("column"),)):
-                return function
-            case Node("operator", "/", (Node("number", "1"), Node("column"))):
-                return "/"
-        return ""
+    def _addends(self) -> list[Summand]:
+        return self.equation.guarded_summands
+
+    def transformed_back(self, fitted: Written) -> Written:
+        """From the sum of the terms to the prediction."""
+
+        def combine(node: Node, arguments: list[Written]) -> Written:
+            return fitted if node is SUM_OF_TERMS else self._combine(node, arguments)
+
+        return fold(self.equation.outcome.node, combine)
 
     @cached_property
     def _unrounded(self) -> dict[tuple[str, str], float]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import ClassVar
 
+import numpy as np
+
 from analysis import limits
 from analysis.export.equation import columns_of
 from analysis.export.notation import ATOM, COMPARISON, SUM, Code, Written, shortest
@@ -85,8 +87,7 @@ class R(Code):
             levels = [self.string(level).text for level in column.levels]
             values = column.values.tolist()
             cells = ["NA" if x != x else levels[int(x)] if levels else shortest(x) for x in values]
-            lines = (", ".join(cells[i : i + _CELLS_PER_LINE]) for i in range(0, rows, _CELLS_PER_LINE))
-            yield f"{self._held(name)} <- c(\n  " + ",\n  ".join(lines) + "\n)"
+            yield f"{self._held(name)} <- {_wrapped(cells)}"
 
     def _function(self) -> Iterator[str]:
         equation, frame = self.equation, self._frame
@@ -113,7 +114,7 @@ class R(Code):
         name = term.node.text
         coding = term.codings.get(name) if term.node.kind == "column" else None
         if not coding or not coding.has_reference or not self.equation.design.intercept:
-            return list(map(self._variable, columns_of(term)))
+            return list(map(self._variable, columns_of(term, self.equation.design.table)))
         return [f"factor({self.column(name).text}, levels = {self._vector(name, coding.levels)})"]
 
     def _variable(self, node: Node) -> str:
@@ -132,6 +133,11 @@ class R(Code):
         )
         kept = f"-c({', '.join(runs)})" if len(design.rows_dropped) else ""
         weight = self.write(weights[0]) if weights else None
+        if design.errors and not design.errors.is_plain and design.weights is not None:
+            by_row = np.zeros(design.table.row_count)
+            by_row[design.rows - 1] = design.weights
+            rows = _wrapped(list(map(str, design.rows.tolist())))
+            return [f"subset = {rows}", f"weights = {_wrapped(list(map(shortest, by_row.tolist())))}"]
         if weight and kind == "frequency":
             rows, counts = self._rows, self.within(weight, ATOM)
             return [
@@ -146,6 +152,11 @@ class R(Code):
             )
             arguments.append(f"weights = {inverse_variance}")
         return arguments
+
+
+def _wrapped(cells: list[str]) -> str:
+    lines = (", ".join(cells[i : i + _CELLS_PER_LINE]) for i in range(0, len(cells), _CELLS_PER_LINE))
+    return "c(\n  " + ",\n  ".join(lines) + "\n)"
 
 
 def _escape(text: str) -> str:

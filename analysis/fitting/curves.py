@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
-from analysis.data.table import Column
+from analysis.data.table import Column, Table
 from analysis.fitting.fit import Fit
 from analysis.fitting.new_rows import matrix_at, typical_row, typical_text, variables_of
 from analysis.fitting.prediction import estimates_at
@@ -37,6 +37,10 @@ class Curves:
     confidence: tuple[Floats, Floats]  # the band's lower and upper edge, each (curves, grid)
     prediction: tuple[Floats, Floats]
 
+    def heights(self, coefficients: Floats) -> Floats:
+        """(curves, grid)"""
+        return self.fit.outcome.predicted(self.X @ coefficients)
+
 
 @dataclass(frozen=True, eq=False)
 class Section:
@@ -49,8 +53,10 @@ class Section:
     adjustment: Floats | None  # (n, p): the first model's columns with the others held, less its own
 
     def points(self, coefficients: Floats) -> Floats:
-        y = self.curves[0].fit.design.y
-        return y if self.adjustment is None else y + self.adjustment @ coefficients
+        fit = self.curves[0].fit
+        return fit.outcome.restored(
+            fit.design.y + (0 if self.adjustment is None else self.adjustment @ coefficients)
+        )
 
 
 def axis_of(column: Column) -> Axis:
@@ -81,12 +87,14 @@ def section_along(along: Column, fits: Sequence[Fit]) -> Section:
     group = None if along.has_levels else _grouping(others)
     held = {each: typical_row(each) for each in others if each is not group}
 
-    def matrix(fit: Fit, varied: list[Column]) -> Floats:
+    def among_held(varied: list[Column]) -> Table:
         rows = len(varied[0].values)
         fixed = [replace(each, values=np.full(rows, each.values[row])) for each, row in held.items()]
-        return matrix_at(design, fit.model, [*varied, *fixed], rows)
+        return Table((*varied, *fixed))
 
-    values, grid, breaks = _grid(along)
+    values, grid, breaks = _grid(
+        along, any(along.name in design.terms[t].codings for f in fits for t in f.model)
+    )
     codes, groups = _levels_present(group.values) if group else (np.zeros(1, dtype=np.int64), None)
     on_grid = [replace(along, values=np.tile(values, len(codes)))]
     on_rows = [along]
@@ -96,11 +104,11 @@ def section_along(along: Column, fits: Sequence[Fit]) -> Section:
     return Section(
         axis_of(along),
         grid,
-        tuple(_curves(fit, matrix(fit, on_grid), breaks) for fit in fits),
+        tuple(_curves(fit, among_held(on_grid), breaks) for fit in fits),
         groups,
         tuple(f"{group.name} = {group.levels[code]}" for code in codes) if group else (),
         tuple(f"{each.name} = {typical_text(each)}" for each in held),
-        matrix(first, on_rows) - first.ordinary.X if held else None,
+        matrix_at(design, first.model, among_held(on_rows)) - first.ordinary.X if held else None,
     )
 
 
@@ -121,7 +129,7 @@ def _positions(column: Column, values: Floats) -> Floats:
     return 1970 + values / _DAYS_PER_YEAR if column.kind == "date" else values
 
 
-def _grid(along: Column) -> tuple[Floats, Floats, Mask]:
+def _grid(along: Column, coded: bool) -> tuple[Floats, Floats, Mask]:
     """The variable's values, their positions on the axis, and where the curve is broken."""
     if along.has_levels:
         codes = _levels_present(along.values)[0]
@@ -133,17 +141,18 @@ def _grid(along: Column) -> tuple[Floats, Floats, Mask]:
         )
     # Quantiles add detail where the rows crowd, as near the origin of a logarithm.
     quantiles = np.quantile(along.values, np.linspace(0, 1, _GRID // 2))
-    values = np.unique(np.concatenate([np.linspace(quantiles[0], quantiles[-1], _GRID), quantiles]))
+    evenly = np.linspace(quantiles[0], quantiles[-1], _GRID)
+    values = np.unique(along.values if coded else np.concatenate([evenly, quantiles]))
     return values, _positions(along, values), np.zeros(len(values), dtype=bool)
 
 
-def _curves(fit: Fit, X: Floats, breaks: Mask) -> Curves:
-    estimates = estimates_at(fit, X)
+def _curves(fit: Fit, rows: Table, breaks: Mask) -> Curves:
+    estimates = estimates_at(fit, rows)
     middle = estimates.values.reshape(-1, len(breaks))
 
-    def band(reach: Floats) -> tuple[Floats, Floats]:
-        reach = reach.reshape(middle.shape) * ~breaks
-        return middle - reach, middle + reach
+    def band(edges: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+        low, high = (np.where(breaks, middle, edge.reshape(middle.shape)) for edge in edges)
+        return low, high
 
-    broken = np.where(breaks[:, None], np.nan, X.reshape(*middle.shape, -1))
-    return Curves(fit, broken, band(estimates.confidence_reach), band(estimates.prediction_reach))
+    broken = np.where(breaks[:, None], np.nan, estimates.X.reshape(*middle.shape, -1))
+    return Curves(fit, broken, band(estimates.confidence), band(estimates.prediction))

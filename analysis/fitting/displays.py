@@ -29,7 +29,6 @@ from analysis.fitting.sheets import (
 )
 from analysis.fitting.solvers import compare_solvers
 from analysis.model.design import Design, Model
-from analysis.model.spec import ModelSpec
 from analysis.sheet import Sheet
 from analysis.step import Step
 from analysis.work import Work
@@ -144,11 +143,11 @@ def typical_values(design: Design, model: Model, _: Work) -> dict[Column, str]:
     return {each: typical_text(each) for each in variables_of(design, model)}
 
 
-def predicted(fit: Fit, given: Table | dict[str, str], spec: ModelSpec, _: Work) -> Predicted:
+def predicted(fit: Fit, given: Table | dict[str, str], _: Work) -> Predicted:
     """A fault in the values is part of the result: it belongs beside them, not over them."""
     try:
         table = given if isinstance(given, Table) else typed_row(variables_of(fit.design, fit.model), given)
-        predictions = predict(fit, table, spec)
+        predictions = predict(fit, table)
     except InputError as error:
         return Predicted(None, "", str(error))
     message = " ".join([prediction_sentence(predictions), *predictions.notes])

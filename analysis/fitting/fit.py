@@ -6,16 +6,19 @@ from functools import cached_property
 import numpy as np
 
 from analysis.arrays import Floats, Mask
+from analysis.data.table import Table
 from analysis.errors import InputError
 from analysis.fitting import criteria
 from analysis.fitting.aliasing import aliasing_notes, involved
 from analysis.fitting.influence import Influence, hc3_root, influence_of
 from analysis.fitting.least_squares import LeastSquares, least_squares
+from analysis.fitting.new_rows import matrix_at
 from analysis.fitting.options import SOLVERS, FitOptions
 from analysis.fitting.robust.options import ROBUST_NAMES
 from analysis.fitting.robust.result import RobustFit
 from analysis.late import late
 from analysis.model.design import Design, Model
+from analysis.model.outcome import Outcome, outcome_of
 from analysis.wording import count, rows_phrase
 from analysis.work import Work
 
@@ -83,6 +86,17 @@ class Fit:
         return np.where(self.identified, np.hypot.reduce(self.covariance_root, axis=0, initial=0.0), np.nan)
 
     @cached_property
+    def outcome(self) -> Outcome:
+        """Outside a recommendation, a model predicts its response as typed."""
+        return outcome_of(self.design, self.model) if self.design.errors else Outcome(self.design.response)
+
+    def at(self, rows: Table) -> tuple[Floats, Floats]:
+        """The fitted values of new rows, and their slopes in each coefficient. NaN where undefined."""
+        X = matrix_at(self.design, self.model, rows)
+        X[np.isnan(X).any(axis=1)] = np.nan
+        return X @ self.coefficients, X
+
+    @cached_property
     def influence(self) -> Influence:
         """On least squares, whatever the method."""
         return influence_of(self.ordinary)
@@ -131,7 +145,9 @@ def fit_model(design: Design, model: Model, options: FitOptions, seed: int, work
         ordinary.coefficients,
         ordinary.residuals,
         ordinary.sse,
-        ordinary.residual_sd * ordinary.solution.root,
+        ordinary.residual_sd
+        * ordinary.solution.root
+        * (design.errors.inflation**0.5 if design.errors else 1.0),
         ordinary.solution.independent,
         tuple(aliasing_notes(ordinary)),
     )

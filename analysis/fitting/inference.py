@@ -35,9 +35,11 @@ class TermTest:
     p: float
 
 
-def t_multiplier(fit: Fit) -> float:
-    """An interval reaches this many standard errors to either side."""
-    return float(-stdtrit(fit.residual_df, (1 - fit.options.level) / 2)) if fit.residual_df > 0 else np.nan
+def t_multiplier(fit: Fit, tails: float = np.inf) -> float:
+    """An interval reaches this many standard errors to either side. `tails` are a single row's."""
+    if fit.residual_df <= 0:
+        return np.nan
+    return float(-stdtrit(fit.residual_df / (1 + fit.residual_df / tails), (1 - fit.options.level) / 2))
 
 
 def coefficient_tests(fit: Fit) -> CoefficientTests:

@@ -25,11 +25,11 @@ _RANGE_DIGITS = 4
 
 
 def variables_of(design: Design, *models: Model) -> list[Column]:
-    """What the models' terms are computed from, on the design's rows. The row number may be one."""
-    names = dict.fromkeys(
-        name for model in models for index in model for name in design.terms[index].variables
-    )
-    return [variable(design, name) for name in names]
+    """What the models' terms and spread are computed from, on the design's rows; perhaps the row number."""
+    names = [name for model in models for index in model for name in design.terms[index].variables]
+    if design.errors and design.errors.column:
+        names.append(design.errors.column)
+    return [variable(design, name) for name in dict.fromkeys(names)]
 
 
 def variable(design: Design, name: str) -> Column:
@@ -57,11 +57,15 @@ def typical_text(column: Column) -> str:
     return column.cell_text(row)
 
 
-def matrix_at(design: Design, model: Model, values: Sequence[Column], rows: int) -> Floats:
-    """`values` are the model's variables, with the levels that they have in the design's table."""
+def table_of(columns: Sequence[Column], rows: int) -> Table:
+    """A model may have no variable, but a table needs a column."""
+    return Table(tuple(columns) or (Column("", "number", np.zeros(rows)),))
+
+
+def matrix_at(design: Design, model: Model, rows: Table) -> Floats:
+    """`rows` holds the model's variables, with the levels that they have in the design's table."""
     terms = tuple(replace(term, node=with_row_as_column(term.node, "row")) for term in design.terms)
-    table = Table(tuple(values) or (Column("", "number", np.zeros(rows)),))
-    return replace(design, terms=terms).matrix_for(model, table)
+    return replace(design, terms=terms).matrix_for(model, rows)
 
 
 def typed_row(variables: Sequence[Column], texts: Mapping[str, str]) -> Table:
@@ -75,7 +79,7 @@ def typed_row(variables: Sequence[Column], texts: Mapping[str, str]) -> Table:
             raise InputError(f"Type a value for “{each.name}”.")
         value, levels = (0.0, (cell,)) if isinstance(cell, str) else (cell, ())
         columns.append(Column(each.name, each.kind, np.array([value]), levels))
-    return Table(tuple(columns) or (Column("", "number", np.zeros(1)),))
+    return table_of(columns, 1)
 
 
 def read_new_rows(path: Path, reading: ReadOptions, edits: Sequence[Edit], work: Work) -> Table:

@@ -9,23 +9,31 @@ from analysis.data.table import Column, Table
 from analysis.fitting.aliasing import estimable
 from analysis.fitting.fit import Fit
 from analysis.fitting.inference import t_multiplier
-from analysis.fitting.new_rows import matched, matrix_at, variables_of
+from analysis.fitting.new_rows import matched, table_of, variables_of
 from analysis.model.design import Design
-from analysis.model.evaluation import evaluate_numbers
-from analysis.model.expression import columns_in, parse
-from analysis.model.spec import ModelSpec
+from analysis.model.error_law import ErrorLaw
+from analysis.model.evaluation import evaluate, evaluate_numbers
+from analysis.model.expression import columns_in, parse, substituted
 
 _SLACK = 1e-6  # so that rounding cannot flag a row of the data itself
+_STEP = 1e-4  # standard errors, for a slope
+_SHARES = 50
 
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
-    """One value for each row of a matrix. An interval is the value plus or minus its reach."""
+    """One value for each new row, in the units of `name`."""
 
-    values: Floats
-    standard_errors: Floats  # of the mean
-    confidence_reach: Floats  # for the mean
-    prediction_reach: Floats  # for one new row
+    name: str
+    X: Floats  # (rows, p) the model's columns there; NaN where a term is undefined
+    held: Mask  # where the model's guard has acted
+    values: Floats  # the equation, transformed back
+    means: (
+        Floats  # the expected values, which differ from those if the equation is not of the response itself
+    )
+    standard_errors: Floats  # of the values
+    confidence: tuple[Floats, Floats]  # lower and upper limits for the values
+    prediction: tuple[Floats, Floats]  # for one new row
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,20 +46,43 @@ class Predictions:
     notes: tuple[str, ...]
 
 
-def estimates_at(fit: Fit, X: Floats, variances: Floats | None = None) -> Estimates:
-    """`variances` are the new rows' 1/w. The default, a middling row's, keeps the weights relative."""
-    errors = _lengths(X, fit.covariance_root)
-    noise = fit.scale * np.sqrt(fit.ordinary.typical_variance if variances is None else variances)
-    multiplier = t_multiplier(fit)
-    return Estimates(X @ fit.coefficients, errors, multiplier * errors, multiplier * np.hypot(errors, noise))
+def estimates_at(fit: Fit, rows: Table) -> Estimates:
+    """`rows` holds the model's variables, coded as the design's table has them, and perhaps the weight."""
+    law, outcome = fit.design.errors or ErrorLaw(), fit.outcome
+    free, X = fit.at(inside := outcome.holding(rows))
+    sums, errors = outcome.limited(free), _lengths(X, fit.covariance_root)
+    moved = (np.abs(a.values - b.values) > 0 for a, b in zip(rows.columns, inside.columns, strict=True))
+    variances = _variances(fit.design, rows)
+    noise = law.spread_at(sums, rows) * np.sqrt(_typical_variance(fit) if variances is None else variances)
+
+    def within(reach: Floats) -> tuple[Floats, Floats]:
+        return outcome.interval(sums - reach, sums + reach)
+
+    values = means = outcome.restored(sums)
+    slopes = np.ones(len(sums))
+    if outcome.transforms:
+        means = np.mean([outcome.restored(sums + noise * each) for each in _typical_errors(fit)], axis=0)
+        low, high = within(_STEP * errors)
+        slopes = (high - low) / np.where(errors > 0, 2 * _STEP * errors, 1.0)
+    return Estimates(
+        outcome.name,
+        X,
+        np.any([np.abs(sums - free) > 0, *moved], axis=0),
+        values,
+        means,
+        slopes * errors,
+        within(t_multiplier(fit) * errors),
+        within(t_multiplier(fit, law.tails) * np.hypot(errors, fit.scale * noise)),
+    )
 
 
-def predict(fit: Fit, table: Table, spec: ModelSpec) -> Predictions:
+def predict(fit: Fit, table: Table) -> Predictions:
     known = variables_of(fit.design, fit.model)
     new = matched(known, table)
-    X = matrix_at(fit.design, fit.model, new, table.row_count)
-    undefined = np.isnan(X).any(axis=1)
-    X[undefined] = np.nan
+    names = {each.name for each in new}
+    rows = table_of([*new, *(each for each in table.columns if each.name not in names)], table.row_count)
+    estimates = estimates_at(fit, rows)
+    X, undefined = estimates.X, np.isnan(estimates.values)
 
     remarks = np.full(len(X), "", dtype=object)  # a later reason replaces an earlier one
     root = fit.ordinary.solution.root
@@ -70,13 +101,14 @@ def predict(fit: Fit, table: Table, spec: ModelSpec) -> Predictions:
             remarks[undefined & ~np.isin(given.values, old.values)] = f"{old.name} has a level not in the fit"
         remarks[np.isnan(table.column(old.name).values)] = f"{old.name} is missing"
 
-    variances = _variances(fit.design, table, spec)
+    remarks[estimates.held & ~undefined] += "; the model is held at the edge of the data"
     notes = []
-    if variances is None and fit.ordinary.typical_variance != 1:
+    if _variances(fit.design, rows) is None and _typical_variance(fit) != 1:
         notes.append("Prediction intervals are for a new row as precise as the median row of the data.")
     inputs = [table.column(each.name) for each in known]
+    texts = [remark.removeprefix("; ") for remark in remarks.tolist()]
     return Predictions(
-        fit, inputs, estimates_at(fit, X, variances), extrapolated, remarks.tolist(), tuple(notes)
+        fit, inputs, estimates, extrapolated | (estimates.held & ~undefined), texts, tuple(notes)
     )
 
 
@@ -84,12 +116,36 @@ def _lengths(X: Floats, root: Floats) -> Floats:
     return np.asarray(np.linalg.norm(X @ root.T, axis=1))
 
 
-def _variances(design: Design, table: Table, spec: ModelSpec) -> Floats | None:
-    """From the new rows' own weights, if they have them."""
-    if design.weights is None or not spec.weights:
+def _typical_variance(fit: Fit) -> float:
+    if fit.design.errors is None or fit.options.covariance:
+        return fit.ordinary.typical_variance
+    return fit.design.weighting.typical if fit.design.weighting else 1.0
+
+
+def _variances(design: Design, rows: Table) -> Floats | None:
+    """From the new rows' own weights, if they have them or all that they are computed from."""
+    if not design.weighting:
         return None
-    node = parse(spec.weights, design.table)
-    if not columns_in(node) or not all(map(table.find, columns_in(node))):
+    node = design.weighting.node
+    while lacking := [design.table.column(name) for name in columns_in(node) if not rows.find(name)]:
+        if not all(each.expression for each in lacking):
+            return None
+        node = substituted(node, {each.name: parse(each.expression, design.table) for each in lacking})
+    if not columns_in(node):
         return None
-    given = evaluate_numbers(node, table, "A weight")
-    return np.where(given > 0, given, np.nan) ** (2.0 if spec.weight_kind == "sd" else -1.0)
+    given = evaluate_numbers(node, rows, "A weight")
+    return np.where(given > 0, given, np.nan) ** design.weighting.power
+
+
+def _typical_errors(fit: Fit) -> Floats:
+    """The residuals of rows of unit spread, as the means of equal shares of them (Duan's smearing)."""
+    design = fit.design
+    rows = table_of(variables_of(design, fit.model), design.n)
+    own = np.ones(design.n)
+    if design.weighting:
+        own = evaluate(design.weighting.node, design.table, design.rows - 1) ** design.weighting.power
+    spreads = (design.errors or ErrorLaw()).spread_at(fit.fitted, rows) * np.sqrt(own)
+    shares = min(_SHARES, design.n)
+    sums = np.append(0.0, np.cumsum(np.sort(fit.residuals / spreads)))
+    edges = np.interp(np.linspace(0, design.n, shares + 1), np.arange(design.n + 1), sums)
+    return np.asarray(np.diff(edges) * (shares / design.n))

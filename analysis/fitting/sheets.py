@@ -26,10 +26,10 @@ def summary(fit: Fit) -> str:
     """The fit's main figures in one line."""
     parts = [f"{fit.title} on {count(fit.design.n, 'row')}"]
     if fit.robust:
-        outliers = fit.robust.outliers
+        far = fit.robust.outliers
         figures = {
             "robust scale": number(fit.scale),
-            "outliers:": rows_phrase(outliers) if len(outliers) else "none",
+            "far from the fit:": rows_phrase(far) if len(far) else "no row",
         }
     else:
         figures = {
@@ -103,7 +103,7 @@ def anova_sheet(fit: Fit) -> Sheet:
 
 
 def row_sheet(fit: Fit, outliers: ArrayLike | None = None) -> Sheet:
-    """Each row used, once. A robust fit flags its own outliers; least squares needs to be told of any."""
+    """Each row used, once. `outliers` are the verdict's."""
     design, influence = fit.design, fit.influence
     rows, once, repeats = np.unique(design.rows, return_index=True, return_counts=True)
     fields = [
@@ -118,7 +118,9 @@ def row_sheet(fit: Fit, outliers: ArrayLike | None = None) -> Sheet:
     ]
     if fit.robust:
         fields.append(Field("Robust weight", fit.robust.weights[once], "How much the row counts, 0 to 1.", 3))
-        outliers = fit.robust.outliers
+        fields.append(
+            Field("Far", np.isin(rows, fit.robust.outliers), "Too far from this fit for normal errors.")
+        )
     if outliers is not None:
         fields.append(Field("Outlier", np.isin(rows, outliers)))
     return Sheet("Rows", fields)
@@ -156,38 +158,40 @@ def solver_sheet(fit: Fit, answers: Sequence["Answer"]) -> Sheet:
 def prediction_sheet(predictions: Predictions) -> Sheet:
     estimates, fit = predictions.estimates, predictions.fit
     values, level = estimates.values, _percent(fit)
-    mean, one = f"{level} confidence interval for the mean.", f"{level} prediction interval for one new row."
+    mean, one = (
+        f"{level} confidence interval for {_centre(fit)}.",
+        f"{level} prediction interval for one new row.",
+    )
+    middle = _centre(fit).removeprefix("the ").capitalize()
     fields = [
         *map(_input_field, predictions.inputs),
-        Field("Predicted", values, fit.design.response),
-        Field("Std. error", estimates.standard_errors, "Of the predicted mean.", 4),
-        Field("Mean from", values - estimates.confidence_reach, f"The lower end of the {mean}"),
-        Field("Mean to", values + estimates.confidence_reach, f"The upper end of the {mean}"),
-        Field("New row from", values - estimates.prediction_reach, f"The lower end of the {one}"),
-        Field("New row to", values + estimates.prediction_reach, f"The upper end of the {one}"),
+        Field("Predicted", values, estimates.name),
+        *[Field("Expected", estimates.means, "The mean of many such rows.")] * fit.outcome.transforms,
+        Field("Std. error", estimates.standard_errors, "Of the prediction.", 4),
+        Field(f"{middle} from", estimates.confidence[0], f"The lower end of the {mean}"),
+        Field(f"{middle} to", estimates.confidence[1], f"The upper end of the {mean}"),
+        Field("New row from", estimates.prediction[0], f"The lower end of the {one}"),
+        Field("New row to", estimates.prediction[1], f"The upper end of the {one}"),
         Field("Extrapolation", predictions.extrapolated, "The values lie outside the data."),
         Field("Remark", predictions.remarks),
     ]
-    return Sheet(f"Predictions of {fit.design.response}, with {level} intervals", fields)
+    return Sheet(f"Predictions of {estimates.name}, with {level} intervals", fields)
 
 
 def prediction_sentence(predictions: Predictions) -> str:
     estimates, fit = predictions.estimates, predictions.fit
     if len(estimates.values) != 1:
         rows = count(len(estimates.values), "row")
-        return f"{fit.design.response} for {rows}, with {_percent(fit)} intervals."
+        return f"{estimates.name} for {rows}, with {_percent(fit)} intervals."
     if np.isnan(value := estimates.values[0]):
         return ""
     spans = [
-        f" {name} {number(value - reach[0], 5)} to {number(value + reach[0], 5)}"
-        for name, reach in (
-            ("the mean", estimates.confidence_reach),
-            ("a new row", estimates.prediction_reach),
-        )
-        if reach[0] > 0
+        f" {name} {number(low[0], 5)} to {number(high[0], 5) or 'no limit'}"
+        for name, (low, high) in ((_centre(fit), estimates.confidence), ("a new row", estimates.prediction))
+        if high[0] > low[0]
     ]
     intervals = f" {_percent(fit)} intervals:{';'.join(spans)}." if spans else ""
-    return f"{fit.design.response} = {number(value, 5)}.{intervals}"
+    return f"{estimates.name} = {number(value, 5)}.{intervals}"
 
 
 def prediction_warning(predictions: Predictions) -> str:
@@ -206,6 +210,11 @@ def _input_field(column: Column) -> Field:
         return Field(column.name, column.values)
     _, firsts, which = np.unique(column.values, return_index=True, return_inverse=True)
     return Field(column.name, np.array([column.cell_text(first) for first in firsts], dtype=object)[which])
+
+
+def _centre(fit: Fit) -> str:
+    """A mean on another scale is a median once it is transformed back."""
+    return "the median" if fit.outcome.transforms else "the mean"
 
 
 def _percent(fit: Fit) -> str:

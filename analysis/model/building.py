@@ -6,9 +6,16 @@ from analysis import limits
 from analysis.arrays import Floats, Ints, Mask
 from analysis.data.table import Table
 from analysis.errors import InputError
-from analysis.model.cautions import reference_level_notes, scant_column_notes
-from analysis.model.design import Design, DesignTerm
-from analysis.model.evaluation import Coding, categories_in, evaluate, evaluate_columns, evaluate_numbers
+from analysis.model.cautions import default_role_notes, reference_level_notes
+from analysis.model.design import Design, DesignTerm, Weighting
+from analysis.model.evaluation import (
+    Coding,
+    categories_in,
+    evaluate,
+    evaluate_columns,
+    evaluate_numbers,
+    levels_of,
+)
 from analysis.model.expression import Node, fold, parse
 from analysis.model.spec import ModelSpec, Term
 from analysis.wording import count, rows_phrase
@@ -54,7 +61,7 @@ def build_design(table: Table, spec: ModelSpec, work: Work) -> Design:
     _refuse_tiny(y[rows], spec.response)
 
     always_constant = intercept or any(term.forced and is_constant(term.node) for term in terms)
-    notes = [*shared.notes, *scant_column_notes(table, spec), *reference_level_notes(terms, always_constant)]
+    notes = [*shared.notes, *default_role_notes(table, spec), *reference_level_notes(terms, always_constant)]
     if spec.intercept and not intercept:
         notes.append("The library holds a constant of its own, so no second one was added.")
     weights = None if weights is None else weights[indices]
@@ -69,6 +76,7 @@ def build_design(table: Table, spec: ModelSpec, work: Work) -> Design:
         weights,
         indices + 1,
         tuple(notes),
+        _weighting(table, spec, weights),
     )
 
 
@@ -146,6 +154,13 @@ def _weights(table: Table, spec: ModelSpec, shared: _SharedRows) -> Floats | Non
     return np.where(shared.kept, weights, 1.0) ** -2.0 if spec.weight_kind == "sd" else weights
 
 
+def _weighting(table: Table, spec: ModelSpec, weights: Floats | None) -> Weighting | None:
+    if weights is None or not spec.weights:
+        return None
+    power = 2.0 if spec.weight_kind == "sd" else -1.0
+    return Weighting(parse(spec.weights, table), power, float(np.median(1 / weights)))
+
+
 def _repeated(indices: Ints, frequencies: Floats) -> Ints:
     remedy = "Use relative weights, which give the same coefficients."
     limits.refuse_above(
@@ -162,8 +177,8 @@ def _lay_out(
     has_constant = intercept or any(map(is_constant, nodes))
     for term, node in zip(library, nodes, strict=True):
         codings = {name: Coding(_levels_used(table, name, indices)) for name in categories_in(node, table)}
-        if codings and node.kind == "column" and not has_constant:
-            codings, has_constant = {node.text: Coding(codings[node.text].levels, has_reference=False)}, True
+        if codings and node.kind != "operator" and not has_constant:
+            codings, has_constant = {name: Coding(c.levels, False) for name, c in codings.items()}, True
         # A lone level keeps its column, so that the term is reported as aliased instead of vanishing.
         codings = {name: c if c.indicated else Coding(c.levels, False) for name, c in codings.items()}
         first = terms[-1].columns.stop if terms else int(intercept)
@@ -172,7 +187,7 @@ def _lay_out(
 
 
 def _levels_used(table: Table, name: str, indices: Ints) -> tuple[str, ...]:
-    levels = table.column(name).levels_in(indices)
+    levels = levels_of(table.column(name), indices)
     limits.refuse_above(limits.LEVELS, len(levels), f"levels in “{name}”", "Use it as a row label instead.")
     return levels
 

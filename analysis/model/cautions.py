@@ -9,7 +9,14 @@ from analysis.model.spec import ModelSpec, is_scant, with_defaults
 from analysis.wording import listing
 
 
-def scant_column_notes(table: Table, spec: ModelSpec) -> Iterator[str]:
+def default_role_notes(table: Table, spec: ModelSpec) -> Iterator[str]:
+    last = table.columns[-1]
+    if last.missing == table.row_count and spec.response == with_defaults(ModelSpec(), table).response:
+        yield f"The last column, “{last.name}”, is empty, so “{spec.response}” became the response."
+    yield from _scant_column_notes(table, spec)
+
+
+def _scant_column_notes(table: Table, spec: ModelSpec) -> Iterator[str]:
     """Only a library that is still the default one needs to explain what it lacks."""
     chosen = {spec.label, *(term.text for term in spec.terms)}
     others = (c for c in table.columns if c.name not in chosen and c.kind in ("number", "category"))

@@ -7,12 +7,13 @@ import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.data.table import Table
+from analysis.model.error_law import ErrorLaw
 from analysis.model.evaluation import ALL_ROWS, Coding, evaluate, evaluate_columns
 from analysis.model.expression import Node, columns_in, walk
 from analysis.model.scaling import Scaled, scale_design
@@ -52,6 +53,14 @@ class DesignTerm:
         return columns_in(self.node) + ("row",) * any(node.kind == "row" for node in walk(self.node))
 
 
+class Weighting(NamedTuple):
+    """The user's weights, for rows that are not in the table."""
+
+    node: Node
+    power: float  # of its value that gives a row's relative variance
+    typical: float  # that of the median row
+
+
 @dataclass(frozen=True, eq=False)
 class Design:
     """Finite numbers in the user's units. A row with frequency weight k stands here k times."""
@@ -66,6 +75,10 @@ class Design:
     weights: Floats | None  # (n,) positive inverse variances
     rows: Ints  # (n,) the table's row numbers, ascending
     notes: tuple[str, ...] = ()
+    weighting: Weighting | None = None
+    # Both are set by the recommendation, whose law is then part of `weights`.
+    errors: ErrorLaw | None = None
+    found: frozenset[str] = frozenset()  # the terms, and perhaps the response, that no user has typed
 
     @property
     def n(self) -> int:

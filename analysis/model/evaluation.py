@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis import limits
 from analysis.arrays import Floats, Ints
 from analysis.data.table import SECONDS_PER_DAY, Column, Table
 from analysis.errors import InputError
 from analysis.model.expression import Node, fold
-from analysis.model.functions import CONSTANTS, FUNCTIONS, OPERATORS
+from analysis.model.functions import CATEGORY, CONSTANTS, FUNCTIONS, OPERATORS
 from analysis.wording import listing
 
 Rows = Ints | slice  # indices into the table
@@ -36,6 +37,8 @@ def categories_in(node: Node, table: Table) -> tuple[str, ...]:
     def combine(each: Node, found: list[tuple[str, ...]]) -> tuple[str, ...]:
         if each.kind == "column":
             return (each.text,) if table.column(each.text).has_levels else ()
+        if each.kind == "call" and each.text == CATEGORY:
+            return (each.arguments[0].text,)
         names = tuple(dict.fromkeys(itertools.chain(*found)))
         if any(argument.kind == "string" for argument in each.arguments):
             return ()
@@ -66,6 +69,8 @@ def evaluate(node: Node, table: Table, rows: Rows = ALL_ROWS) -> Floats:
                 return np.arange(1.0, table.row_count + 1)[rows]
             case "column":
                 return table.column(each.text)
+            case "call" if each.text == CATEGORY:
+                return 1 + 0 * _numbers(arguments[0], rows)
         if each.kind == "operator" and any(isinstance(argument, str) for argument in arguments):
             numbers = _read_string_beside_column(each.text, arguments, rows)
         else:
@@ -96,6 +101,17 @@ def evaluate_columns(values: Floats, codings: Mapping[str, Coding], table: Table
         indicators = (position == np.arange(coding.has_reference, len(coding.levels))) + 0 * position
         block = (block[:, :, None] * indicators[:, None, :]).reshape(len(values), -1)
     return block
+
+
+def levels_of(column: Column, indices: Ints) -> tuple[str, ...]:
+    """Those that occur in these rows. A number's level is the number as it is written."""
+    if column.has_levels:
+        return column.levels_in(indices)
+    firsts = np.unique(column.values[indices], return_index=True)[1]
+    limits.refuse_above(
+        limits.LEVELS, len(firsts), f"different values in “{column.name}”", "It is no category."
+    )
+    return tuple(dict.fromkeys(map(column.cell_text, indices[firsts])))
 
 
 def level_positions(column: Column, levels: tuple[str, ...], rows: Rows) -> Floats:

@@ -1,14 +1,14 @@
 """Parsing an expression into a tree. Nothing that a user types is ever run as code."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
 
 from analysis import limits
 from analysis.data.table import Table
 from analysis.errors import InputError
-from analysis.model.functions import CONSTANTS, FUNCTIONS
+from analysis.model.functions import CATEGORY, CONSTANTS, FUNCTIONS
 
 Result = TypeVar("Result")
 
@@ -122,6 +122,21 @@ def with_row_as_column(node: Node, name: str) -> Node:
     return fold(node, combine)
 
 
+def substituted(root: Node, columns: Mapping[str, Node]) -> Node:
+    """With these expressions in the place of these columns."""
+
+    def combine(each: Node, arguments: list[Node]) -> Node:
+        if each.kind == "column":
+            return columns.get(each.text, each)
+        return Node(each.kind, each.text, tuple(arguments))
+
+    return fold(root, combine)
+
+
+def number_node(value: float) -> Node:
+    return Node("number", repr(float(value)))
+
+
 def signature(node: Node) -> tuple[tuple[str, str | float, int], ...]:
     """A hashable value that two spellings of one expression share."""
     return tuple(
@@ -203,8 +218,11 @@ class _Parser:
 
     def _call(self, name: str, depth: int) -> Node:
         function = {"ln": "log"}.get(name.lower(), name.lower())
+        if function == CATEGORY:
+            return self._category(depth)
         if function not in FUNCTIONS:
-            raise self._error(f"there is no function “{name}”. The functions are {', '.join(FUNCTIONS)}")
+            known = ", ".join([*FUNCTIONS, CATEGORY])
+            raise self._error(f"there is no function “{name}”. The functions are {known}")
         arguments = [self._expression(0, depth + 1)]
         while self._take(","):
             arguments.append(self._expression(0, depth + 1))
@@ -214,6 +232,13 @@ class _Parser:
                 f"{name} takes {'one value' if FUNCTIONS[function].arity == 1 else 'two values'}"
             )
         return Node("call", function, tuple(arguments))
+
+    def _category(self, depth: int) -> Node:
+        column = self._expression(0, depth + 1)
+        self._close()
+        if column.kind != "column":
+            raise self._error("category takes the name of a column, as in category(cylinders)")
+        return column if self._table.column(column.text).has_levels else Node("call", CATEGORY, (column,))
 
     def _take(self, symbol: str) -> bool:
         found = self._ahead[-1][:2] == ("symbol", symbol)

@@ -32,6 +32,7 @@ FUNCTIONS = {
     "min": Function(np.minimum, 2),
     "max": Function(np.maximum, 2),
 }
+CATEGORY = "category"  # written as a function, it has a column of numbers stand as a category
 
 OPERATORS: dict[tuple[str, int], Callable[..., Any]] = {
     ("-", 1): np.negative,

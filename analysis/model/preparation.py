@@ -120,7 +120,7 @@ def _computed(edit: ComputedColumn | TimeTrend, table: Table) -> Column:
         )
     purpose = f"The computed column “{edit.column}”"
     values = evaluate_numbers(parse(edit.expression, table), table, purpose)
-    return Column(edit.column, "number", np.ascontiguousarray(values))
+    return Column(edit.column, "number", np.ascontiguousarray(values), expression=edit.expression)
 
 
 def _corrected(column: Column, corrections: list[CorrectCell]) -> Column:

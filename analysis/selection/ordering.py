@@ -10,6 +10,7 @@ from analysis.selection.candidates import Candidates
 
 LIKELIHOOD_CRITERIA = {"aic": criteria.aic, "aicc": criteria.aicc, "bic": criteria.bic}
 _UNDEFINED_SLOPE = 1e200  # after all models with a value, unless exact
+_FEWEST_FOR_AICC = 5  # rows; with fewer, it is undefined even for a straight line
 LAST = 1e300
 
 
@@ -24,7 +25,7 @@ class Contest(NamedTuple):
 
 
 def default_criterion(n: int, rank: int) -> str:
-    return "aicc" if n < 4 * rank else "bic"
+    return "aicc" if _FEWEST_FOR_AICC <= n < 4 * rank else "bic"
 
 
 def overall_contest(candidates: Candidates, criterion: str, places: int) -> Contest:

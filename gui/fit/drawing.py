@@ -57,7 +57,7 @@ def finished_fit(picture: Picture, bands: bool = True) -> Shown:
 class FitPlot(RowScatter):
     def show_fit(self, picture: Picture, shown: Shown, outliers: Sequence[int]) -> None:
         design, section, flagged = picture.fit.design, picture.section, _flagged(picture.fit, outliers)
-        groups, bands = None, []
+        outcome, groups, bands = picture.fit.outcome, None, []
         if section:
             x, y = section.axis.positions, section.points(shown.coefficients)
             label = section.axis.label + " (other variables held fixed)" * bool(section.held)
@@ -65,10 +65,11 @@ class FitPlot(RowScatter):
             groups = section.groups if len(section.curves) == 1 else None
             bands = self._bands(section) if shown.with_bands else []
         else:
-            x, y, label = picture.X @ shown.coefficients, design.y, f"Fitted {design.response}"
+            x, y = outcome.predicted(picture.X @ shown.coefficients), outcome.restored(design.y)
+            label = f"Fitted {outcome.name}"
             ends = np.array(span_of(x, margin=0.03))
             lines, legend = [Line(ends, ends, self.session.theme.colours.accent, 2.0)], []
-        self.set_labels(label, design.response)
+        self.set_labels(label, outcome.name)
         _name_levels(self, section.axis.levels if section else ())
         # Names stand in the margin: a legend would hide the corners, where the outliers are.
         self.lettering.labelled = [line for line in lines if line.label]
@@ -98,7 +99,7 @@ class FitPlot(RowScatter):
             names = [""] * len(curves.X) if index else section.group_names or [shown.name]
             drawn = [
                 Line(section.grid, y, colours.line(index if several else level), 2.0, label=name)
-                for level, (y, name) in enumerate(zip(curves.X @ coefficients, names, strict=True))
+                for level, (y, name) in enumerate(zip(curves.heights(coefficients), names, strict=True))
             ]
             lines += drawn
             if several:
@@ -106,7 +107,8 @@ class FitPlot(RowScatter):
         if shown.compared is not None:
             colour, width = (colours.text, 2.0) if shown.stressed else (colours.muted, 1.5)
             first, *rest = (
-                Line(section.grid, y, colour, width, "dash") for y in section.curves[0].X @ shown.compared
+                Line(section.grid, y, colour, width, "dash")
+                for y in section.curves[0].heights(shown.compared)
             )
             lines += [replace(first, label=shown.compared_name), *rest]
         return lines, legend

@@ -96,7 +96,7 @@ class PredictView(FitView):
         if given is None:
             self.predicting.clear()
         else:
-            self.predicting.request(late.fitting.displays.predicted, fit, given, project.model)
+            self.predicting.request(late.fitting.displays.predicted, fit, given)
 
     def redraw(self) -> None:
         super().redraw()

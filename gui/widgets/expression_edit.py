@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
 from analysis.errors import InputError
 from analysis.model.evaluation import categories_in, evaluate
 from analysis.model.expression import parse, quote
-from analysis.model.functions import CONSTANTS, FUNCTIONS
+from analysis.model.functions import CATEGORY, CONSTANTS, FUNCTIONS
 from gui.session import Session
 from gui.widgets.text import ErrorLabel, described
 
@@ -80,7 +80,12 @@ class ExpressionEdit(QLineEdit):
 
     def _offer(self) -> None:
         table, word = self._session.table, self._word()
-        names = [*map(quote, table.names if table else ()), *(f"{f}(" for f in FUNCTIONS), "row", *CONSTANTS]
+        names = [
+            *map(quote, table.names if table else ()),
+            *(f"{f}(" for f in (*FUNCTIONS, CATEGORY)),
+            "row",
+            *CONSTANTS,
+        ]
         start = word.lstrip("`").casefold()
         offers = [name for name in names if word and name.lstrip("`").casefold().startswith(start)]
         self._offers.setStringList([] if offers == [word] else offers[:_MOST_OFFERED])

@@ -14,6 +14,8 @@ from analysis.export.formats import FORMATS
 from analysis.export.tables import write_sheet
 from analysis.fitting.fit import fit_model
 from analysis.fitting.options import FitOptions
+from analysis.fitting.prediction import predict
+from analysis.model.error_law import ErrorLaw
 from analysis.model.functions import FUNCTIONS
 from analysis.model.preparation import ComputedColumn, CorrectCell, ReferenceLevel, TimeTrend, TreatAsCategory
 from analysis.model.spec import ModelSpec, Term
@@ -33,11 +35,12 @@ class Case:
     edits: tuple = ()
     method: str = "ols"
     back: object = None  # from the response's scale to the column's
+    found: bool = False  # by the recommendation, which gives it a guard and weights of its own
     misread_by: tuple = ()  # the programs that cannot get these values from the original file
 
 
-def case(*terms, edits=(), method="ols", back=None, misread_by=(), **spec):
-    return Case(list(terms), {"response": "y"} | spec, edits, method, back, misread_by)
+def case(*terms, edits=(), method="ols", back=None, found=False, misread_by=(), **spec):
+    return Case(list(terms), {"response": "y"} | spec, edits, method, back, found, misread_by)
 
 
 BOTH = ("Python", "Spreadsheet")
@@ -51,6 +54,11 @@ CASES = {
     "no constant": case("g", "a", intercept=False),
     "an aliased term": case("a", "2*a", "b"),
     "numbers as a category": case("dose", "dose*a", edits=(TreatAsCategory("dose"),)),
+    "category(x)": case("category(dose)", "category(w)*a", "w*b", "category(visit)"),
+    "a found form": case("log(b)", "max(a - 0.5, 0)", "category(w)", "g", response="log(y)", found=True),
+    "a found reciprocal": case(
+        "a", "gaps^2", response="1/y", weights="w", weight_kind="frequency", found=True
+    ),
     "dates as a category": case("visit", edits=(TreatAsCategory("visit"),)),
     "computed columns": case(
         "twice",
@@ -157,8 +165,16 @@ def fitted_case(each, opened, original, exported):
     spec = ModelSpec(terms=tuple(map(Term, each.terms)), **each.spec)
     project = replace(opened, model=spec, edits=each.edits, fit=FitOptions(method=each.method))
     design = design_for(project)
+    if each.found:  # from the middle of the data, so that the guard acts on the other rows
+        design = design.keeping(np.abs(design.table.column("a").values[design.rows - 1]) < 1)
+        found = frozenset(design.texts(design.full_model))
+        design = replace(design, weights=1.0 + design.rows % 3, errors=ErrorLaw(4.0), found=found)
     fit = fit_model(design, design.full_model, project.fit, project.seed, Work())
     expected = design.matrix_for(design.full_model, design.table) @ np.nan_to_num(fit.coefficients)
+    if each.found:
+        estimates = predict(fit, design.table).estimates
+        assert estimates.held.any()
+        expected = estimates.values
     write_sheet(data_sheet(project, design.table, design.rows, ()), exported, Work())
     equation = Equation(project, design, design.full_model, fit.coefficients)
     fitted = fit.fitted if each.method == "ols" else None

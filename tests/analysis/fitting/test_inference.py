@@ -11,7 +11,6 @@ from analysis.fitting.options import FitOptions
 from analysis.fitting.prediction import predict
 from analysis.fitting.sheets import anova_sheet, row_sheet
 from analysis.model.preparation import ComputedColumn, Rename
-from analysis.model.spec import ModelSpec
 from analysis.work import Work
 from tests.building import design_of, table_of, write_csv
 from tests.reference.least_squares import exact, plain_fit
@@ -127,10 +126,10 @@ def test_a_row_with_its_own_level_has_leverage_one_and_no_distance():
 
 
 def everything(fit):
-    tests, estimates = coefficient_tests(fit), predict(fit, table_of(DATA), ModelSpec()).estimates
-    return np.hstack(
-        [fit.coefficients, *vars(tests).values(), *vars(estimates).values(), fit.aic, fit.r_squared]
-    )
+    unweighted = table_of({name: values for name, values in DATA.items() if name != "w"})
+    tests, estimates = coefficient_tests(fit), predict(fit, unweighted).estimates
+    predicted = [estimates.values, estimates.standard_errors, *estimates.confidence, *estimates.prediction]
+    return np.hstack([fit.coefficients, *vars(tests).values(), *predicted, fit.aic, fit.r_squared])
 
 
 def test_relative_weights_are_purely_relative():
@@ -182,21 +181,21 @@ def test_a_covariance_that_cannot_be_used_is_refused(options, spec, message):
 def test_prediction_intervals_follow_their_formulas():
     fit = fit_of(options={"level": 0.9}, weights="w", weight_kind="sd")
     new = table_of({"a": [0.2], "g": ["r"], "b": [0.1], "w": [3.0]})
-    estimates = predict(fit, new, ModelSpec(weights="w", weight_kind="sd")).estimates
+    estimates = predict(fit, new).estimates
     b, sse, inverse = plain_fit(fit.design.X, DATA["y"], np.diag(DATA["w"] ** 2))
     x, variance = np.array([1, 0.2, 0, 1, 0.1]), sse / (N - 5)
     assert (estimates.values[0], estimates.standard_errors[0] ** 2) == pytest.approx(
         (x @ b, variance * x @ inverse @ x)
     )
     assert tail(
-        estimates.prediction_reach[0] ** 2 / (variance * (x @ inverse @ x + 9)), 1, N - 5
+        (estimates.prediction[1][0] - x @ b) ** 2 / (variance * (x @ inverse @ x + 9)), 1, N - 5
     ) == pytest.approx(0.1)
 
 
 def test_extrapolation_is_flagged_with_its_cause():
     high, low = A.max(), DATA["b"].min()
     new = table_of({"a": [0, 9, high, 0, np.nan], "g": ["q", "q", "q", "new", "q"], "b": [0, 0, low, 0, 0]})
-    predictions = predict(fit_of(), new, ModelSpec())
+    predictions = predict(fit_of(), new)
     assert predictions.extrapolated.tolist() == [False, True, True, False, False]
     assert np.isnan(predictions.estimates.values).tolist() == [False, False, False, True, True]
     assert predictions.remarks[1:] == [
@@ -205,12 +204,12 @@ def test_extrapolation_is_flagged_with_its_cause():
         "g has a level not in the fit",
         "a is missing",
     ]
-    assert not predict(fit_of(), table_of(DATA), ModelSpec()).extrapolated.any()
+    assert not predict(fit_of(), table_of(DATA)).extrapolated.any()
 
 
 def test_a_prediction_that_breaks_a_dependency_is_flagged():
     fit = fit_of(DATA | {"b": 2 * A}, ["a", "b"])
-    assert predict(fit, table_of({"a": [0.1, 0.1], "b": [0.2, 0.3]}), ModelSpec()).extrapolated.tolist() == [
+    assert predict(fit, table_of({"a": [0.1, 0.1], "b": [0.2, 0.3]})).extrapolated.tolist() == [
         0,
         1,
     ]
@@ -218,7 +217,7 @@ def test_a_prediction_that_breaks_a_dependency_is_flagged():
 
 def test_terms_in_the_row_number_and_in_one_level_predict_from_the_given_values():
     fit = fit_of(terms=["row", 'g == "p"'])
-    values = predict(fit, table_of({"row": [30], "g": ["q"]}), ModelSpec()).estimates.values
+    values = predict(fit, table_of({"row": [30], "g": ["q"]})).estimates.values
     assert values[0] == pytest.approx(fit.coefficients @ [1, 30, 0])
 
 
@@ -230,7 +229,7 @@ def test_new_rows_get_the_projects_names_and_computed_columns(tmp_path):
 
 def test_words_in_place_of_numbers_are_refused():
     with pytest.raises(InputError, match="“a” holds numbers in the data"):
-        predict(fit_of(terms=["a"]), table_of({"a": ["high"]}), ModelSpec())
+        predict(fit_of(terms=["a"]), table_of({"a": ["high"]}))
 
 
 @pytest.mark.parametrize("method", ["ols", "mm"])
@@ -239,7 +238,7 @@ def test_bands_survive_a_cubic_in_calendar_years(method):
     reaches = []
     for origin in (0, 2012):
         fit = fit_of({"x": x - origin, "y": DATA["y"]}, ["x", "x^2", "x^3"], {"method": method})
-        reaches.append(predict(fit, table_of({"x": x - origin}), ModelSpec()).estimates.confidence_reach)
+        reaches.append(np.subtract(*predict(fit, table_of({"x": x - origin})).estimates.confidence))
     np.testing.assert_allclose(*reaches, rtol=1e-4)
 
 
