@@ -25,11 +25,19 @@ alone monitor example:ozone --size 5 > /dev/null
 test -z "$(find home -name '*.nbc' -newer compiled)"  # nothing is compiled twice
 
 "$uv" build --quiet --wheel --out-dir . "$root"
+mkdir own
+for name in analysis gui main resources; do echo "raise SystemExit('the user’s $name.py ran')" > "own/$name.py"; done
+installed() { NUMBA_CACHE_DIR="$away/cache" "$away/installed/bin/forwardfit" "$@"; }
 for source in "$away"/forwardfit-*.whl "git+file://$root"; do
     echo "Installed from $source"
     "$uv" venv --quiet --clear --python "$root/.venv/bin/python" installed
     "$uv" pip install --quiet --python installed "$source"
-    NUMBA_CACHE_DIR="$away/cache" installed/bin/forwardfit monitor example:ozone --size 4 --json > monitor.json
+    test -z "$(grep -v '^forwardfit[/-]\|^\.\./' installed/lib/*/site-packages/forwardfit-*.dist-info/RECORD)"
+    installed monitor example:ozone --size 4 --json > monitor.json
     grep -q "$best_of_size_4" monitor.json
+    echo "  and from a folder with a user's own analysis.py, even when that is on Python's path"
+    (cd own && PYTHONPATH=. installed report example:ozone --output report.html > /dev/null)
+    grep -q "<img" own/report.html
+    rm own/report.html
 done
 echo "Every install works."
