@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from analysis.data.options import ReadOptions
 from analysis.project.opening import open_source
-from analysis.work import Work
+from analysis.work import Work, compute_clock
 from gui.plots.densities import Points
 from gui.widgets.view import View
 
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
-PATIENCE = 120  # seconds
+PATIENCE = 60  # seconds, not counting those in which kernels compile
 
 
 def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = compute_clock() + PATIENCE
     while not condition():
-        assert time.monotonic() < deadline, "the window never got there"
+        assert compute_clock() < deadline, "the window never got there"
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         time.sleep(0.002)

@@ -1,10 +1,15 @@
-"""A few thousand random actions, fired without waiting for the jobs that they start."""
+"""A few thousand random actions, fired without waiting for the jobs that they start.
+
+The seed also decides when jobs end and timers fire, so a failure repeats on a computer of any speed.
+"""
 
 import os
 import random
+from concurrent.futures import Future
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
+import shiboken6
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -25,11 +30,13 @@ from PySide6.QtWidgets import (
 from analysis.model.building import build_design
 from analysis.model.preparation import prepare
 from analysis.work import Work
+from gui import jobs
 from gui.plots.plot import Plot
-from tests.driving import LEFT, NO_KEYS, load, settle
+from tests.driving import LEFT, NO_KEYS, load
 
 SEEDS = [int(seed) for seed in os.environ.get("FORWARDFIT_RANDOM_SEEDS", "1 2 3").split()]
 ACTIONS = 800
+NEVER = 10**9  # milliseconds
 TYPED = [
     "",
     "0",
@@ -52,9 +59,52 @@ KEYS = [Qt.Key.Key_Down, Qt.Key.Key_Up, Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.
 CONTROLS = (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit, QSlider, QTabBar, Plot)
 
 
+class Clockwork:
+    """Stands in for the worker threads and the clock."""
+
+    def __init__(self, window, choices):
+        self.window, self.random = window, choices
+        self.queued, self.computed = [], []
+        window.session.jobs.submit = self.submit
+
+    def submit(self, run):
+        self.queued.append((run, Future()))
+        return self.queued[-1][1]
+
+    def hold_timers(self):
+        for timer in self.window.findChildren(QTimer):
+            if 0 < timer.interval() < NEVER:
+                timer.setInterval(NEVER)
+
+    def tick(self):
+        """A job's value is first seen as a snapshot, and at a later tick as complete."""
+        for future in self.computed:
+            future.set_result(None)
+        due, self.queued, self.computed = self.queued, [], []
+        for run, future in due:
+            if not run.__self__.may_wait:  # long work, which only ever gets cancelled
+                continue
+            if self.random.random() < 0.2:
+                self.queued.append((run, future))
+                continue
+            try:
+                run()
+                self.computed.append(future)
+            except Exception as error:
+                future.set_exception(error)
+        for task in self.window.session.jobs.tasks(jobs.State.RUNNING):
+            task.deliver()
+        for timer in self.window.findChildren(QTimer):
+            if shiboken6.isValid(timer) and timer.isActive() and timer.interval() == NEVER:
+                if timer.isSingleShot():
+                    timer.stop()
+                timer.timeout.emit()
+
+
 class Monkey:
     def __init__(self, window, seed):
         self.window, self.random = window, random.Random(seed)
+        self.clockwork = Clockwork(window, self.random)
         window.close_guards.clear()
 
     def act(self):
@@ -67,6 +117,9 @@ class Monkey:
             self.use_menu()
         elif controls := self.controls(dialogs[-1] if dialogs else self.window):
             self.use(self.random.choice(controls))
+        if self.random.random() < 0.6:
+            self.clockwork.tick()
+        self.clockwork.hold_timers()
         QApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -142,14 +195,19 @@ def assert_nothing_is_stale(session):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_no_exception_hang_or_stale_result(window, seed):
+def test_no_exception_hang_or_stale_result(window, seed, monkeypatch):
     load(window, "ozone")
+    monkeypatch.setattr(jobs, "_SNAPSHOT_SECONDS", 0)
+    monkeypatch.setattr(jobs, "AUTOMATIC_SECONDS", 0.5)
     monkey, during_jobs = Monkey(window, seed), 0
     for _ in range(ACTIONS):
         during_jobs += window.session.jobs.busy
         monkey.act()
         assert_nothing_is_stale(window.session)
     window.reveal("Forward plot").step_bar.play.setChecked(False)
-    settle(window)
+    window.session.jobs.stop_all()
+    while monkey.clockwork.queued or window.session.jobs.busy:
+        monkey.clockwork.tick()
+        QApplication.processEvents()
     assert_nothing_is_stale(window.session)
     assert during_jobs > ACTIONS // 20

@@ -3,7 +3,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -21,18 +20,26 @@ from tests.awkward import assert_same_project, awkward_columns, awkward_project
 from tests.building import write_csv
 
 ROOT = Path(__file__).parents[3]
-SAVING_FOREVER = """
-import itertools, sys
+DYING_WHILE_SAVING = """
+import os, sys
 from pathlib import Path
 import numpy as np
 from analysis.project.storage import save_project
 from tests.building import project_of
 
-versions = [project_of({"x": np.full(200_000, k), "y": np.arange(200_000) + k}) for k in (1, 2)]
-for count, project in enumerate(itertools.cycle(versions)):
-    save_project(project, Path(sys.argv[1]))
-    if not count:
-        print(flush=True)
+path, fatal_call, calls_left = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
+old, new = (project_of({"x": np.full(200_000, k), "y": np.arange(200_000) + k}) for k in (1, 2))
+save_project(old, path)
+
+def watch(frame, event, function):
+    global calls_left
+    if event == "c_return" and function.__name__ == fatal_call and not isinstance(function.__self__, str):
+        calls_left -= 1
+        if not calls_left:
+            os._exit(9)  # like a kill: nothing is flushed or cleaned up
+
+sys.setprofile(watch)
+save_project(new, path)
 """
 
 
@@ -87,7 +94,7 @@ def test_saving_twice_gives_the_same_bytes(saved):
         (lambda d: d.update(format=2, version="7.0", table=None), "newer ForwardFit (7.0)"),
         (lambda d: d["settings"]["model"].update(offset="x"), "with the setting “offset”"),
         (lambda d: d["settings"]["model"]["terms"][0].update(lag=1), "with the setting “lag”"),
-        (lambda d: d["settings"].update(seed=-1), "Seed (--seed) must be"),
+        (lambda d: d["settings"].update(seed=-1), "Seed must be"),
         (lambda d: d["settings"].update(seed="one"), "damaged (Expected `int`"),
         (lambda d: d["settings"].pop("name"), "no name"),
         (lambda d: d["settings"].update(edits=[{"type": "Run", "column": "x"}]), "damaged"),
@@ -149,18 +156,16 @@ def test_a_full_disk_leaves_the_old_file_whole(saved, monkeypatch):
     assert list(saved.parent.iterdir()) == [saved]
 
 
-def test_a_kill_at_any_moment_leaves_the_old_or_the_new_file(tmp_path):
+@pytest.mark.parametrize(
+    ("call", "times", "version"), [("write", 1, 1), ("write", 8, 1), ("fsync", 1, 1), ("replace", 1, 2)]
+)
+def test_a_kill_at_any_moment_leaves_the_old_or_the_new_file(tmp_path, call, times, version):
     path = tmp_path / "work.ffit"
-    for delay in np.random.default_rng(3).uniform(0, 0.15, 6):
-        command = [sys.executable, "-c", SAVING_FOREVER, path]
-        with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as saver:
-            assert saver.stdout.readline()
-            time.sleep(delay)
-            saver.kill()
-        x, y = (column.values for column in load_project(path, Work()).table.columns)
-        assert x[0] in (1, 2)
-        assert (x == x[0]).all() and (y == np.arange(200_000) + x[0]).all()
-    assert list(tmp_path.glob("*.tmp")), "no kill came in the middle of a write"
+    command = [sys.executable, "-c", DYING_WHILE_SAVING, path, call, str(times)]
+    assert subprocess.run(command, cwd=ROOT).returncode == 9
+    x, y = (column.values for column in load_project(path, Work()).table.columns)
+    assert (x == version).all() and (y == np.arange(200_000) + version).all()
+    assert len(list(tmp_path.glob("*.tmp"))) == (version == 1)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links and modes are POSIX's")
