@@ -66,8 +66,8 @@ class Option:
         return value if self.repeated else () if value is None else (value,)
 
     def _refusal(self, text: str) -> InputError:
-        name = f"{self.label} ({self.flag})" if self.flag else self.label
-        return InputError(f"{name} must be {self.kind.expects}, not “{text}”.")
+        flags = [self.flag] if self.flag else []
+        return InputError(f"{self.label} must be {self.kind.expects}, not “{text}”.", flags=flags)
 
 
 def option(

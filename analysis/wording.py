@@ -62,9 +62,9 @@ def rows_phrase(rows: ArrayLike, most: int = 8) -> str:
     return f"{'row' if len(ordered) == 1 else 'rows'} {listing(parts, len(parts))}"
 
 
-def without_flags(message: str) -> str:
-    """For the window: a message names command-line flags in brackets, as in "Size (--size)"."""
-    return re.sub(r" \((see )?--[a-z][^()]*\)", "", message)
+def without_flags(note: str) -> str:
+    """For the window. Notes are saved in projects as text, and name flags in brackets: "(see --header)"."""
+    return re.sub(r" \((see )?--[a-z][^()]*\)", "", note)
 
 
 def duration(seconds: float) -> str:

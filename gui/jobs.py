@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from analysis.errors import InputError
 from analysis.step import Pending, Result, Step
-from analysis.wording import OUT_OF_MEMORY, without_flags
+from analysis.wording import OUT_OF_MEMORY
 from analysis.work import Work
 
 AUTOMATIC_SECONDS = 10.0  # work estimated to take longer waits for Run
@@ -61,6 +61,7 @@ class Task(QObject, Generic[Result]):
         self.state = State.IDLE
         self.value: Result | None = None  # partial unless the state is DONE
         self.error = ""
+        self.rows_at_fault: tuple[int, ...] = ()
         self.estimated_seconds = 0.0
         self._jobs = jobs
         self._job: _Job | None = None
@@ -132,15 +133,17 @@ class Task(QObject, Generic[Result]):
 
     def _fail(self, error: BaseException) -> None:
         if isinstance(error, InputError):
-            self._become(State.FAILED, None, without_flags(str(error)))
+            self._become(State.FAILED, None, str(error), error.rows)
         elif isinstance(error, MemoryError):
             self._become(State.FAILED, None, OUT_OF_MEMORY)
         else:
             self._become(State.FAILED, None, f"{self.title} failed unexpectedly. Your work is still open.")
             raise error
 
-    def _become(self, state: State, value: Result | None, error: str = "") -> None:
-        self.state, self.value, self.error = state, value, error
+    def _become(
+        self, state: State, value: Result | None, error: str = "", rows: tuple[int, ...] = ()
+    ) -> None:
+        self.state, self.value, self.error, self.rows_at_fault = state, value, error, rows
         self.changed.emit()
         self._jobs.changed.emit()
 

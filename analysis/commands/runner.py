@@ -22,7 +22,7 @@ from analysis.project.project import Project
 from analysis.project.storage import check_project_path, save_project
 from analysis.step import KeptResults
 from analysis.study import Study
-from analysis.wording import OUT_OF_MEMORY
+from analysis.wording import OUT_OF_MEMORY, listing
 from analysis.work import Work, compute_clock
 
 BAD_INPUT = 2
@@ -42,7 +42,8 @@ def run_command(name: str, summary: str, command: Command, words: list[str]) -> 
         with terminal_progress(work):
             output = _answer(command, arguments, work)
     except InputError as error:
-        print(f"forwardfit {name}: {printable(str(error))}", file=sys.stderr)
+        flags = f" See {listing(error.flags)}." if error.flags else ""
+        print(f"forwardfit {name}: {printable(str(error))}{flags}", file=sys.stderr)
         return BAD_INPUT
     except MemoryError:
         print(f"forwardfit {name}: {OUT_OF_MEMORY}", file=sys.stderr)

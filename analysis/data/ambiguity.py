@@ -13,7 +13,7 @@ class Ambiguity(InputError):
         self.option = option
         declared = ReadOptions.options()[option]
         flags = " or ".join(f"{declared.flag} {value}" for value in values) or declared.flag
-        super().__init__(f"{problem} Choose the {declared.label.lower()} ({flags}).")
+        super().__init__(problem, f"Choose the {declared.label.lower()}.", flags=[flags])
 
 
 def named_part(wanted: str, names: list[str], what: str) -> str:

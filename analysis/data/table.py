@@ -86,8 +86,10 @@ class Table:
         if found := self.find(name):
             return found
         if close := difflib.get_close_matches(name, self.names, n=1):
-            raise InputError(f"There is no column “{name}”. Did you mean “{close[0]}”?")
-        raise InputError(f"There is no column “{name}”. The columns are {listing(self.names, 12)}.")
+            raise InputError(f"There is no column “{name}”. Did you mean “{close[0]}”?", column=name)
+        raise InputError(
+            f"There is no column “{name}”.", f"The columns are {listing(self.names, 12)}.", column=name
+        )
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

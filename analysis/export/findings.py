@@ -18,7 +18,6 @@ from analysis.recommendation.result import Recommendation
 from analysis.selection.result import Ranking
 from analysis.step import KeptResults, Result, Step
 from analysis.study import Study
-from analysis.wording import without_flags
 from analysis.work import Work
 
 PATIENCE_SECONDS = 600  # longer work is left out, unless the user has already run it
@@ -61,7 +60,7 @@ def findings_of(
         try:
             return study.get(step())
         except InputError as error:
-            return without_flags(str(error))
+            return str(error)
 
     fit = outcome(study.fitting)
     return Findings(

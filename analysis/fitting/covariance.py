@@ -56,7 +56,8 @@ def matrix_on_rows(covariance: Covariance, design: Design) -> Floats:
     matrix = whole[np.ix_(design.rows - 1, design.rows - 1)]
     variances = np.diagonal(matrix)
     if len(bad := np.flatnonzero(~(np.isfinite(matrix).all(axis=1) & (variances > 0)))):
-        raise InputError(f"{name} needs finite numbers and a positive variance in row {design.rows[bad[0]]}.")
+        rows = design.rows[bad]
+        raise InputError(f"{name} needs finite numbers and a positive variance in row {rows[0]}.", rows=rows)
     deviations = np.sqrt(variances)
     if len(unequal := np.argwhere(np.abs(matrix - matrix.T) > _ASYMMETRY * np.outer(deviations, deviations))):
         i, j = design.rows[unequal[0]]

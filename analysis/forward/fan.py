@@ -96,7 +96,10 @@ def _relative_logs(design: Design, powers: Sequence[float]) -> Floats:
     if len(rows := design.rows[design.y <= 0]):
         raise InputError(
             f"Powers need a positive response, and “{design.response}” is zero or negative in "
-            f"{rows_phrase(rows)}. Add a constant to it, or exclude those rows."
+            f"{rows_phrase(rows)}.",
+            "Add a constant to it, or exclude those rows.",
+            column=design.response,
+            rows=rows,
         )
     logs = np.log(design.y)
     logs -= np.median(logs)

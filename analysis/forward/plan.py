@@ -77,8 +77,10 @@ def plan_sizes(full: FullModel, options: ForwardOptions, work: Work) -> list[Siz
     for size in options.sizes:
         if size not in possible:
             raise InputError(
-                f"No model has size {size}. A size (--size) counts the coefficients, with the constant, "
-                f"forced terms and each column of a category; here it can be {_choices(possible)}."
+                f"No model has size {size}.",
+                "A size counts the coefficients, with the constant, "
+                f"forced terms and each column of a category; here it can be {_choices(possible)}.",
+                flags=["--size"],
             )
     sizes = sorted(set(options.sizes), reverse=True) or [default_size(full, work)]
     plans = [plan_size(full, size, options) for size in sizes]
@@ -86,8 +88,9 @@ def plan_sizes(full: FullModel, options: ForwardOptions, work: Work) -> list[Siz
     if needed > MOST_BYTES:
         raise InputError(
             f"Following {count(sum(plan.followed for plan in plans), 'model')} through {full.design.n:,} "
-            f"rows needs about {needed / 1e9:,.0f} GB of memory; the limit is {MOST_BYTES / 1e9:.0f} GB. "
-            "Follow fewer models (--max-models) or fewer sizes."
+            f"rows needs about {needed / 1e9:,.0f} GB of memory; the limit is {MOST_BYTES / 1e9:.0f} GB.",
+            "Follow fewer models or fewer sizes.",
+            flags=["--max-models"],
         )
     return plans
 

@@ -78,15 +78,18 @@ def check_options(n: int, size: int, options: ForwardOptions) -> None:
     schedule = schedule_for(n, size, options)
     if options.coverage not in (None, schedule.coverage):
         raise InputError(
-            f"The coverage (--coverage) is {options.coverage:,}, but it must be more than the size, {size}, "
-            f"and at most the {count(n, 'row')} in use."
+            f"The coverage is {options.coverage:,}, but it must be more than the size, {size}, "
+            f"and at most the {count(n, 'row')} in use.",
+            flags=["--coverage"],
         )
     if (options.first_step or 0) > n:
         raise InputError(
-            f"The first step (--first-step) is {options.first_step:,}, but the last step is {n:,}."
+            f"The first step is {options.first_step:,}, but the last step is {n:,}.", flags=["--first-step"]
         )
     if options.subsamples != schedule.subsamples:
         raise InputError(
             f"There are too many subsets of {size} among {count(n, 'row')} to try: the limit is "
-            f"{MOST_SUBSETS:,}. Ask for a random sample of them (--subsamples), such as {DEFAULT_SUBSAMPLES}."
+            f"{MOST_SUBSETS:,}.",
+            f"Ask for a random sample of them, such as {DEFAULT_SUBSAMPLES}.",
+            flags=["--subsamples"],
         )

@@ -51,4 +51,4 @@ def _term_named(design: Design, text: str) -> int:
     for index, term in enumerate(design.terms):
         if meaning_of(term.text, design.table) == wanted:
             return index
-    raise InputError(f"A skipped model (--skip) has the term “{text}”, which is not in the library.")
+    raise InputError(f"A skipped model has the term “{text}”, which is not in the library.", flags=["--skip"])

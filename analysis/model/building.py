@@ -118,8 +118,10 @@ class _SharedRows:
         self.drop(np.isnan(values), f"“{text}” is missing or undefined there")
         if len(huge := self.among_wanted(np.abs(values) > _LARGEST)):
             raise InputError(
-                f"“{text}” is beyond {_LARGEST:g} in {rows_phrase(huge)}, too large to square. "
-                "Rescale it, or exclude those rows."
+                f"“{text}” is beyond {_LARGEST:g} in {rows_phrase(huge)}, too large to square.",
+                "Rescale it, or exclude those rows.",
+                column=text,
+                rows=huge,
             )
         return values
 
@@ -148,7 +150,10 @@ def _weights(table: Table, spec: ModelSpec, shared: _SharedRows) -> Floats | Non
     for fault, flagged in faults.items():
         if len(rows := shared.among_wanted(flagged)):
             raise InputError(
-                f"The weight “{spec.weights}” is {fault} in {rows_phrase(rows)}. Correct or exclude them."
+                f"The weight “{spec.weights}” is {fault} in {rows_phrase(rows)}.",
+                "Correct or exclude them.",
+                column=spec.weights,
+                rows=rows,
             )
     shared.drop(weights == 0, "the weight is zero")
     return np.where(shared.kept, weights, 1.0) ** -2.0 if spec.weight_kind == "sd" else weights
@@ -195,7 +200,11 @@ def _levels_used(table: Table, name: str, indices: Ints) -> tuple[str, ...]:
 def _refuse_tiny(values: Floats, text: str) -> None:
     """Its squares would all be zero, which passes for an exact fit."""
     if 0 < max(values.max(), -values.min()) < 1 / _LARGEST:
-        raise InputError(f"“{text}” is below {1 / _LARGEST:g} in every row, too small to square. Rescale it.")
+        raise InputError(
+            f"“{text}” is below {1 / _LARGEST:g} in every row, too small to square.",
+            "Rescale it.",
+            column=text,
+        )
 
 
 def _refuse_huge(rows: int, columns: int) -> None:

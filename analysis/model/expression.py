@@ -199,7 +199,7 @@ class _Parser:
 
     def _parameter(self, braces: str) -> Node:
         if not self._parameters:
-            raise self._error(f"only a curve's formula (--formula) can have a parameter such as {braces}")
+            raise self._error(f"only a curve's formula can have a parameter such as {braces}")
         if name := parameter_name(braces):
             return Node("parameter", name)
         raise self._error(f"{braces} names no parameter. Write it like {{k}}, or {{k=0.5}} to give a start")

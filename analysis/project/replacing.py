@@ -98,7 +98,7 @@ def _fitting_edits(edits: tuple[Edit, ...], table: Table, losses: list[str], wor
             prepare(table, tuple(edits[position] for position in sorted(kept + positions)), work)
         except InputError as error:
             if len(positions) == 1:
-                losses.append(f"A change to “{edits[positions[0]].column}”: {_cause(error)}")
+                losses.append(f"A change to “{edits[positions[0]].column}”: {error.cause}")
             else:
                 add(positions[: len(positions) // 2])
                 add(positions[len(positions) // 2 :])
@@ -110,17 +110,12 @@ def _fitting_edits(edits: tuple[Edit, ...], table: Table, losses: list[str], wor
     return tuple(edits[position] for position in sorted(kept))
 
 
-def _cause(error: InputError) -> str:
-    """Without the list of columns, which would be repeated for every loss."""
-    return str(error).partition(" The columns are ")[0]
-
-
 def _fits(losses: list[str], what: str, text: str | None, check: Callable[[str], object]) -> bool:
     try:
         if text:
             check(text)
     except InputError as error:
-        losses.append(f"{what} “{text}”: {_cause(error)}")
+        losses.append(f"{what} “{text}”: {error.cause}")
         return False
     return True
 

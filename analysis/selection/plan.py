@@ -45,7 +45,9 @@ def plan_for(candidates: Candidates, options: RankOptions) -> Plan:
     if options.all and models > MOST_LISTED:
         raise InputError(
             f"There are too many models to list them all: the limit is {MOST_LISTED:,}, which is 20 "
-            "candidate terms. Keep the best of each size (--best) or overall (--top), or cap the size."
+            "candidate terms.",
+            "Keep the best of each size or overall, or cap the size.",
+            flags=["--best", "--top", "--max-size"],
         )
     affordable = models <= MOST_LISTED and models * press_effort(candidates, sizes.stop // 2) <= PRESS_EFFORT
     listing = options.all or bool(affordable)
@@ -85,8 +87,10 @@ def _sizes(candidates: Candidates, options: RankOptions) -> range:
     forced, rank = candidates.library.forced_size, candidates.factor.rank
     if options.max_size is not None and options.max_size < forced:
         raise InputError(
-            f"The largest size (--max-size) is {options.max_size}, but the constant and the forced terms "
-            f"already take {count(forced, 'coefficient')}. Raise it, or force fewer terms."
+            f"The largest size is {options.max_size}, but the constant and the forced terms "
+            f"already take {count(forced, 'coefficient')}.",
+            "Raise it, or force fewer terms.",
+            flags=["--max-size"],
         )
     if rank == 0:
         raise InputError("Every term is zero in every row. Add the constant, or another term.")

@@ -40,7 +40,9 @@ def rank(design: Design, options: RankOptions, work: Work) -> Iterator[Ranking]:
         search.advance(work)
     found = search.found()
     if not len(found.sse):
-        raise InputError("No model is as small as the largest size (--max-size) allows. Raise it.")
+        raise InputError(
+            "No model is as small as the largest size allows.", "Raise it.", flags=["--max-size"]
+        )
     yield _ranking(plan, found, work, complete=True)
 
 

@@ -27,16 +27,23 @@ class Notice(QFrame):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.run = described(QPushButton("Run"), "Run", "Start this work.")
         self.run.clicked.connect(session.jobs.run_all)
+        self._rows: tuple[int, ...] = ()
+        self.select = described(
+            QPushButton("Select Rows"), "Select the rows at fault", "Delete then excludes them."
+        )
+        self.select.clicked.connect(lambda: session.selection.set_rows(self._rows))
         layout = QHBoxLayout(self)
         layout.setContentsMargins(10, 6, 10, 6)
         layout.addWidget(self.message, 1)
         layout.addWidget(self.run)
+        layout.addWidget(self.select)
         self._ticker = QTimer(self, interval=self._PATIENCE_MS)
         self._ticker.timeout.connect(self._show_running)
         self.hide()
 
     def explain(self, tasks: list[Task[Any]], empty_reason: str) -> None:
         task = next((each for each in tasks if each.state not in (State.DONE, State.IDLE)), None)
+        self._rows = task.rows_at_fault if task else ()
         self._covers = not task or task.value is None
         if task and task.state is State.RUNNING and self._covers:
             self._title = task.title
@@ -57,7 +64,7 @@ class Notice(QFrame):
     def place(self) -> None:
         area = self._body.geometry()
         natural = self.fontMetrics().horizontalAdvance(self.message.text()) + 30
-        natural += 0 if self.run.isHidden() else self.run.sizeHint().width() + 6
+        natural += sum(each.sizeHint().width() + 6 for each in (self.run, self.select) if not each.isHidden())
         width = min(natural, 480, self._view.width() - 20)
         self.resize(width, self.heightForWidth(width))
         top = area.center().y() - self.height() // 2 if self._covers else area.top() + 4
@@ -69,6 +76,7 @@ class Notice(QFrame):
     def _show(self, text: str, runnable: bool = False) -> None:
         self.message.setText(text)
         self.run.setVisible(runnable)
+        self.select.setVisible(bool(self._rows))
         self.setVisible(bool(text))
         if text:
             self.place()

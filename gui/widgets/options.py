@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
 from analysis.errors import InputError
 from analysis.options import SWITCH, Option
 from analysis.project.project import Project
-from analysis.wording import without_flags
 from gui.document import Document
 from gui.widgets.form_dialog import GrowingDialog
 from gui.widgets.option_control import OptionControl
@@ -58,7 +57,7 @@ class OptionEditor(QWidget):
             else:
                 self._document.edit(name, **change)
         except InputError as error:
-            self.error.setText(without_flags(str(error)))
+            self.error.setText(str(error))
         else:
             self._show_value()
 

@@ -36,7 +36,7 @@ def test_text(cli):
     ("flags", "cause"),
     [
         (["--size", "11"], "No model has size 11"),
-        (["--final-steps", "2.5"], "Final steps (--final-steps) must be"),
+        (["--final-steps", "2.5"], "See --final-steps"),
         (["--quantile", "1"], "below 1"),
         (["--exclude-rows", "9-80"], "Too few rows"),
     ],

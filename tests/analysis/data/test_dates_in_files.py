@@ -58,8 +58,9 @@ def test_numbers_are_dates_only_under_such_a_name():
 
 
 def test_an_open_order_is_put_to_the_user():
-    with pytest.raises(Ambiguity, match=r"“01/02/2024” in row 2.*--date-order dmy or --date-order mdy"):
+    with pytest.raises(Ambiguity, match="“01/02/2024” in row 2") as raised:
         dates("01/01/2024", "01/02/2024")
+    assert raised.value.flags == ("--date-order dmy or --date-order mdy",)
     assert cells(dates("01/02/2024", date_order="dmy"))["when"] == ["2024-02-01"]
     assert cells(dates("01/02/2024", date_order="mdy"))["when"] == ["2024-01-02"]
     assert cells(dates("01/02/03", date_order="ymd"))["when"] == ["2001-02-03"]

@@ -58,8 +58,9 @@ def test_letters_beyond_the_start_are_never_garbled(tmp_path, monkeypatch):
     monkeypatch.setattr(text_file, "_JUDGED_BYTES", 45)
     text = "g,y\n" + "a,1\n" * 10 + "é,2\n"
     assert read(saved(tmp_path / "a.csv", text.encode())).column("g").levels == ("a", "é")
-    with pytest.raises(Ambiguity, match="--encoding cp1252"):
+    with pytest.raises(Ambiguity, match="encoding") as raised:
         read(saved(tmp_path / "a.csv", text.encode("cp1252")))
+    assert raised.value.flags == ("--encoding cp1252 or --encoding NAME",)
 
 
 def test_the_content_decides_the_format_not_the_name(tmp_path):

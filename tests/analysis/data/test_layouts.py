@@ -277,8 +277,9 @@ def test_the_header_can_be_chosen():
 
 
 def test_one_number_or_two_is_put_to_the_user():
-    with pytest.raises(Ambiguity, match="--separator comma or --separator none"):
+    with pytest.raises(Ambiguity, match="one number or two") as raised:
         read("1,5\n2,25\n3,1\n")
+    assert raised.value.flags == ("--separator comma or --separator none",)
     assert cells(read("1,5\n2,25\n3,1\n", separator="none")) == {"x1": [1.5, 2.25, 3.1]}
     assert cells(read("1,5\n2,25\n3,1\n", separator="comma")) == {"x1": [1, 2, 3], "x2": [5, 25, 1]}
 

@@ -127,8 +127,9 @@ def test_a_programs_three_decimals_need_no_question():
     ],
 )
 def test_a_true_ambiguity_is_put_to_the_user(texts, separator, with_point, with_comma):
-    with pytest.raises(Ambiguity, match=r"“x”.*row 1.*--decimal point or --decimal comma") as raised:
+    with pytest.raises(Ambiguity, match=r"“x”.*row 1") as raised:
         column(*texts, separator=separator)
+    assert raised.value.flags == ("--decimal point or --decimal comma",)
     assert raised.value.option == "decimal"
     assert cells(column(*texts, separator=separator, decimal="point"))["x"] == with_point
     assert cells(column(*texts, separator=separator, decimal="comma"))["x"] == with_comma

@@ -125,7 +125,7 @@ def test_row_lists_are_read_and_written():
     assert option.parse("18, 3,17 - 20") == (3, 17, 18, 19, 20)
     assert option.kind.show((3, 17, 18, 19, 20)) == "3,17-20"
     for text in ("0", "5-2", "a", "1-99999999999"):
-        with pytest.raises(InputError, match="--exclude-rows"):
+        with pytest.raises(InputError, match="Excluded rows must be"):
             option.parse(text)
 
 
