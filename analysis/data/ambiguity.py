@@ -12,7 +12,7 @@ class Ambiguity(InputError):
     def __init__(self, problem: str, option: str, *values: str) -> None:
         self.option = option
         declared = ReadOptions.options()[option]
-        flags = " or ".join(f"{declared.flag} {value}" for value in values) or declared.flag
+        flags = " or ".join(f"{declared.flag} {value}" for value in values) or str(declared.flag)
         super().__init__(problem, f"Choose the {declared.label.lower()}.", flags=[flags])
 
 
