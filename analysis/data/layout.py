@@ -60,7 +60,8 @@ def find_layout(lines: Sequence[Line], separator: str | None, options: ReadOptio
         headings = _headings(header, below, pattern, notes)
         for other in [line for line in filled if line.number == header.number - 1] + subheadings[:1]:
             if (joined := _joined(headings, header, other, pattern)) != headings:
-                notes.add(f"Made the names from line {header.number} and line {other.number}.")
+                upper, lower = sorted((header.number, other.number))
+                notes.add(f"Made the names from lines {upper} and {lower}.")
                 headings, filled = joined, [line for line in filled if line is not other]
         for line in subheadings:
             if line in filled:

@@ -52,7 +52,7 @@ def ods_looks(path: Path, work: Work) -> dict[str, Look]:
         manifest = archive.read("META-INF/manifest.xml") if "META-INF/manifest.xml" in names else b""
         if any(part.flag_bits & 1 for part in parts) or b"encryption-data" in manifest:
             raise InputError(PROTECTED)
-        return _scan_ods(_chunks(archive, "content.xml", work)) if "content.xml" in names else {}
+        return _scan_ods(archive, work) if "content.xml" in names else {}
 
 
 def xlsx_look(path: Path, name: str, work: Work) -> Look:
@@ -146,41 +146,69 @@ def _scan_xlsx(chunks: Iterator[bytes], size: int, minute_styles: bytes) -> Look
     return look
 
 
-def _scan_ods(chunks: Iterator[bytes]) -> dict[str, Look]:
+class _OdsScan:
     """A few bytes can repeat a cell over a whole sheet."""
-    row = first_row = column = height = width = cells = 0
-    looks: dict[str, Look] = {}
-    look, merges, is_hidden = Look(), list[Merge](), False
 
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal row, first_row, column, height, width, cells, look, merges, is_hidden
-        if tag == "table:table":
-            cells += height * width
-            row = height = width = 0
-            merges = []
-            look = looks[attributes.get("table:name", "")] = Look(merges=merges)
+    def __init__(self) -> None:
+        self.looks: dict[str, Look] = {}
+        self.cells = self.height = self.width = 0  # of the earlier sheets; of this one
+        self._format = ""
+        self._minute_styles: set[str] = set()
+        self._look, self._merges = Look(), list[Merge]()
+        self._rows, self._column, self._is_hidden = range(0), 0, False
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag in ("table:table-cell", "table:covered-table-cell"):
+            self._cell(attributes)
         elif tag == "table:table-row":
-            first_row, row, column = row, row + _amount(attributes, "rows-repeated"), 0
-            is_hidden = attributes.get("table:visibility", "visible") != "visible"
-        elif tag in ("table:table-cell", "table:covered-table-cell"):
-            if "table:number-rows-spanned" in attributes or "table:number-columns-spanned" in attributes:
-                down, across = (_amount(attributes, f"{what}-spanned") - 1 for what in ("rows", "columns"))
-                merges.append(((first_row, column), (first_row + down, column + across)))
-            column += _amount(attributes, "columns-repeated")
-            if "office:value-type" in attributes:
-                height, width = row, max(width, column)
-                if is_hidden and row not in look.hidden:
-                    _refuse_range(height, width)
-                    look.hidden.update(range(first_row + 1, row + 1))
+            self._rows = range(self._rows.stop, self._rows.stop + _amount(attributes, "rows-repeated"))
+            self._column, self._is_hidden = 0, attributes.get("table:visibility", "visible") != "visible"
+        elif tag == "table:table":
+            self.cells += self.height * self.width
+            self._rows, self._column, self.height, self.width = range(0), 0, 0, 0
+            self._merges = []
+            self._look = self.looks[attributes.get("table:name", "")] = Look(merges=self._merges)
+        elif tag == "table:table-column":
+            self._advance(attributes, attributes.get("table:default-cell-style-name"))
+        elif tag == "number:time-style":
+            self._format = attributes.get("style:name", "")
+            self._minute_styles.add(self._format)
+        elif tag == "number:hours":
+            self._minute_styles.discard(self._format)
+        elif attributes.get("style:data-style-name") in self._minute_styles:
+            self._minute_styles.add(attributes.get("style:name", ""))
 
-    parser = expat.ParserCreate()
-    parser.StartElementHandler = start
-    for chunk in chunks:
-        parser.Parse(chunk)
-        _refuse_range(height, width)
-        limits.refuse_above(limits.CELLS, cells, "cells in the workbook", "Save the sheet by itself.")
-    _require_memory(2 * (cells + height * width))
-    return looks
+    def _cell(self, attributes: dict[str, str]) -> None:
+        if "table:number-rows-spanned" in attributes or "table:number-columns-spanned" in attributes:
+            down, across = (_amount(attributes, f"{what}-spanned") - 1 for what in ("rows", "columns"))
+            row, column = self._rows.start, self._column
+            self._merges.append(((row, column), (row + down, column + across)))
+        self._advance(attributes, attributes.get("table:style-name"))
+        if "office:value-type" in attributes:
+            self.height, self.width = self._rows.stop, max(self.width, self._column)
+            if self._is_hidden and self.height not in self._look.hidden:
+                _refuse_range(self.height, self.width)
+                self._look.hidden.update(row + 1 for row in self._rows)
+
+    def _advance(self, attributes: dict[str, str], style: str | None) -> None:
+        first, self._column = self._column, self._column + _amount(attributes, "columns-repeated")
+        if style in self._minute_styles:
+            self._look.minutes.update(range(first, self._column)[: limits.COLUMNS])
+
+
+def _scan_ods(archive: zipfile.ZipFile, work: Work) -> dict[str, Look]:
+    scan = _OdsScan()
+    for part in filter(archive.namelist().__contains__, ("styles.xml", "content.xml")):
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = scan.start
+        for chunk in _chunks(archive, part, work):
+            parser.Parse(chunk)
+            _refuse_range(scan.height, scan.width)
+            limits.refuse_above(
+                limits.CELLS, scan.cells, "cells in the workbook", "Save the sheet by itself."
+            )
+    _require_memory(2 * (scan.cells + scan.height * scan.width))
+    return scan.looks
 
 
 def _amount(attributes: dict[str, str], what: str) -> int:

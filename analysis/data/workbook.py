@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -47,6 +48,9 @@ _DAMAGE = (
 )
 _BLOCK_CELLS = 100_000
 _GLANCED_LINES = 50
+_ODS_TIME = re.compile(
+    r"PT([0-9]{1,6})H([0-9]{2})M([0-9]{2}(?:\.[0-9]+)?)S"
+)  # as calamine leaves 24 hours or more
 _TIMES = (datetime.time, datetime.timedelta)
 
 
@@ -131,7 +135,8 @@ def _chosen_sheet(
 def _lines(sheet: Any, look: Look) -> Iterator[Line]:
     left = sheet.start[1]
     glanced = sheet.to_python(nrows=HEAD_LINES)
-    times = {position for row in glanced for position, cell in enumerate(row) if isinstance(cell, _TIMES)}
+    times = {position for row in glanced for position, cell in enumerate(row) if _is_time(cell)}
+    times |= {position for position in range(sheet.width) if position + left in look.minutes}
     merges = sheet.merged_cell_ranges if look.merges is None else look.merges
     for number, cells in enumerate(_unmerged(sheet.iter_rows(preserve_errors=True), merges, left), 1):
         for position in times:
@@ -156,10 +161,16 @@ def _unmerged(rows: Iterator[list[Any]], merges: list[Merge], left: int) -> Iter
         yield cells
 
 
+def _is_time(cell: object) -> bool:
+    return bool(_ODS_TIME.fullmatch(cell)) if isinstance(cell, str) else isinstance(cell, _TIMES)
+
+
 def _as_time(cell: object, in_minutes: bool = False) -> object:
     """As text. calamine gives 25:00 as a moment in 1900 or 1904, where a workbook's calendar begins."""
     if isinstance(cell, datetime.time):
         cell = datetime.datetime.combine(datetime.date.min, cell) - datetime.datetime.min
+    elif isinstance(cell, str) and (found := _ODS_TIME.fullmatch(cell)):
+        cell = datetime.timedelta(hours=int(found[1]), minutes=int(found[2]), seconds=float(found[3]))
     elif isinstance(cell, datetime.date) and cell.year in (1900, 1904):
         start = datetime.datetime(1899, 12, 31) if cell.year == 1900 else datetime.datetime(1904, 1, 1)
         has_false_leap_day = cell.year == 1900 and cell.month > 2

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 import xlsxwriter
 
+from tests.programs import run
 from tests.saving import cells, notes, ods_row, read, write_ods, write_xlsx
 
 
@@ -84,6 +85,24 @@ def test_durations_are_in_the_unit_shown(tmp_path, style, unit, date_1904):
     table = read(path)
     assert cells(table) == {"t": pytest.approx(values)}
     assert f"“t” as {unit}" in notes(table)
+
+
+def test_an_ods_as_libreoffice_saves_it(tmp_path):
+    values = [0.5, 12.25, 24, 61.75]
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 1, ["lap", "shift", "arm"])
+        for column, (style, per_day) in enumerate([("mm:ss", 1440), ("[h]:mm", 24)], 1):
+            sheet.write_column(
+                1, column, [x / per_day for x in values], book.add_format({"num_format": style})
+            )
+        sheet.merge_range(1, 3, 4, 3, "control")
+        sheet.set_row(2, options={"hidden": True})
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    run(tmp_path, "soffice", profile, "--headless", "--convert-to", "ods", "a.xlsx")
+    table = read(tmp_path / "a.ods")
+    assert cells(table) == {"lap": values, "shift": values, "arm": ["control"] * 4}
+    assert "filters out: row 2." in notes(table)
 
 
 def test_a_workbook_may_keep_its_parts_anywhere(tmp_path):
