@@ -25,6 +25,10 @@ class Late:
 if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named here
     import analysis.commands.repeating
     import analysis.commands.runner
+    import analysis.curves.calibration
+    import analysis.curves.fit
+    import analysis.curves.groups
+    import analysis.curves.setup
     import analysis.data.cell
     import analysis.export.findings
     import analysis.fitting.displays

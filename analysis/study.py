@@ -23,6 +23,10 @@ from analysis.step import Pending, Result, Results, Step
 from analysis.work import Work
 
 if TYPE_CHECKING:
+    from analysis.curves.calibration import Inverted
+    from analysis.curves.fit import CurveFit
+    from analysis.curves.groups import Difference
+    from analysis.curves.setup import Setup
     from analysis.fitting.displays import Picture
     from analysis.fitting.fit import Fit
     from analysis.forward.added_t import AddedT
@@ -154,6 +158,24 @@ class Study:
         inputs = (design, model, self.project.fit.covariance)
         seconds = partial(module.solver_seconds, design, model)
         return Step("Comparing the solvers", module.solver_table, inputs, seconds)
+
+    # The user's curve
+
+    def setting_up_curve(self) -> Step[Setup]:
+        inputs = (self.table, replace(self.project.model, terms=()), replace(self.project.curve, readings=()))
+        return Step("Reading the curve", late.curves.setup.set_up, inputs)
+
+    def fitting_curve(self) -> Step[CurveFit]:
+        setup, options, module = self.get(self.setting_up_curve()), self.project.fit, late.curves.fit
+        seconds = partial(module.estimate_seconds, setup, options)
+        return Step("Fitting the curve", module.fit_curve, (setup, options, self.project.seed), seconds)
+
+    def comparing_groups(self) -> Step[list[Difference]]:
+        return Step("Comparing the groups", late.curves.groups.differences, (self.get(self.fitting_curve()),))
+
+    def calibrating(self) -> Step[list[Inverted]]:
+        inputs = (self.get(self.fitting_curve()), self.project.curve.readings)
+        return Step("Reading x back", late.curves.calibration.invert, inputs)
 
     # The forward searches
 

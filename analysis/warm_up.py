@@ -12,11 +12,12 @@ from analysis.work import Work
 
 
 def search_forward() -> None:
-    _ozone().monitoring(2).run(Work(1))
+    _example("ozone").monitoring(2).run(Work(1))
+    _example("enzyme").fitting_curve().run(Work(1))
 
 
 def rank_and_fit() -> None:
-    study = _ozone()
+    study = _example("ozone")
     for options in (RankOptions(), RankOptions(all=True)):
         replace(study, project=replace(study.project, ranking=options)).ranking().run(Work(1))
     for method in ("ols", "mm", "lts"):
@@ -24,8 +25,8 @@ def rank_and_fit() -> None:
         replace(study, project=project).fitting(study.design.full_model).run(Work(1))
 
 
-def _ozone() -> Study:
-    return Study(open_source("example:ozone", ReadOptions(), Work(1)), KeptResults(Work(1)))
+def _example(name: str) -> Study:
+    return Study(open_source(f"example:{name}", ReadOptions(), Work(1)), KeptResults(Work(1)))
 
 
 EXERCISES = (search_forward, rank_and_fit)

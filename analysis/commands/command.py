@@ -27,8 +27,13 @@ class Request:
         return self.study.table
 
     @property
+    def fits_curve(self) -> bool:
+        """The command takes a curve, the project has one, and no terms were asked for instead."""
+        return hasattr(self.arguments, "--formula") and self.project.curve.chosen and not self.arguments.term
+
+    @property
     def design(self) -> Design:
-        return self.study.design
+        return self.study.get(self.study.setting_up_curve()).design if self.fits_curve else self.study.design
 
 
 @dataclass(frozen=True)

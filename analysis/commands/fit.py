@@ -1,22 +1,30 @@
-"""`forwardfit fit`: one model, with all the terms."""
+"""`forwardfit fit`: one model with all the terms, or a curve."""
 
 import argparse
 from pathlib import Path
 from typing import Any
 
 from analysis.commands.command import Command, Output, Request
+from analysis.commands.fit_curve import Described, check_curve_flags, fitted_curve
 from analysis.commands.printing import text_table
 from analysis.fitting import sheets
 from analysis.fitting.equation import equation
-from analysis.fitting.fit import Fit, fit_model
+from analysis.fitting.fit import Fit
 from analysis.fitting.inference import SELECTION_CAVEAT, coefficient_tests, term_tests
 from analysis.fitting.new_rows import read_new_rows
 from analysis.fitting.prediction import Predictions, predict
+from analysis.late import late
 from analysis.sheet import Sheet
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--predict", metavar="FILE", type=Path, help="Predict the rows of this file.")
+    parser.add_argument(
+        "--invert-file",
+        metavar="FILE",
+        type=Path,
+        help="Read x back from each measured response in this file.",
+    )
     parser.add_argument("--compare-solvers", action="store_true", help="Show every solver's answer.")
     parser.add_argument("--rows", action="store_true", help="Show each row's residual, leverage and weight.")
 
@@ -26,13 +34,12 @@ def _run(request: Request) -> Output:
     new_rows = arguments.predict and read_new_rows(
         arguments.predict, project.reading, project.edits, work.part()
     )
-    fit = fit_model(request.design, request.design.full_model, project.fit, project.seed, work)
-    fields, notes = _fields(fit), list(fit.notes)
+    check_curve_flags(request)
+    fit, fields, blocks = fitted_curve(request) if request.fits_curve else _fitted_terms(request)
+    fields, notes = _fields(fit) | fields, list(fit.notes)
     further: list[Sheet] = []
     if arguments.compare_solvers:
-        from analysis.fitting.solvers import compare_solvers  # scipy.linalg is slow to import
-
-        answers = compare_solvers(fit.ordinary, work)
+        answers = late.fitting.solvers.compare_solvers(fit.ordinary, work)
         further.append(sheets.solver_sheet(fit, answers))
         fields["solvers"] = [{k: v for k, v in vars(each).items() if k != "residuals"} for each in answers]
     if arguments.rows:
@@ -44,7 +51,20 @@ def _run(request: Request) -> Output:
         fields["predictions"] = _prediction_fields(predictions)
         notes += filter(None, [sheets.prediction_warning(predictions), *predictions.notes])
         notes += (f"In the rows to predict: {note}" for note in new_rows.notes)
-    return Output(lambda: fields, lambda: _text(fit, further), notes)
+    return Output(lambda: fields, lambda: "\n\n".join(filter(None, map(_text, [*blocks(), *further]))), notes)
+
+
+def _fitted_terms(request: Request) -> Described:
+    study = request.study
+    fit = study.get(study.fitting(study.design.full_model))
+    fields = {**vars(coefficient_tests(fit)), "anova": term_tests(fit)}
+
+    def blocks() -> list[str | Sheet]:
+        heading = f"{equation(fit.design, fit.model, fit.coefficients)}\n{sheets.summary(fit)}"
+        caveat = SELECTION_CAVEAT * (bool(fit.model) and fit.scale > 0)
+        return [heading, sheets.coefficient_sheet(fit), sheets.anova_sheet(fit), caveat]
+
+    return fit, fields, blocks
 
 
 def _key(heading: str) -> str:
@@ -52,15 +72,12 @@ def _key(heading: str) -> str:
 
 
 def _fields(fit: Fit) -> dict[str, Any]:
-    tests = coefficient_tests(fit)
     fields = {
         "method": fit.options.method,
         "coefficient_names": fit.names,
         "coefficients": fit.coefficients,
         "standard_errors": fit.standard_errors,
-        **vars(tests),
         "aliased": [fit.names[j] for j in fit.ordinary.aliased],
-        "anova": term_tests(fit),
         "sse": fit.sse,
         "residual_sd": fit.residual_sd,
         "residual_df": fit.residual_df,
@@ -91,14 +108,8 @@ def _prediction_fields(predictions: Predictions) -> dict[str, Any]:
     }
 
 
-def _text(fit: Fit, further: list[Sheet]) -> str:
-    def titled(sheet: Sheet) -> str:
-        return f"{sheet.title}\n{text_table(sheet)}"
-
-    heading = f"{equation(fit.design, fit.model, fit.coefficients)}\n{sheets.summary(fit)}"
-    tests = [titled(sheets.coefficient_sheet(fit)), titled(sheets.anova_sheet(fit))]
-    caveat = [SELECTION_CAVEAT] * (bool(fit.model) and fit.scale > 0)
-    return "\n\n".join([heading, *tests, *caveat, *map(titled, further)])
+def _text(block: str | Sheet) -> str:
+    return block if isinstance(block, str) else f"{block.title}\n{text_table(block)}"
 
 
-COMMAND = Command(_run, ("model", "fit"), _add_arguments)
+COMMAND = Command(_run, ("model", "curve", "fit"), _add_arguments)

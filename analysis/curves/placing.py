@@ -35,12 +35,14 @@ class Placed:
     def t(self, x: str) -> str:
         return f"({x} {'-' if self.origin > 0 else '+'} {abs(self.origin):.15g})" if self.origin else x
 
-    def bounded(self, problem: Problem) -> Problem:
-        """Of one group. A bound of the user's own replaces the automatic one."""
+    def bounded(self, problem: Problem, slack: float = 1.0) -> Problem:
+        """A bound of the user's own replaces the automatic one. `slack` widens those of positive sizes."""
         lower, upper = problem.lower.copy(), problem.upper.copy()
-        for j, name in enumerate(problem.formula.names):
-            if role := self.curve.meanings[name].role:
+        for j, owner in enumerate(problem.owners):
+            if role := self.curve.meanings[problem.formula.names[owner]].role:
                 least, most = role.bounds(self.axis)
+                if least > 0 and not role.is_place:
+                    least, most = least / slack, most * slack
                 lower[j] = least if np.isinf(lower[j]) and least < upper[j] else lower[j]
                 upper[j] = most if np.isinf(upper[j]) and most > lower[j] else upper[j]
         return replace(problem, lower=lower, upper=upper)

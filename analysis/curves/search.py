@@ -3,7 +3,7 @@
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.curves.problem import CLOSE, FULL, QUICK, SCREEN, Minimum, Problem
+from analysis.curves.problem import CLOSE, FULL, QUICK, SCREEN, Effort, Minimum, Problem
 from analysis.curves.starts import draw_starts
 from analysis.work import Work
 
@@ -13,6 +13,7 @@ _DESCENTS = 12  # likewise
 _MOST_SEARCHED = 8  # the effort grows no further with more parameters
 _ROUNDS = 3
 _FINALISTS = 6
+_FEW = 3
 _TIE = 1e-8  # of a sum of squares
 
 
@@ -28,6 +29,12 @@ def find_minimum(problem: Problem, work: Work, starts: Floats | None = None) -> 
         points, sums, _ = problem.descend(points[distinct], CLOSE, work)
     point = min(points[sums <= sums.min() * (1 + _TIE)], key=lambda each: _roughness(sample, each))
     return problem.best(_plainest(sample, point, work) if starts is None else point, FULL, work)
+
+
+def quick_minimum(problem: Problem, starts: Floats, effort: Effort, work: Work) -> Minimum:
+    """By descending from the most promising few of the starts."""
+    points, sums, _ = problem.descend(starts, SCREEN, work)
+    return problem.best(points[np.argsort(sums, kind="stable")[:_FEW]], effort, work)
 
 
 def prefer(favourite: Minimum, other: Minimum) -> Minimum:

@@ -26,7 +26,7 @@ Edits = tuple[Edit, ...]
 def meaning_of(text: str, table: Table) -> tuple[tuple[str, str | float, int], ...]:
     """What two spellings of an expression share; empty if it cannot be read."""
     try:
-        return signature(parse(text, table))
+        return signature(parse(text, table, parameters=True))
     except InputError:
         return ()
 

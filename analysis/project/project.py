@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from analysis.curves.options import CurveOptions
 from analysis.data.options import ReadOptions
 from analysis.data.table import Table
 from analysis.fitting.options import FitOptions
@@ -24,6 +25,7 @@ class Project(Settings):
     ranking: RankOptions = field(default_factory=RankOptions)
     forward: ForwardOptions = field(default_factory=ForwardOptions)
     fit: FitOptions = field(default_factory=FitOptions)
+    curve: CurveOptions = field(default_factory=CurveOptions)
     style: PlotStyle = field(default_factory=PlotStyle)
     seed: int = option(
         1, "Seed", "Fixes the random subsets from which robust fits start.", whole(0, 2**32 - 1), "--seed"

@@ -18,4 +18,9 @@ def changes_for_rename(project: Project, old: str, new: str, table: Table) -> di
     pairs = (entry.rpartition("=") for entry in project.style.short_names)
     style = replace(project.style, short_names=tuple(f"{rewrite(term)} ={name}" for term, _, name in pairs))
     skip = tuple(";".join(map(rewrite, terms_in_skip(entry))) for entry in project.forward.skip)
-    return {"edits": edits, "model": model, "style": style, "forward": replace(project.forward, skip=skip)}
+    formula, x, group = (
+        text and rewrite(text) for text in (project.curve.formula, project.curve.x, project.curve.group)
+    )
+    curve = replace(project.curve, formula=formula, x=x, group=group)
+    forward = replace(project.forward, skip=skip)
+    return {"edits": edits, "model": model, "style": style, "forward": forward, "curve": curve}

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from analysis.arrays import Ints, Mask
+from analysis.curves.options import CurveOptions
 from analysis.data.table import Column, Table
 from analysis.errors import InputError
 from analysis.forward.submodels import models_named
@@ -39,6 +40,7 @@ def with_data_of(project: Project, source: Project, work: Work) -> Replacement:
     if fit.covariance and not _same_rows(project.table, source.table):
         losses.append(f"The covariance matrix “{fit.covariance.name}”: it belongs to the old rows.")
         fit = replace(fit, covariance=None)
+    project = replace(project, curve=_fitting_curve(project.curve, table, losses))
     project = replace(
         project, name=source.name, about=source.about, table=source.table, reading=source.reading
     )
@@ -131,6 +133,17 @@ def _fitting_skips(
         return texts
     return tuple(
         t for t in texts if _fits(losses, "The skipped model", t, lambda t: models_named(design, [t]))
+    )
+
+
+def _fitting_curve(curve: CurveOptions, table: Table, losses: list[str]) -> CurveOptions:
+    if not _fits(losses, "The curve's groups", curve.group, table.column):
+        curve = replace(curve, group=None, shared=())
+    text = curve.x if curve.formula is None else curve.formula
+    return (
+        curve
+        if _fits(losses, "The curve", text, partial(parse, table=table, parameters=True))
+        else CurveOptions()
     )
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
+from analysis.curves.options import CurveOptions
 from analysis.late import late
 from analysis.model.design import Design, Model
 from analysis.project.examples import PREFIX
@@ -33,7 +34,9 @@ def _line(
     name: str, project: Project, design: Design, model: Model, sources: list[str], work: Work
 ) -> str | None:
     repeating = late.commands.repeating
-    wanted = repeating.only_model(project, design, model) if name == "fit" else project
+    wanted = project
+    if name == "fit":
+        wanted = replace(repeating.only_model(project, design, model), curve=CurveOptions())
     return repeating.command_line(name, wanted, sources, sys.platform == "win32", work)
 
 

@@ -19,6 +19,7 @@ PAGES = (
     "ranking",
     "fitting",
     "robust-fits",
+    "curves",
     "forward-search",
     "outliers",
     "saving-and-exporting",

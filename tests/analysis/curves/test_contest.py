@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.optimize import least_squares
@@ -96,3 +99,9 @@ def test_groups_differ_only_in_the_parameter_that_does(differing):
     contender = fitted(curve, x, y + np.random.default_rng(0).normal(0, 0.1, 400), groups=groups)
     assert contender.varying == (differing,)
     assert np.abs(contender.fitted - y).max() < 0.05
+
+
+@each_curve
+def test_the_manual_gives_its_formula(curve):
+    manual = (Path(__file__).parents[3] / "docs" / "curves.md").read_text("utf-8")
+    assert f"| `{curve.name}` | `{re.sub('[{}]', '', curve.text('x', 't'))}` |" in manual
