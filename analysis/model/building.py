@@ -6,7 +6,7 @@ from analysis import limits
 from analysis.arrays import Floats, Ints, Mask
 from analysis.data.table import Table
 from analysis.errors import InputError
-from analysis.model.cautions import default_role_notes, reference_level_notes
+from analysis.model.cautions import default_role_notes, moved_reference_notes, reference_level_notes
 from analysis.model.design import Design, DesignTerm, Weighting
 from analysis.model.evaluation import (
     Coding,
@@ -62,6 +62,7 @@ def build_design(table: Table, spec: ModelSpec, work: Work) -> Design:
 
     always_constant = intercept or any(term.forced and is_constant(term.node) for term in terms)
     notes = [*shared.notes, *default_role_notes(table, spec), *reference_level_notes(terms, always_constant)]
+    notes += moved_reference_notes(terms, table)
     if spec.intercept and not intercept:
         notes.append("The library holds a constant of its own, so no second one was added.")
     weights = None if weights is None else weights[indices]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from analysis.data.table import Table
 from analysis.model.design import DesignTerm
 from analysis.model.spec import ModelSpec, is_scant, with_defaults
@@ -24,6 +26,16 @@ def _scant_column_notes(table: Table, spec: ModelSpec) -> Iterator[str]:
     if scant and spec.terms == with_defaults(replace(spec, terms=()), table).terms:
         names = listing(f"“{name}”" for name in scant)
         yield f"Left {names} out of the terms, to keep the rows with empty cells there."
+
+
+def moved_reference_notes(terms: Sequence[DesignTerm], table: Table) -> Iterator[str]:
+    """Every coefficient of a category changes its meaning with the reference level."""
+    references = {name: c.levels[0] for term in terms for name, c in term.codings.items() if c.has_reference}
+    for name, reference in references.items():
+        column = table.column(name)
+        usual = column.levels[0] if column.has_levels else column.cell_text(int(np.nanargmin(column.values)))
+        if reference != usual:
+            yield f"No row in use has “{usual}” in “{name}”, so the reference level is “{reference}”."
 
 
 def reference_level_notes(terms: Sequence[DesignTerm], always_constant: bool) -> Iterator[str]:

@@ -148,3 +148,11 @@ def test_a_design_takes_any_rows_and_other_weights_as_if_rebuilt():
         assert derived.X.flags.f_contiguous
     with pytest.raises(ValueError, match="positive"):
         plain.weighted(np.array(columns["k"], dtype=float))
+
+
+def test_a_reference_level_that_moves_is_named():
+    columns = {"g": ["a", "b", "c"] * 3, "dose": [1, 2, 5] * 3, "y": range(9)}
+    assert not design_of(columns, ["g", "category(dose)"]).notes
+    notes = " ".join(design_of(columns, ["g", "category(dose)"], excluded_rows=(1, 4, 7)).notes)
+    assert "“a” in “g”, so the reference level is “b”" in notes
+    assert "“1” in “dose”, so the reference level is “2”" in notes
