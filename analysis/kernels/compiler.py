@@ -28,7 +28,11 @@ def kernel(function: Function, /) -> Function: ...
 @overload
 def kernel(**flags: Any) -> Callable[[Function], Function]: ...
 def kernel(function: Function | None = None, /, **flags: Any) -> Any:
-    """Compile with numba. Use as `@kernel`, or with further numba flags as `@kernel(inline="always")`."""
+    """Compile with numba. Use as `@kernel`, or with further numba flags as `@kernel(inline="always")`.
+
+    A kernel that allocates nothing may pass the private `_nrt=False`, which drops the counting of references
+    to arrays. The subset search takes a third longer without it, and the forward search a fifth.
+    """
     if function is None:
         return functools.partial(kernel, **flags)
     # Set each time, since numba forgets it whenever its environment variables change.

@@ -4,16 +4,15 @@
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analysis.arrays import Floats, StopFlag
 from analysis.kernels.compiler import kernel
 from analysis.kernels.constants import RANK_TOLERANCE
+from analysis.kernels.householder import fold_rows
 from analysis.kernels.order import kth_smallest
 
 VECTORISED = {"reassoc", "contract", "nsz"}  # sums may be regrouped, always in the same way
 BLOCK = 256  # rows that are worked on together, in the processor's nearest cache
-SPARSE = 16  # rows for each one that is not zero, from which a column is worth treating apart
 _UNDETERMINED = 1e-9  # a row's share in a direction that the weighted rows leave open, beyond rounding
 
 
@@ -34,7 +33,7 @@ def fill_residuals(data: Floats, coefficients: Floats, residuals: Floats) -> Non
 def weighted_factor(data: Floats, response: Floats, weights: Floats, stop: StopFlag) -> Floats:
     """The triangular factor of √w·[X | response]. A column that depends on earlier ones has a zero row."""
     p, n = data.shape[0] - 1, data.shape[1]
-    R, lengths = np.zeros((p + 1, p + 1)), np.zeros(p + 1)
+    R, floors = np.zeros((p + 1, p + 1)), np.zeros(p + 1)
     block, roots = np.empty((p + 1, BLOCK)), np.empty(BLOCK)
     rows = np.empty(BLOCK, dtype=np.uint32)
     row = 0
@@ -50,63 +49,12 @@ def weighted_factor(data: Floats, response: Floats, weights: Floats, stop: StopF
             column, gathered = data[j] if j < p else response, block[j]
             for i in range(size):
                 gathered[i] = roots[i] * column[rows[i]]
-        _fold_block(R, lengths, block, size, rows)
+            squares = 0.0
+            for i in range(size):
+                squares += gathered[i] * gathered[i]
+            floors[j] += RANK_TOLERANCE**2 * squares
+        fold_rows(R, block, size, floors, rows, stop)
     return R
-
-
-@kernel(fastmath=VECTORISED)
-def _fold_block(R: Floats, lengths: Floats, block: Floats, size: int, spare: NDArray[np.uint32]) -> None:
-    """Householder reflections that take [R; block] to a new R. `lengths` sums each column's squares.
-
-    A reflection touches only the rows in which its column is not zero, which for a level are few.
-    """
-    width = len(lengths)
-    for j in range(width):
-        for i in range(size):
-            lengths[j] += block[j, i] * block[j, i]
-    for j in range(width):
-        squares, filled = 0.0, 0
-        for i in range(size):
-            squares += block[j, i] * block[j, i]
-            filled += block[j, i] != 0
-        if R[j, j] == 0 and squares <= RANK_TOLERANCE**2 * lengths[j]:
-            continue
-        diagonal = np.sqrt(R[j, j] * R[j, j] + squares)
-        head = R[j, j] + diagonal
-        R[j, j] = diagonal
-        pivot = block[j]
-        if SPARSE * filled <= size:
-            _reflect_sparsely(R, block, j, head, size, spare)
-            continue
-        for k in range(j + 1, width):
-            other = block[k]
-            product = 0.0
-            for i in range(size):
-                product += pivot[i] * other[i]
-            share = (R[j, k] + product / head) / diagonal
-            R[j, k] = share * head - R[j, k]
-            for i in range(size):
-                other[i] -= share * pivot[i]
-
-
-@kernel(_nrt=False)
-def _reflect_sparsely(
-    R: Floats, block: Floats, j: int, head: float, size: int, rows: NDArray[np.uint32]
-) -> None:
-    filled = 0
-    for i in range(size):
-        if block[j, i] != 0:
-            rows[filled] = i
-            filled += 1
-    for k in range(j + 1, len(R) if filled else 0):
-        product = 0.0
-        for i in range(filled):
-            product += block[j, rows[i]] * block[k, rows[i]]
-        if product != 0 or R[j, k] != 0:
-            share = (R[j, k] + product / head) / R[j, j]
-            R[j, k] = share * head - R[j, k]
-            for i in range(filled):
-                block[k, rows[i]] -= share * block[j, rows[i]]
 
 
 @kernel

@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.kernels.constants import RANK_TOLERANCE
-from analysis.kernels.subsets.factor import fold_rows
+from analysis.kernels.householder import fold_rows
 from analysis.model.design import Design, once_per_design
 from analysis.work import Work
 
@@ -39,9 +39,14 @@ def factor_of(design: Design, work: Work) -> Factor:
     return _examined(design, _factorise(design, work))
 
 
+def _fold(R: Floats, block: Floats, work: Work) -> None:
+    size = block.shape[1]
+    fold_rows(R, np.ascontiguousarray(block), size, np.zeros(len(R)), np.empty(size, np.uint32), work.stop)
+
+
 def _triangle(block: Floats, work: Work) -> Floats:
     R = np.zeros((len(block), len(block)))
-    fold_rows(R, np.ascontiguousarray(block), work.stop)
+    _fold(R, block, work)
     work.check()
     return R
 
@@ -53,14 +58,14 @@ def _factorise(design: Design, work: Work) -> Floats:
         R = np.zeros((X.shape[1] + 1, X.shape[1] + 1))
         for start in range(first, min(first + _PART_ROWS, design.n), _BLOCK_ROWS):
             rows = slice(start, start + _BLOCK_ROWS)
-            fold_rows(R, np.ascontiguousarray(np.vstack([X[rows].T, y[rows]])), work.stop)
+            _fold(R, np.vstack([X[rows].T, y[rows]]), work)
         return R
 
     firsts = range(0, design.n, _PART_ROWS)
     parts = work.part(min(work.threads, len(firsts))).map(of_part, firsts)
     total = next(parts)
     for part in parts:
-        fold_rows(total, np.ascontiguousarray(part.T), work.stop)
+        _fold(total, part.T, work)
     work.check()
     return total
 

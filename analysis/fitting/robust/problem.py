@@ -8,7 +8,8 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.fitting.robust.starts import default_coverage
-from analysis.kernels.weighted_fit import SPARSE, fill_residuals, weighted_factor, weighted_step
+from analysis.kernels.householder import SPARSE
+from analysis.kernels.weighted_fit import fill_residuals, weighted_factor, weighted_step
 from analysis.work import Work
 
 _SAMPLE = 1_000

@@ -5,49 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints, StopFlag
+from analysis.arrays import Floats, Ints
 from analysis.kernels.compiler import kernel
+from analysis.kernels.constants import NEGLIGIBLE
 from analysis.kernels.subsets.vectors import WIDTH, load, only, store
 
-# The subset kernels allocate nothing, so they can do without reference counts, which cost more than
-# the arithmetic of a small node. Those that only other kernels call compile faster without wrappers.
+# These kernels allocate nothing, so they need no reference counts (see `compiler`). Without the wrappers
+# that nobody calls, they compile a tenth faster.
 OUTER: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
 INNER: dict[str, Any] = OUTER | {"no_cpython_wrapper": True}
 ANY_ORDER = {"contract", "reassoc"}  # lets a sum use the vector unit
 # A literal or a narrow integer as an argument would compile its callee a second time.
 integer: Any = np.int64
-_NEGLIGIBLE = 1e-280  # a sum of squares about to underflow
 
 
 def padded_zeros(*shape: int) -> Floats:
-    """With room for a vector after each row, and every row aligned."""
-    padded = (*shape[:-1], (shape[-1] // WIDTH + 2) * WIDTH)
-    cells = np.zeros(math.prod(padded) + WIDTH)
-    first = -cells.ctypes.data // cells.itemsize % WIDTH
-    return cells[first : first + math.prod(padded)].reshape(padded)
-
-
-@kernel(fastmath=ANY_ORDER, **OUTER)
-def fold_rows(R: Floats, block: Floats, stop: StopFlag) -> None:
-    """Add rows to the factor by Householder reflections. `block` is (columns, rows), and is destroyed."""
-    columns, rows = block.shape
-    for j in range(columns):
-        squares = 0.0
-        for i in range(rows):
-            squares += block[j, i] * block[j, i]
-        if squares < _NEGLIGIBLE or stop[0]:
-            continue
-        diagonal = -math.copysign(math.sqrt(R[j, j] * R[j, j] + squares), R[j, j])
-        head = R[j, j] - diagonal
-        R[j, j] = diagonal
-        for k in range(j + 1, columns):
-            reflector, column, product = block[j], block[k], 0.0
-            for i in range(rows):
-                product += reflector[i] * column[i]
-            multiple = (product + head * R[j, k]) / (diagonal * head)
-            R[j, k] += multiple * head
-            for i in range(rows):
-                column[i] += multiple * reflector[i]
+    """With room for a vector after each row."""
+    return np.zeros((*shape[:-1], (shape[-1] // WIDTH + 2) * WIDTH))
 
 
 @kernel(**INNER)
@@ -71,7 +45,7 @@ def select_columns(source: Floats, first_row: int, columns: Ints, count: int, ta
         squares = below * below
         for r in range(lowest - 1, j - 1, -1):
             above = target[r, j]
-            rotating = squares > _NEGLIGIBLE
+            rotating = squares > NEGLIGIBLE
             squares += above * above
             if not rotating:
                 below = above

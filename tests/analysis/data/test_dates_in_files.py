@@ -64,8 +64,9 @@ def test_an_open_order_is_put_to_the_user():
     assert cells(dates("01/02/2024", date_order="dmy"))["when"] == ["2024-02-01"]
     assert cells(dates("01/02/2024", date_order="mdy"))["when"] == ["2024-01-02"]
     assert cells(dates("01/02/03", date_order="ymd"))["when"] == ["2001-02-03"]
-    with pytest.raises(Ambiguity, match="ymd"):
+    with pytest.raises(Ambiguity, match="the year first") as raised:
         dates("24/03/15", "24/03/29")
+    assert "ymd" in raised.value.flags[0]
 
 
 def test_an_order_that_changes_is_put_to_the_user():
