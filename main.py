@@ -16,7 +16,7 @@ COMMANDS = commands.COMMANDS | {"report": ("gui.report.command", "Write an HTML 
 
 def main(arguments: list[str] | None = None) -> int:
     if arguments is None:
-        # Loading numba makes so many objects that the collector would take a tenth of a short command.
+        # Loading numba makes so many objects that the collector would take 3% of a short command.
         gc.set_threshold(200_000)
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # in a Windows program without a console

@@ -30,6 +30,10 @@ if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named h
     import analysis.curves.groups
     import analysis.curves.setup
     import analysis.data.cell
+    import analysis.data.delimited
+    import analysis.data.matlab
+    import analysis.data.text_file
+    import analysis.data.workbook
     import analysis.export.findings
     import analysis.fitting.displays
     import analysis.fitting.fit

@@ -42,7 +42,8 @@ def make_application() -> QApplication:
     application.setWindowIcon(QIcon(str(Path(resources.__file__).with_name("icon.svg"))))
     application.setStyle("Fusion")
     # Painting takes the GIL hundreds of times a frame, and waits this long for a busy worker each time.
-    sys.setswitchinterval(0.00005)
+    # Frames are then ten times as quick as by default. Windows counts whole milliseconds, and spins on less.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.00005)
     Collector(application)
     return application
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named h
     import gui.outliers.terms_view
     import gui.outliers.transform_view
     import gui.ranking.criteria_view
+    import gui.reading.preview
     import gui.report.figures
     import gui.report.writing
     import gui.warm_up

@@ -10,6 +10,7 @@ from analysis.data.options import ReadOptions
 from analysis.data.reading import Format, explained, format_of, read_pasted, read_table
 from analysis.data.table import Table
 from analysis.errors import InputError
+from analysis.late import late
 from analysis.work import Work
 
 SHOWN_ROWS = 100
@@ -49,13 +50,9 @@ def preview(source: Path | str, options: ReadOptions, work: Work) -> Iterator[Pr
 
 def _sheets(source: Path | str, found: Format | None, work: Work) -> list[str]:
     if found == "workbook":
-        from analysis.data.workbook import workbook_sheets
-
-        return workbook_sheets(Path(source), work)
+        return late.data.workbook.workbook_sheets(Path(source), work)
     if found == "matlab":
-        from analysis.data.matlab import matrix_sizes
-
-        return list(matrix_sizes(Path(source)))
+        return list(late.data.matlab.matrix_sizes(Path(source)))
     return []
 
 
@@ -63,13 +60,9 @@ def _first_lines(source: Path | str, found: Format | None, options: ReadOptions,
     if isinstance(source, str):
         return source[:_SCANNED_CHARACTERS].splitlines()[:SHOWN_ROWS]
     if found == "workbook":
-        from analysis.data.workbook import first_sheet_lines
-
-        lines = first_sheet_lines(source, options, SHOWN_ROWS, work)
+        lines = late.data.workbook.first_sheet_lines(source, options, SHOWN_ROWS, work)
         return ["  |  ".join(line.cells).rstrip(" |") for line in lines]
     if found == "text":
-        from analysis.data.text_file import open_text
-
-        with open_text(source, options.encoding) as stream:
+        with late.data.text_file.open_text(source, options.encoding) as stream:
             return list(islice(iter(lambda: stream.readline(_SCANNED_CHARACTERS), ""), SHOWN_ROWS))
     return []

@@ -11,6 +11,7 @@ from typing import Literal
 from analysis.data.options import ReadOptions
 from analysis.data.table import Table
 from analysis.errors import InputError
+from analysis.late import late
 from analysis.work import Work
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".mat")
@@ -33,26 +34,17 @@ def read_table(path: Path, options: ReadOptions, work: Work) -> Table:
         found = format_of(path)
         _files_read.append(path.resolve())
         if found == "workbook":
-            from analysis.data.workbook import read_workbook
-
-            return read_workbook(path, options, work)
+            return late.data.workbook.read_workbook(path, options, work)
         if found == "matlab":
-            from analysis.data.matlab import read_matlab
-
-            return read_matlab(path, options, work)
-        from analysis.data.delimited import read_delimited
-        from analysis.data.text_file import encoding_note, open_text
-
-        with open_text(path, options.encoding) as stream:
-            table = read_delimited(stream, path.stat().st_size, options, work)
-            return replace(table, notes=table.notes + encoding_note(stream))
+            return late.data.matlab.read_matlab(path, options, work)
+        with late.data.text_file.open_text(path, options.encoding) as stream:
+            table = late.data.delimited.read_delimited(stream, path.stat().st_size, options, work)
+            return replace(table, notes=table.notes + late.data.text_file.encoding_note(stream))
 
 
 def read_pasted(text: str, options: ReadOptions, work: Work) -> Table:
-    from analysis.data.delimited import read_delimited
-
     with explained(text):
-        return read_delimited(io.StringIO(text, newline=""), len(text), options, work)
+        return late.data.delimited.read_delimited(io.StringIO(text, newline=""), len(text), options, work)
 
 
 def format_of(path: Path) -> Format:

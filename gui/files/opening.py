@@ -22,6 +22,7 @@ from gui.files.recent import RecentFiles
 from gui.files.saving import Saver
 from gui.frame import Frame
 from gui.jobs import State, Task
+from gui.late import late_gui
 from gui.widgets.choosing import choose_to_open
 from gui.widgets.text import show_problem
 
@@ -99,9 +100,9 @@ class Opener(QObject):
     def preview(
         self, source: Source, options: ReadOptions, then: Callable[[Project], object], problem: str = ""
     ) -> None:
-        from gui.reading.preview import PreviewDialog
-
-        dialog = PreviewDialog(self._frame, self._frame.session, source, options, problem)
+        dialog = late_gui.reading.preview.PreviewDialog(
+            self._frame, self._frame.session, source, options, problem
+        )
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.chosen.connect(lambda chosen: self.read(source, chosen, then))
         dialog.open()
