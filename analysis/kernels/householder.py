@@ -24,13 +24,14 @@ def fold_rows(
     for j in range(len(R)):
         reflector, squares, filled = block[j], 0.0, 0
         for i in range(size):
-            squares += reflector[i] * reflector[i]
-            filled += reflector[i] != 0
+            squares += block[j, i] * block[j, i]
         if squares < NEGLIGIBLE or (R[j, j] == 0 and squares <= floors[j]) or stop[0]:
             continue
         diagonal = math.sqrt(R[j, j] * R[j, j] + squares)
         head = R[j, j] + diagonal
         R[j, j] = diagonal
+        for i in range(size):
+            filled += reflector[i] != 0
         sparse = SPARSE * filled <= size  # as for a level: only these few rows are touched
         if sparse:
             filled = 0
