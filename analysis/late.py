@@ -26,7 +26,9 @@ if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named h
     import analysis.commands.repeating
     import analysis.commands.runner
     import analysis.curves.calibration
+    import analysis.curves.displays
     import analysis.curves.fit
+    import analysis.curves.forward
     import analysis.curves.groups
     import analysis.curves.setup
     import analysis.data.cell
@@ -34,6 +36,7 @@ if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named h
     import analysis.data.matlab
     import analysis.data.text_file
     import analysis.data.workbook
+    import analysis.export.curve
     import analysis.export.findings
     import analysis.fitting.displays
     import analysis.fitting.fit

@@ -8,7 +8,7 @@ from __future__ import annotations
 import contextlib
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from analysis.data.table import Table
 from analysis.fitting.options import FitOptions
@@ -25,6 +25,7 @@ from analysis.work import Work
 if TYPE_CHECKING:
     from analysis.curves.calibration import Inverted
     from analysis.curves.fit import CurveFit
+    from analysis.curves.forward import CurveSearch
     from analysis.curves.groups import Difference
     from analysis.curves.setup import Setup
     from analysis.fitting.displays import Picture
@@ -170,6 +171,11 @@ class Study:
         seconds = partial(module.estimate_seconds, setup, options)
         return Step("Fitting the curve", module.fit_curve, (setup, options, self.project.seed), seconds)
 
+    def following_curve(self) -> Step[CurveSearch]:
+        fit, module = self.get(self.fitting_curve()), late.curves.forward
+        seconds = partial(module.estimate_seconds, fit)
+        return Step("Following the curve", module.follow_curve, (fit, self.project.seed), seconds)
+
     def comparing_groups(self) -> Step[list[Difference]]:
         return Step("Comparing the groups", late.curves.groups.differences, (self.get(self.fitting_curve()),))
 
@@ -233,6 +239,16 @@ class Study:
         inputs, module = (self.design, model), late.forward.fan
         seconds = partial(module.estimate_seconds, *inputs)
         return Step("Testing powers of the response", module.fan, (*inputs, self.project.seed), seconds)
+
+
+class CurveStudy(Study):
+    """For whatever shows or exports any fit: here that fit is the curve's."""
+
+    def fitting(self, model: Model | None = None) -> Step[Fit]:
+        return cast("Step[Fit]", self.fitting_curve())
+
+    def outliers_in(self, fit: Fit) -> tuple[int, ...] | None:
+        return tuple(fit.robust.outliers.tolist()) if fit.robust else None
 
 
 def _fit(

@@ -92,6 +92,7 @@ def fit_curve(setup: Setup, options: FitOptions, seed: int, work: Work) -> Curve
     root = near.covariance_root
     if not robust:
         root = hc3_root(ordinary)[0] if options.errors == "hc3" else ordinary.residual_sd * solution.root
+    root = root if minimum.converged else root * np.nan
     fit = Fit(options, ordinary, robust, point, residuals, sse, root, identified, ())
     limits = limits_of(fit, setup, minimum.converged, work)
     notes = (*trouble_notes(fit, setup, minimum.converged, limits), *(robust.notes if robust else ()))

@@ -6,10 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from analysis.curves import roles
+from analysis.curves.formula import filled
 from analysis.curves.roles import Role
+from analysis.data.table import Column, Table
 from analysis.errors import InputError
-from analysis.model.expression import tokens
+from analysis.model.evaluation import evaluate
+from analysis.model.expression import parse, tokens
+from analysis.model.sketches import Sketch
 
 
 class Meaning(NamedTuple):
@@ -50,6 +56,14 @@ def along(text: str, x: str, t: str) -> str:
         if token.kind == "name" and token.text in ("x", "t"):
             text = text[: token.start] + (x if token.text == "x" else t) + text[token.end :]
     return text
+
+
+def sketch_of(curve: NamedCurve) -> Sketch:
+    table = Table((Column("x", "number", np.linspace(0, 10, 80)),))
+    typical = {name: str(meaning.typical) for name, meaning in curve.meanings.items()}
+    heights = evaluate(parse(filled(curve.text(), typical), table), table)
+    least = min(np.nanmin(heights), 0)  # so that a baseline shows
+    return Sketch("curve", (heights - least) / (np.nanmax(heights) - least))
 
 
 def find_curve(name: str) -> NamedCurve:

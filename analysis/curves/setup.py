@@ -63,6 +63,10 @@ class Setup:
         return self.problem.formula
 
     @property
+    def title(self) -> str:
+        return self.placed.curve.title if self.placed else "Your formula"
+
+    @property
     def labels(self) -> tuple[str, ...]:
         return self.groups.labels if self.groups else ("",)
 

@@ -14,8 +14,7 @@ from analysis.curves.groups import Difference
 from analysis.curves.trouble import AT_BOUND, FIXED
 from analysis.curves.writing import parameter_texts
 from analysis.fitting.equation import digits_needed
-from analysis.fitting.sheets import _p_field as p_field
-from analysis.fitting.sheets import _percent as percent
+from analysis.fitting.sheets import p_field, percent
 from analysis.sheet import Field, Sheet
 from analysis.wording import number
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from analysis.arrays import Floats
 from analysis.data.table import Column, Table
@@ -17,12 +18,20 @@ from analysis.project.project import Project
 Summand = tuple[float, Node | None]  # a coefficient, and what it multiplies unless it is the constant
 
 
+class Refit(NamedTuple):
+    """A curve with its parameters still in it, for a program that fits it again."""
+
+    node: Node
+    starts: dict[str, float]
+
+
 @dataclass(frozen=True, eq=False)
 class Equation:
     project: Project
     design: Design
     model: Model
     coefficients: Floats  # one for each of the model's columns; zero or NaN where it is aliased
+    curve: Refit | None = None  # the model's one term is then the whole curve
 
     @cached_property
     def response(self) -> Node:
@@ -34,6 +43,8 @@ class Equation:
 
     @cached_property
     def summands(self) -> list[Summand]:
+        if self.curve:
+            return [(1.0, self.terms[0].node)]
         factors: list[Node | None] = [None] * self.design.intercept
         factors += [node for term in self.terms for node in columns_of(term, self.design.table)]
         pairs = zip(self.coefficients.tolist(), factors, strict=True)

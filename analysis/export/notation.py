@@ -46,6 +46,9 @@ class Notation:
     def summands(self) -> Iterator[str]:
         """Each but the first begins with its sign."""
         for position, (value, node) in enumerate(self._addends):
+            if self.equation.curve and node:
+                yield self.write(node).text
+                continue
             sign = ("- " if value < 0 else "+ ") if position else "-" * (value < 0)
             number = self.number(abs(value))
             yield sign + (self.binary("*", number, self.write(node)) if node else number).text
@@ -102,7 +105,7 @@ class Notation:
                 return self.number(float(node.text))
             case "string":
                 return Written("")  # its meaning depends on the column beside it
-            case "column":
+            case "column" | "parameter":
                 return self.column(node.text)
             case "row" | "constant":
                 return self.constant(node.text)

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from analysis import limits
-from analysis.export.equation import columns_of
+from analysis.export.equation import Refit, columns_of
 from analysis.export.notation import ATOM, COMPARISON, SUM, Code, Written, shortest
 from analysis.model.design import DesignTerm
 from analysis.model.expression import Node, columns_in, parse, walk
@@ -37,15 +37,32 @@ class R(Code):
             "",
             *self._function(),
             "",
-            "# The same terms, rows and weights, by least squares. The usual tol would drop a date cubed.",
+            "# The same model, rows and weights, by least squares.",
             *self._computing(definitions),
         ]
+        if equation.curve:
+            return "\n".join([*lines, self._nls(equation.curve, weights)])
         terms = ["0"] * (not design.intercept) + [
             each for term in equation.terms for each in self._term(term)
         ]
         formula = f"{self._variable(equation.response)} ~ {' + '.join(terms) or '1'}"
         arguments = [formula, f"data = {frame}", *self._rows_and_weights(weights), "tol = 1e-12"]
-        return "\n".join([*lines, f"fit <- lm({', '.join(arguments)})"])
+        return "\n".join(
+            [*lines, "# The usual tol would drop a date cubed.", f"fit <- lm({', '.join(arguments)})"]
+        )
+
+    def _nls(self, curve: Refit, weights: list[Node]) -> str:
+        starts = ", ".join(
+            f"{self.column(name).text} = {shortest(value)}" for name, value in curve.starts.items()
+        )
+        formula = f"{self.write(self.equation.response).text} ~ {self.write(curve.node).text}"
+        arguments = [
+            formula,
+            f"data = {self._frame}",
+            f"start = list({starts})",
+            *self._rows_and_weights(weights),
+        ]
+        return f"fit <- nls({', '.join(arguments)})"
 
     def string(self, text: str) -> Written:
         return Written(f'"{_escape(text)}"')

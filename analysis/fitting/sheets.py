@@ -43,7 +43,7 @@ def summary(fit: Fit) -> str:
 
 
 def coefficient_sheet(fit: Fit) -> Sheet:
-    tests, level = coefficient_tests(fit), _percent(fit)
+    tests, level = coefficient_tests(fit), percent(fit)
     digits = _digits(fit)
     is_hc3 = fit.options.errors == "hc3" and not fit.robust
     fields = [
@@ -51,7 +51,7 @@ def coefficient_sheet(fit: Fit) -> Sheet:
         Field("Coefficient", fit.coefficients, "The change in the response per unit of the term.", digits),
         Field("HC3 error" if is_hc3 else "Std. error", fit.standard_errors, "The standard error.", 4),
         Field("t", tests.t, "The coefficient over its standard error.", 3),
-        _p_field(tests.p),
+        p_field(tests.p),
         Field(f"Lower {level}", tests.lower, "The lower end of the confidence interval.", digits - 1),
         Field(f"Upper {level}", tests.upper, "The upper end of the confidence interval.", digits - 1),
         Field("VIF", tests.vif, "How many times the other terms inflate the coefficient's variance.", 3),
@@ -97,7 +97,7 @@ def anova_sheet(fit: Fit) -> Sheet:
         Field("DF", df, "Degrees of freedom."),
         *([] if fit.robust else sums),
         Field("F", f, "Tests the term's coefficients together, with the other terms kept.", 4),
-        _p_field(p),
+        p_field(p),
     ]
     return Sheet("Analysis of variance", fields)
 
@@ -157,7 +157,7 @@ def solver_sheet(fit: Fit, answers: Sequence["Answer"]) -> Sheet:
 
 def prediction_sheet(predictions: Predictions) -> Sheet:
     estimates, fit = predictions.estimates, predictions.fit
-    values, level = estimates.values, _percent(fit)
+    values, level = estimates.values, percent(fit)
     mean, one = (
         f"{level} confidence interval for {_centre(fit)}.",
         f"{level} prediction interval for one new row.",
@@ -182,7 +182,7 @@ def prediction_sentence(predictions: Predictions) -> str:
     estimates, fit = predictions.estimates, predictions.fit
     if len(estimates.values) != 1:
         rows = count(len(estimates.values), "row")
-        return f"{estimates.name} for {rows}, with {_percent(fit)} intervals."
+        return f"{estimates.name} for {rows}, with {percent(fit)} intervals."
     if np.isnan(value := estimates.values[0]):
         return ""
     spans = [
@@ -190,7 +190,7 @@ def prediction_sentence(predictions: Predictions) -> str:
         for name, (low, high) in ((_centre(fit), estimates.confidence), ("a new row", estimates.prediction))
         if high[0] > low[0]
     ]
-    intervals = f" {_percent(fit)} intervals:{';'.join(spans)}." if spans else ""
+    intervals = f" {percent(fit)} intervals:{';'.join(spans)}." if spans else ""
     return f"{estimates.name} = {number(value, 5)}.{intervals}"
 
 
@@ -217,7 +217,7 @@ def _centre(fit: Fit) -> str:
     return "the median" if fit.outcome.transforms else "the mean"
 
 
-def _percent(fit: Fit) -> str:
+def percent(fit: Fit) -> str:
     return f"{100 * fit.options.level:.10g}%"
 
 
@@ -225,5 +225,5 @@ def _digits(fit: Fit) -> int:
     return digits_needed(fit.design, fit.model, fit.coefficients) + 1
 
 
-def _p_field(values: Sequence[float] | Floats) -> Field:
+def p_field(values: Sequence[float] | Floats) -> Field:
     return Field("p", values, _P_VALUE, digits=2, least=1e-300)  # below that, it underflows to 0

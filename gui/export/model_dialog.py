@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtGui import QFontDatabase, QTextCursor
 from PySide6.QtWidgets import QHBoxLayout, QPlainTextEdit, QPushButton, QTabBar
 
-from analysis.export.equation import Equation
 from analysis.export.formats import FORMATS
 from analysis.late import late
 from analysis.project.atomic import write_bytes
@@ -37,7 +36,7 @@ class _Text(NamedTuple):
 
 def _text(project: Project, fitting: Step[Fit], notation: str, work: Work) -> _Text:
     fit = fitting.run(work)
-    whole = FORMATS[notation].notation(Equation(project, fit.design, fit.model, fit.coefficients)).document()
+    whole = FORMATS[notation].notation(late.export.curve.equation_of(project, fit)).document()
     lines = whole.split("\n")
     if len(middle := lines[_SHOWN_AT_EACH_END:-_SHOWN_AT_EACH_END]) > _SHOWN_AT_EACH_END:
         gap = f"[{len(middle):,} lines are not shown here, but are copied and saved]"
@@ -50,8 +49,9 @@ def _write(text: str, path: Path, _: Work) -> None:
 
 
 class ModelDialog(FormDialog):
-    def __init__(self, frame: Frame) -> None:
-        super().__init__(frame, "Export Model", "Copy")
+    def __init__(self, frame: Frame, of_curve: bool = False) -> None:
+        super().__init__(frame, "Export Curve" if of_curve else "Export Model", "Copy")
+        self._of_curve = of_curve
         self.resize(720, 460)
         self._frame, self._session = frame, frame.session
         self._written = ""
@@ -90,7 +90,14 @@ class ModelDialog(FormDialog):
     def _request(self) -> None:
         session = self._session
         self._without.follow()
-        if session.design and session.model is not None:
+        if self._of_curve:
+            self._without.hide()
+            self._task.follow(
+                lambda: Step(
+                    "Writing the curve", _text, (session.project, session.study.fitting_curve(), self._format)
+                )
+            )
+        elif session.design and session.model is not None:
             self._task.request(_text, session.project, session.study.fitting(session.model), self._format)
         else:
             self._task.clear()
@@ -98,7 +105,8 @@ class ModelDialog(FormDialog):
     def _show(self) -> None:
         text, error = self._task.complete, self._task.error
         waiting = "" if error else "Fitting…"
-        self._summary.setText(f"{text.summary} {rows_sentence(self._session)}".strip() if text else waiting)
+        rows = "" if self._of_curve else rows_sentence(self._session)
+        self._summary.setText(f"{text.summary} {rows}".strip() if text else waiting)
         self._written = text.whole if text else ""
         self.text.setPlainText(text.shown if text else "")
         self.text.moveCursor(

@@ -17,7 +17,7 @@ ROBUST_TIP = (
     "Fit so that a few bad rows cannot carry the model away. MM is the method unless you choose another."
 )
 _SECTION = 5
-_FILTERS = [f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)})", "All files (*)"]
+TABLE_FILTERS = [f"Tables ({' '.join('*' + suffix for suffix in SUFFIXES)})", "All files (*)"]
 
 
 class FitActions(QObject):
@@ -84,10 +84,10 @@ class FitActions(QObject):
         FitOptionsDialog(self._frame, self._session.document, self.covariance, self.no_covariance).open()
 
     def _choose_rows(self) -> None:
-        choose_to_open(self._frame, "Rows to Predict", _FILTERS, self.rows_to_predict_chosen.emit)
+        choose_to_open(self._frame, "Rows to Predict", TABLE_FILTERS, self.rows_to_predict_chosen.emit)
 
     def _choose_covariance(self) -> None:
-        choose_to_open(self._frame, "Covariance Matrix", _FILTERS, self._read_covariance)
+        choose_to_open(self._frame, "Covariance Matrix", TABLE_FILTERS, self._read_covariance)
 
     def _read_covariance(self, path: Path) -> None:
         self._session.jobs.once(

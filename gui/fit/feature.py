@@ -31,7 +31,11 @@ def install(frame: Frame) -> None:
         partial(CoefficientView, fitting=fitting),
     )
     add("Solvers", "Six solvers side by side.", partial(SolverView, actions=actions))
-    add("Predict", "The response at new values.", partial(PredictView, fitting=fitting, actions=actions))
+    add(
+        "Predict",
+        "The response at new values.",
+        partial(PredictView, fitting=fitting, choose_file=actions.predict),
+    )
 
     def predict_from(path: Path) -> None:
         cast(PredictView, frame.reveal("Predict")).use_file(path)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
@@ -19,7 +20,6 @@ from PySide6.QtWidgets import (
 
 from analysis.data.table import Column
 from analysis.late import late
-from gui.fit.actions import FitActions
 from gui.fit.base import FitView
 from gui.fitted_rows import rows_sentence
 from gui.jobs import State, Task
@@ -37,7 +37,7 @@ _LABEL_WIDTH = 110
 
 
 class PredictView(FitView):
-    def __init__(self, session: Session, fitting: Task[Fit], actions: FitActions) -> None:
+    def __init__(self, session: Session, fitting: Task[Fit], choose_file: QAction) -> None:
         super().__init__(
             session,
             fitting,
@@ -65,7 +65,7 @@ class PredictView(FitView):
         self.controls.addWidget(self.source, 1)
         self.controls.addWidget(self.without_outliers)
         self.controls.addWidget(self.back)
-        self._from_file = button("From File…", actions.predict.toolTip(), actions.predict.trigger)
+        self._from_file = button("From File…", choose_file.toolTip(), choose_file.trigger)
         self.controls.addWidget(self._from_file)
         answer, both = QVBoxLayout(), QHBoxLayout()
         for part in (self.message, self.rows, self.warning, self.table):

@@ -62,7 +62,7 @@ class ResidualView(FitView):
         fill(self.against, entries, self.against.currentData())
         if self.kind.currentData() == "table":
             self.plotting.clear()
-            self.listing.request(late.fitting.displays.rows_table, fit, self.session.study.outliers_in(fit))
+            self.listing.request(late.fitting.displays.rows_table, fit, self.fitted_study().outliers_in(fit))
         else:
             self.listing.clear()
             self.plotting.request(
@@ -80,7 +80,7 @@ class ResidualView(FitView):
         if self.table.cells.sheet is not self.listing.complete:
             self.table.show_sheet(self.listing.complete)
         if self.fit and self.plotting.complete:
-            outliers = self.session.study.outliers_in(self.fit) or ()
+            outliers = self.fitted_study().outliers_in(self.fit) or ()
             self.empty_reason = self.plot.show_diagnostic(self.fit, self.plotting.complete, outliers)
         else:
             self.plot.show_nothing()

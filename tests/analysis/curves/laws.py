@@ -1,11 +1,16 @@
 """Data that follow a named curve."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from analysis.curves.formula import filled
 from analysis.model.evaluation import evaluate
 from analysis.model.expression import parse
-from tests.building import table_of
+from analysis.step import KeptResults
+from analysis.study import Study
+from analysis.work import Work
+from tests.building import project_of, table_of
 
 
 def values_of(text, **columns):
@@ -22,3 +27,7 @@ def noisy(curve, seed=0, rows=40, noise=0.03):
     x = np.linspace(0.25, 10, rows)
     truth = law(curve, x)
     return x, truth + noise * np.ptp(truth) * np.random.default_rng(seed).normal(size=rows), truth
+
+
+def study_of(columns, curve, **spec):
+    return Study(replace(project_of(columns, **spec), curve=curve), KeptResults(Work(1)))
