@@ -100,7 +100,9 @@ def test_a_flag_cannot_switch_back_what_a_project_holds(data, tmp_path):
 
 def test_a_data_file_that_has_changed_is_not_offered(data):
     project = opened(data)
-    write_sheet(Sheet("", [Field(*column) for column in awkward_columns(41).items()]), data, Work())
+    changed = data.with_stem("changed")
+    write_sheet(Sheet("", [Field(*column) for column in awkward_columns(41).items()]), changed, Work())
+    changed.replace(data)
     assert line_for("rank", project, data) is None
 
 
