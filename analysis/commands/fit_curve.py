@@ -70,7 +70,7 @@ def fitted_curve(request: Request) -> Described:
     if tests:
         blocks += [sheets.difference_sheet(tests), difference_sentence(tests)]
     if answers and (along := along_its_column(fit)):
-        blocks.append(sheets.calibration_sheet(fit, along.column.name, answers))
+        blocks.append(sheets.calibration_sheet(fit, along.column, answers))
     return fit, fields, lambda: blocks
 
 

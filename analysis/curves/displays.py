@@ -124,4 +124,4 @@ def calibration_table(fit: CurveFit, answers: list[Inverted], _: Work) -> Tabled
         return Tabled(
             None, f"Type measured values of {fit.design.response}, to find where the curve takes them."
         )
-    return Tabled(sheets.calibration_sheet(fit, along.column.name, answers), "")
+    return Tabled(sheets.calibration_sheet(fit, along.column, answers), "")

@@ -7,7 +7,10 @@ from analysis.curves.problem import CLOSE, FULL, Minimum, Problem
 from analysis.curves.search import SAMPLE, find_minimum, prefer, quick_minimum
 from analysis.curves.setup import Setup
 from analysis.errors import InputError
+from analysis.wording import rows_phrase
 from analysis.work import Work
+
+_STARTS_EXAMINED = 30
 
 
 def least_squares_point(setup: Setup, work: Work) -> Minimum:
@@ -22,10 +25,7 @@ def least_squares_point(setup: Setup, work: Work) -> Minimum:
             work.report(code + 1, len(by_group) + 1)
         found = grouped_minimum(setup.problem, [by_group, found.point], work)
     if not np.isfinite(found.sse):
-        raise InputError(
-            "The formula is undefined in some row at every start that was tried. Look for a logarithm, "
-            "a root or a power of a negative number, or give starts, as in {k=0.5}."
-        )
+        raise _undefined(setup)
     return found
 
 
@@ -33,6 +33,19 @@ def grouped_minimum(problem: Problem, guesses: list[Floats], work: Work) -> Mini
     """A guess is (groups, parameters), or one value for each parameter."""
     starts = np.array([problem.point_from(guess) for guess in guesses])
     return problem.best(problem.best(starts, CLOSE, work).point, FULL, work)
+
+
+def _undefined(setup: Setup) -> InputError:
+    defined = np.zeros(setup.design.n, dtype=bool)
+    for start in setup.starts()[:_STARTS_EXAMINED]:
+        defined |= np.isfinite(setup.pooled.at(np.nan_to_num(start, nan=1.0, posinf=1.0, neginf=-1.0))[0])
+    rows = np.unique(setup.design.rows[~defined & defined.any()])
+    return InputError(
+        f"The formula is undefined in {rows_phrase(rows) if len(rows) else 'some row'} at every start tried.",
+        "Look for a division by zero, or a logarithm, root or power of a value that is not positive. "
+        "Exclude such rows, or give starts, as in {k=0.5}.",
+        rows=rows,
+    )
 
 
 def _of_one_group(setup: Setup, problem: Problem, work: Work) -> Minimum:

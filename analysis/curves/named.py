@@ -164,7 +164,7 @@ CURVES = (
     ),
     NamedCurve(
         "exponential-approach",
-        "Exponential approach to a plateau",
+        "Exponential approach",
         {"{plateau}": "", "({start} - {plateau})": "exp(-{rate}*t)"},
         {"plateau": _PLATEAU._replace(typical=0.4), "start": _START, "rate": _RATE},
         (_HALF_LIFE, _TIME_CONSTANT),

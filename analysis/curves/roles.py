@@ -30,9 +30,10 @@ class Axis(NamedTuple):
         return float(self.values[self.values > 0][0])
 
     @property
-    def energy(self) -> float:
-        """The activation energy that changes a rate e-fold over these temperatures."""
-        return float(GAS_CONSTANT / (1 / self.values[0] - 1 / self.values[-1]))
+    def energies(self) -> tuple[float, float]:
+        """Activation energies that change a rate e-fold: over all temperatures, and over the highest."""
+        overall = float(GAS_CONSTANT / (1 / self.values[0] - 1 / self.values[-1]))
+        return overall, max(overall, GAS_CONSTANT * float(self.values[-1]))
 
     def quantiles(self, count: int) -> Floats:
         places = (np.arange(count) + 0.5) / count * (len(self.values) - 1)
@@ -92,5 +93,6 @@ PERIOD = Role(_periods, lambda x: (2 * float(np.median(np.diff(x.values))), x.sp
 SHAPE = Role(lambda _: np.array([1.0, 3.0]), lambda _: (0.02, 50.0))
 POWER = Role(lambda _: np.array([-2.0, -1.0, -0.3, 0.3, 0.7, 1.5, 3.0, 6.0]), lambda _: (-50.0, 50.0))
 ENERGY = Role(
-    lambda x: _either_sign(_ladder(0.3, 20, 5)) * x.energy, lambda x: (-300 * x.energy, 300 * x.energy)
+    lambda x: _either_sign(_ladder(0.3 * x.energies[0], 20 * x.energies[1], 7)),
+    lambda x: (-300 * x.energies[0], 300 * x.energies[1]),
 )

@@ -27,6 +27,8 @@ def find_minimum(problem: Problem, work: Work, starts: Floats | None = None) -> 
     if len(sample.y) < np.count_nonzero(problem.weights):
         distinct = np.unique(sums.astype(np.float32), return_index=True)[1]
         points, sums, _ = problem.descend(points[distinct], CLOSE, work)
+    if np.isinf(sums.min()):
+        return Minimum(points[0], np.inf, False)
     point = min(points[sums <= sums.min() * (1 + _TIE)], key=lambda each: _roughness(sample, each))
     return problem.best(_plainest(sample, point, work) if starts is None else point, FULL, work)
 

@@ -242,6 +242,7 @@ def test_a_saved_project_holds_the_curve(cli, data, tmp_path):
         (["--formula", "{a}*z"], "no column “z”"),
         (["--formula", "{a:=1}*x"], "Every parameter is fixed"),
         (["--formula", "sqrt(-1 - {a}^2)*x"], "undefined in some row"),
+        (["--formula", "log({a}*(x - 0.25))"], "undefined in row 1 "),
         (["--formula", "{a}*x", "--response", "x"], "cannot also be part"),
         (["--formula", "{a}*x*row", "--invert", "1"], "along one column"),
         ([*SATURATION, "--term", "x"], "not both"),
@@ -252,3 +253,19 @@ def test_a_saved_project_holds_the_curve(cli, data, tmp_path):
 )
 def test_bad_input_is_refused_with_its_cause(cli, data, flags, cause):
     assert cause in cli.error("fit", data(), *flags)
+
+
+def test_a_date_is_counted_from_the_first_day_and_read_back_as_a_date(cli, data):
+    days = np.arange(30)
+    path = data(day=np.datetime64("2024-03-01") + days, y=80 * 2 ** (-days / 4) + np.sin(days) / 100)
+    flags = ("--curve", "exponential-decay", "--x", "day", "--invert", "19")
+    assert derived(cli("fit", path, *flags), "half-life")["value"] == pytest.approx(4, rel=1e-3)
+    assert "2024-03-09T07" in cli.text("fit", path, *flags)
+
+
+def test_arrhenius_is_found_in_kelvin_and_over_decades(cli, data):
+    for x, energy in ((np.linspace(290, 340, 12), 6e4), (np.geomspace(0.03, 10, 40), 150)):
+        y = 7 * np.exp(-energy / (8.314462618 * x))
+        assert cli("fit", data(x=x, y=y), "--curve", "arrhenius")["coefficients"] == pytest.approx(
+            [7, energy]
+        )
