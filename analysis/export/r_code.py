@@ -11,7 +11,7 @@ from analysis import limits
 from analysis.export.equation import Refit, columns_of
 from analysis.export.notation import ATOM, COMPARISON, SUM, Code, Written, shortest
 from analysis.model.design import DesignTerm
-from analysis.model.expression import Node, columns_in, parse, walk
+from analysis.model.expression import Node, columns_in, parse, walk, with_row_as_column
 from analysis.wording import row_runs
 
 _RESERVED = re.compile(r"if|else|repeat|while|function|for|in|next|break|TRUE|FALSE|NULL|Inf|NaN|NA(_.*_)?")
@@ -55,14 +55,18 @@ class R(Code):
         starts = ", ".join(
             f"{self.column(name).text} = {shortest(value)}" for name, value in curve.starts.items()
         )
-        formula = f"{self.write(self.equation.response).text} ~ {self.write(curve.node).text}"
+        row, lines = self._unused("row"), []
+        if any(node.kind == "row" for node in walk(curve.node)):  # nls evaluates it after dropping rows
+            lines.append(f"{self._held(row)} <- {self.constant('row').text}")
+        right = self.write(with_row_as_column(curve.node, row))
+        formula = f"{self.write(self.equation.response).text} ~ {right.text}"
         arguments = [
             formula,
             f"data = {self._frame}",
             f"start = list({starts})",
             *self._rows_and_weights(weights),
         ]
-        return f"fit <- nls({', '.join(arguments)})"
+        return "\n".join([*lines, f"fit <- nls({', '.join(arguments)})"])
 
     def string(self, text: str) -> Written:
         return Written(f'"{_escape(text)}"')
@@ -73,9 +77,8 @@ class R(Code):
         return Written(self._held(name) if name.startswith(".") else f"`{_escape(name)}`")
 
     def constant(self, name: str) -> Written:
-        return (
-            Written(f"as.numeric({self._rows})") if name == "row" else super().constant(name)
-        )  # integers overflow
+        """R's integers overflow, so the row number is made a double."""
+        return Written(f"as.numeric({self._rows})") if name == "row" else super().constant(name)
 
     @property
     def _rows(self) -> str:
@@ -83,8 +86,10 @@ class R(Code):
 
     @cached_property
     def _frame(self) -> str:
+        return self._unused("data")
+
+    def _unused(self, name: str) -> str:
         """Inside a formula, a column hides a variable of the same name."""
-        name = "data"
         while name in self.equation.design.table.names:
             name += "_"
         return name

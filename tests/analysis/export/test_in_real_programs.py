@@ -7,7 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from analysis.curves.fit import fit_curve
+from analysis.curves.options import CurveOptions
+from analysis.curves.setup import set_up
 from analysis.data.options import ReadOptions
+from analysis.export.curve import equation_of
 from analysis.export.data_sheet import data_sheet
 from analysis.export.equation import Equation
 from analysis.export.formats import FORMATS
@@ -35,12 +39,18 @@ class Case:
     edits: tuple = ()
     method: str = "ols"
     back: object = None  # from the response's scale to the column's
+    curve: CurveOptions | None = None
     found: bool = False  # by the recommendation, which gives it a guard and weights of its own
     misread_by: tuple = ()  # the programs that cannot get these values from the original file
 
 
 def case(*terms, edits=(), method="ols", back=None, found=False, misread_by=(), **spec):
-    return Case(list(terms), {"response": "y"} | spec, edits, method, back, found, misread_by)
+    return Case(list(terms), {"response": "y"} | spec, edits, method, back, None, found, misread_by)
+
+
+def curve(response="signal", weights=None, excluded_rows=(), back=None, **options):
+    spec = {"response": response, "weights": weights, "excluded_rows": excluded_rows}
+    return Case([], spec, back=back, curve=CurveOptions(**options))
 
 
 BOTH = ("Python", "Spreadsheet")
@@ -79,6 +89,13 @@ CASES = {
     "sqrt(y)": case("a", "g", response="sqrt(y)", back=lambda fitted: np.maximum(fitted, 0) ** 2),
     "1/y": case("a", response="1/y", back=np.reciprocal),
     "another response": case("a", response="y/b"),
+    "a formula": curve(formula="{top} - {a}*exp({k}*b) + {c}*a"),
+    "a formula with a fixed parameter": curve(formula="{a}*b^{k:=-2} + {c}*row/100 - {d}", weights="w"),
+    "a formula for log(y)": curve("log(signal)", formula="log({a}*b/({k} + b))", back=np.exp),
+    "a formula with the row": curve(formula="{a}*b^{k} + {c}*row", excluded_rows=(2, 7)),
+    "a named curve": curve(name="michaelis-menten", x="b", weights="1/signal^2"),
+    "curves by group": curve(formula="{top}*b/({k} + b)", group="arm", shared=("k",)),
+    "curves by a number": curve(name="michaelis-menten", x="b", group="dose"),
     "large whole numbers": case("people*area"),
     "marks for missing": case("marked", misread_by=("Python",)),
     "percentages": case("share", misread_by=("Python",)),
@@ -144,6 +161,7 @@ def write_table(path):
         "race": pick("55:30", "58:12", "1:01:10", "1:05:00"),
         "shift": pick("6:20", "14:20", "22:20"),
     }
+    columns["signal"] = (9 * columns["b"] / (1.5 + columns["b"]) + random.normal(0, 0.02, ROWS)).round(4)
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([columns, *zip(*columns.values(), strict=True)])
     return path
@@ -169,14 +187,18 @@ def fitted_case(each, opened, original, exported):
         design = design.keeping(np.abs(design.table.column("a").values[design.rows - 1]) < 1)
         found = frozenset(design.texts(design.full_model))
         design = replace(design, weights=1.0 + design.rows % 3, errors=ErrorLaw(4.0), found=found)
-    fit = fit_model(design, design.full_model, project.fit, project.seed, Work())
-    expected = design.matrix_for(design.full_model, design.table) @ np.nan_to_num(fit.coefficients)
+    if each.curve:
+        fit = fit_curve(set_up(design.table, spec, each.curve, Work()), project.fit, project.seed, Work())
+        expected = fit.at(design.table)[0]
+    else:
+        fit = fit_model(design, design.full_model, project.fit, project.seed, Work())
+        expected = design.matrix_for(design.full_model, design.table) @ np.nan_to_num(fit.coefficients)
     if each.found:
         estimates = predict(fit, design.table).estimates
         assert estimates.held.any()
         expected = estimates.values
     write_sheet(data_sheet(project, design.table, design.rows, ()), exported, Work())
-    equation = Equation(project, design, design.full_model, fit.coefficients)
+    equation = equation_of(project, fit)
     fitted = fit.fitted if each.method == "ols" else None
     return Fitted(equation, each.back(expected) if each.back else expected, fitted, original, exported)
 
