@@ -6,6 +6,7 @@ A method in -ing describes a `Step`, and `get` gives its result. Nothing here de
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
@@ -16,8 +17,9 @@ from analysis.late import late
 from analysis.model.building import build_design
 from analysis.model.design import Design, Model, ModelTexts
 from analysis.model.preparation import prepare
+from analysis.model.spec import ModelSpec
 from analysis.project.project import Project
-from analysis.recommendation.advice import advice_on
+from analysis.recommendation.result import SCORE, Recommendation
 from analysis.selection.options import RankOptions
 from analysis.step import Pending, Result, Results, Step
 from analysis.work import Work
@@ -37,7 +39,6 @@ if TYPE_CHECKING:
     from analysis.forward.stability import Stability
     from analysis.outliers.outlier_test import OutlierTest
     from analysis.outliers.search_trace import SearchTrace
-    from analysis.recommendation.result import Recommendation
     from analysis.selection.result import Ranking
     from analysis.sheet import Sheet
 
@@ -49,7 +50,8 @@ class Study:
     project: Project
     results: Results  # may be shared with the studies of other projects and choices
     selected: tuple[ModelTexts, ...] = ()  # the user's own choice of models
-    without_outliers: bool = False  # in the fit
+    without_outliers: bool = True  # in the fit and the ranking
+    as_given: bool = False  # the project's own terms, rows and weights, with no regard to the recommendation
 
     def get(self, step: Step[Result]) -> Result:
         return self.results.get(step)
@@ -69,33 +71,48 @@ class Study:
 
     @property
     def design(self) -> Design:
-        """What every result but the recommendation is computed on."""
-        return self.get(self.building())
+        """What every other result is computed on: the recommendation's scale, library and weights."""
+        found = self._answer
+        return found.design if found else self.get(self.building())
+
+    @property
+    def library(self) -> ModelSpec:
+        """The project's model with what has been found so far, as the user's own."""
+        found = self.recommendation if self.project.model.form == "auto" else None
+        return replace(found.spec if found else self.project.model, form="given")
 
     # The answer
 
     def recommending(self) -> Step[Recommendation]:
-        design, asked, module = self.get(self.building()), self.project.ranking, late.recommendation.recommend
+        """Its snapshots before the last are only a `Form`."""
         # How many models the ranking lists has no bearing on the choice.
-        options = RankOptions(asked.criterion, max_size=asked.max_size)
-        seconds = partial(module.estimate_seconds, design, options)
-        return Step("Looking for outliers", module.recommend, (design, options, self.project.seed), seconds)
+        options = RankOptions(self.project.ranking.criterion, max_size=self.project.ranking.max_size)
+        inputs, function = (self.table, self.project.model, options), late.recommendation.recommend.recommend
+        return cast("Step[Recommendation]", Step("Searching for the model", function, inputs))
 
     @property
     def recommendation(self) -> Recommendation | None:
         """None if there is none, or none yet."""
         with contextlib.suppress(Pending):
-            return self.results.attempt(self.recommending())
+            return self._answer
         return None
 
     @property
-    def advice(self) -> str:
-        """What to do next, when the table allows no verdict worth the name."""
-        return advice_on(self.design, self.project.model)
+    def _answer(self) -> Recommendation | None:
+        found = None if self.as_given else self.results.attempt(self.recommending())
+        return found if isinstance(found, Recommendation) else None
 
     def ranking(self) -> Step[Ranking]:
-        inputs, module = (self.design, self.project.ranking), late.selection.ranking
-        return Step("Ranking models", module.rank, inputs, partial(module.estimate_seconds, *inputs))
+        """On the answer's rows, and led by it where its score is not the ranking's criterion."""
+        design, options, found = self.design, self.project.ranking, self.recommendation
+        left_out: tuple[int, ...] = ()
+        leader = None
+        if found and self.without_outliers:
+            left_out = tuple(found.outliers.tolist())
+        if found and found.criterion == SCORE and not options.criterion and not found.refusal:
+            leader = found.model if self.without_outliers else found.all_rows_model
+        seconds = partial(late.selection.ranking.estimate_seconds, design, options)
+        return Step("Ranking models", _rank, (design, left_out, options, leader), seconds)
 
     # The model on show
 
@@ -135,8 +152,8 @@ class Study:
         return replace(self, without_outliers=False)
 
     def outliers_in(self, fit: Fit) -> tuple[int, ...] | None:
-        """A robust fit's own, or else those that the recommendation sets aside. None if no test was made."""
-        found = fit.robust or self.recommendation
+        """Those that the recommendation sets aside, whatever the fit. None if no test was made."""
+        found = self.recommendation
         return tuple(found.outliers.tolist()) if found else None
 
     def fitting(self, model: Model | None = None) -> Step[Fit]:
@@ -249,6 +266,12 @@ class CurveStudy(Study):
 
     def outliers_in(self, fit: Fit) -> tuple[int, ...] | None:
         return tuple(fit.robust.outliers.tolist()) if fit.robust else None
+
+
+def _rank(
+    design: Design, left_out: tuple[int, ...], options: RankOptions, leader: Model | None, work: Work
+) -> Iterator[Ranking]:
+    return late.selection.ranking.rank(design.without(left_out), options, work, leader)
 
 
 def _fit(

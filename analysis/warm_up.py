@@ -20,13 +20,14 @@ def rank_and_fit() -> None:
     study = _example("ozone")
     for options in (RankOptions(), RankOptions(all=True)):
         replace(study, project=replace(study.project, ranking=options)).ranking().run(Work(1))
+    study.recommending().run(Work(1))
     for method in ("ols", "mm", "lts"):
         project = replace(study.project, fit=FitOptions(method=method))
         replace(study, project=project).fitting(study.design.full_model).run(Work(1))
 
 
 def _example(name: str) -> Study:
-    return Study(open_source(f"example:{name}", ReadOptions(), Work(1)), KeptResults(Work(1)))
+    return Study(open_source(f"example:{name}", ReadOptions(), Work(1)), KeptResults(Work(1)), as_given=True)
 
 
 EXERCISES = (search_forward, rank_and_fit)

@@ -32,7 +32,7 @@ class Selection(QObject):
         self.rows: Ints = np.empty(0, dtype=np.int64)  # the table's row numbers, ascending
         self.size: int | None = None  # the one on show, where several sizes are searched
         self.step: int | None = None  # the subset size m; None is the end of the search
-        self.without_outliers = False  # in the fit on show
+        self.without_outliers = True  # in the fit and the ranking
 
     def set_models(self, models: Iterable[ModelTexts], keys: Keys = Keys.NoModifier) -> None:
         """Replace the selected models; with Shift or Ctrl toggle."""
@@ -75,4 +75,4 @@ class Selection(QObject):
         self.set_models(())
         self.set_rows(())
         self.set_step(None)
-        self.set_without_outliers(False)
+        self.set_without_outliers(True)

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QPoint, Signal
 from analysis.data.table import Table
 from analysis.model.design import Design, Model
 from analysis.model.library import fault_without_terms
+from analysis.model.spec import ModelSpec
 from analysis.project.project import Project
 from analysis.step import Pending, Result, Step
 from analysis.study import Study
@@ -44,8 +45,8 @@ class Session(QObject):
         self.diagnosing: Task[str] = Task(self.jobs, "Checking the model")
         self._design_tasks: list[Task[Any]] = []
         self._kept_current: list[tuple[Task[Any], Callable[[Study], Step[Any]]]] = []
-        # Each of these is requested by the feature that owns it, and may be read by any.
         self.recommending: Task[Recommendation] = Task(self.jobs)
+        # Each of these is requested by the feature that owns it, and may be read by any.
         self.ranking: Task[Ranking] = Task(self.jobs)
         self.monitoring: Task[Monitoring] = self.design_task()
         self.following: Task[Trajectory] = self.design_task()
@@ -56,7 +57,9 @@ class Session(QObject):
         self.document.opened.connect(self.selection.clear)
         for signal in (self.document.changed, self.preparing.changed, self.building.changed):
             signal.connect(self._update)
-        for signal in (self.selection.models_changed, self.ranking.changed, self.recommending.changed):
+        self.selection.without_outliers_changed.connect(self._update)
+        self.recommending.changed.connect(self._follow_search)
+        for signal in (self.selection.models_changed, self.ranking.changed):
             signal.connect(self._follow_answer)
 
     @property
@@ -76,6 +79,15 @@ class Session(QObject):
     @property
     def design(self) -> Design | None:
         return self._known(lambda study: study.design)
+
+    @property
+    def library(self) -> ModelSpec:
+        """What an edit of the library starts from."""
+        return self.study.library if self.project else ModelSpec()
+
+    @property
+    def is_working_out_design(self) -> bool:
+        return any(task.state is State.RUNNING for task in (self.preparing, self.recommending, self.building))
 
     @property
     def selected_models(self) -> list[Model]:
@@ -114,7 +126,12 @@ class Session(QObject):
         self._updating = True
         try:
             self.preparing.follow(self.study.preparing)
-            self.building.follow(self.study.building)
+            self.recommending.follow(self.study.recommending)
+            # Without a recommendation, the views show the model as it is given, or what is wrong with it.
+            if self.recommending.state in (State.FAILED, State.STOPPED):
+                self.building.follow(self.study.building)
+            else:
+                self.building.clear()
             if self.table and self.building.state is State.FAILED:
                 self.diagnosing.request(fault_without_terms, self.table, self.project.model)
             else:
@@ -130,6 +147,10 @@ class Session(QObject):
         finally:
             self._updating = False
         self._follow_answer()
+
+    def _follow_search(self) -> None:
+        if self.recommending.state is not State.RUNNING or self.recommending.value is None:
+            self._update()
 
     def _follow_answer(self) -> None:
         if self._updating:

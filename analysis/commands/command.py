@@ -50,3 +50,5 @@ class Command:
     run: Callable[[Request], Output]
     sections: tuple[str, ...] = ("model",)  # of the project: their options are the command's flags
     add_arguments: Callable[[argparse.ArgumentParser], object] = lambda _: None
+    form: str = "given"  # for a table of which no flag, example or project gives the terms
+    shows_answer: bool = False  # with the recommendation's rows and weights, even if the form is given

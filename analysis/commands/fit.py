@@ -6,19 +6,18 @@ from typing import Any
 
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.fit_curve import Described, check_curve_flags, fitted_curve
+from analysis.commands.predicting import add_predict_flag, predicted, rows_to_predict
 from analysis.commands.printing import text_table
 from analysis.fitting import sheets
 from analysis.fitting.equation import equation
 from analysis.fitting.fit import Fit
 from analysis.fitting.inference import SELECTION_CAVEAT, coefficient_tests, term_tests
-from analysis.fitting.new_rows import read_new_rows
-from analysis.fitting.prediction import Predictions, predict
 from analysis.late import late
 from analysis.sheet import Sheet
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--predict", metavar="FILE", type=Path, help="Predict the rows of this file.")
+    add_predict_flag(parser)
     parser.add_argument(
         "--invert-file",
         metavar="FILE",
@@ -30,10 +29,7 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _run(request: Request) -> Output:
-    project, arguments, work = request.project, request.arguments, request.work
-    new_rows = arguments.predict and read_new_rows(
-        arguments.predict, project.reading, project.edits, work.part()
-    )
+    arguments, work, new_rows = request.arguments, request.work, rows_to_predict(request)
     check_curve_flags(request)
     fit, fields, blocks = fitted_curve(request) if request.fits_curve else _fitted_terms(request)
     fields, notes = _fields(fit) | fields, list(fit.notes)
@@ -45,18 +41,18 @@ def _run(request: Request) -> Output:
     if arguments.rows:
         further.append(sheets.row_sheet(fit))
         fields["rows"] = {_key(field.heading): field.values for field in further[-1].fields}
-    if new_rows:
-        predictions = predict(fit, new_rows)
-        further.append(sheets.prediction_sheet(predictions))
-        fields["predictions"] = _prediction_fields(predictions)
-        notes += filter(None, [sheets.prediction_warning(predictions), *predictions.notes])
-        notes += (f"In the rows to predict: {note}" for note in new_rows.notes)
+    predictions = predicted(fit, new_rows)
+    fields, further, notes = (
+        fields | predictions.fields,
+        further + predictions.sheets,
+        notes + predictions.notes,
+    )
     return Output(lambda: fields, lambda: "\n\n".join(filter(None, map(_text, [*blocks(), *further]))), notes)
 
 
 def _fitted_terms(request: Request) -> Described:
     study = request.study
-    fit = study.get(study.fitting(study.design.full_model))
+    fit = study.get(study.fitting(study.design.full_model if study.as_given else None))
     fields = {**vars(coefficient_tests(fit)), "anova": term_tests(fit)}
 
     def blocks() -> list[str | Sheet]:
@@ -68,7 +64,7 @@ def _fitted_terms(request: Request) -> Described:
 
 
 def _key(heading: str) -> str:
-    return heading.lower().replace("'", "").replace(" ", "_")
+    return "outlier" if heading == "Far" else heading.lower().replace("'", "").replace(" ", "_")
 
 
 def _fields(fit: Fit) -> dict[str, Any]:
@@ -91,21 +87,6 @@ def _fields(fit: Fit) -> dict[str, Any]:
         robust_fields = ("scale", "outliers", "objective", "raw_coefficients")
         fields |= {name: getattr(fit.robust, name) for name in robust_fields}
     return fields
-
-
-def _prediction_fields(predictions: Predictions) -> dict[str, Any]:
-    estimates = predictions.estimates
-    return {
-        "values": estimates.values,
-        "means": estimates.means,
-        "standard_errors": estimates.standard_errors,
-        "confidence_lower": estimates.confidence[0],
-        "confidence_upper": estimates.confidence[1],
-        "prediction_lower": estimates.prediction[0],
-        "prediction_upper": estimates.prediction[1],
-        "extrapolated": predictions.extrapolated,
-        "remarks": predictions.remarks,
-    }
 
 
 def _text(block: str | Sheet) -> str:

@@ -1,49 +1,64 @@
-"""`forwardfit outliers`: the rows that do not follow the model with all the terms."""
+"""`forwardfit outliers`: the rows that the recommendation sets aside, or that the published rule flags."""
 
 from typing import Any
 
 import numpy as np
 
+from analysis.arrays import Ints
 from analysis.commands.command import Command, Output, Request
 from analysis.commands.printing import text_table
 from analysis.fitting.equation import equation
+from analysis.fitting.least_squares import LeastSquares
 from analysis.outliers.outlier_test import OutlierTest
 from analysis.outliers.sheets import outlier_sheet
-from analysis.recommendation.transformation import better_response
-from analysis.recommendation.verdict import TRANSFORM_ADVICE, outlier_summary
-from analysis.wording import count
+from analysis.recommendation.verdict import outline
+from analysis.wording import count, rows_phrase
 
 
 def _run(request: Request) -> Output:
     study = request.study
-    test = study.get(study.testing_rows(study.design.full_model))
-    response = better_response(test, study.project.seed, request.work)
-    notes = (*test.notes, f"{TRANSFORM_ADVICE}try {response}.") if response else test.notes
-    return Output(lambda: _fields(test), lambda: _text(test), notes)
+    design, found = study.design, study.get(study.recommending())
+    if study.as_given:
+        test = study.get(study.testing_rows(design.full_model))
+        fit, rows, tested, notes = test.fit, test.outliers, test.evidence is not None, list(test.notes)
+        if found.better and len(rows):
+            notes.append(
+                "These rows were judged by the terms as given. "
+                f"Another form fits clearly better: try {outline(found.better)}."
+            )
+    else:
+        test = study.get(study.testing_rows(found.model))
+        fit, rows, tested = found.fit.ordinary, found.outliers, found.tested
+        notes = [*filter(None, [found.refusal]), *found.doubts, *found.notes]
+
+    def text() -> str:
+        kept = fit.design
+        none = "No row is an outlier." if tested else "There are too few rows to test for outliers."
+        blocks = [
+            f"{count(len(rows), 'outlier')}: {rows_phrase(rows, 5)}." if len(rows) else none,
+            text_table(outlier_sheet(design, fit, rows)) if len(rows) else "",
+            f"Fit to {count(kept.rows_used, 'row')}: {equation(kept, fit.model, fit.coefficients)}",
+        ]
+        return "\n\n".join(filter(None, blocks))
+
+    return Output(lambda: _fields(fit, rows) | _search_fields(test), text, notes)
 
 
-def _fields(test: OutlierTest) -> dict[str, Any]:
-    fields = {
-        "outliers": test.outliers,
-        "signal": test.signal,
-        "terms": test.design.texts(test.model),
-        "coefficients": test.fit.coefficients,
-        "residual_sd": test.fit.residual_sd,
+def _fields(fit: LeastSquares, rows: Ints) -> dict[str, Any]:
+    return {
+        "outliers": rows,
+        "response": fit.design.response,
+        "terms": fit.design.texts(fit.model),
+        "coefficients": fit.coefficients,
+        "residual_sd": fit.residual_sd,
     }
+
+
+def _search_fields(test: OutlierTest) -> dict[str, Any]:
     if not (evidence := test.evidence):
-        return fields | {"start": [], "m": [], "mdr": []}
-    start = evidence.design.rows[evidence.search.path.start]
-    return fields | {"start": start, "m": evidence.m, "mdr": np.abs(evidence.search.deletion_residuals)}
+        return {"signal": None, "start": [], "m": [], "mdr": []}
+    start, mdr = evidence.design.rows[evidence.search.path.start], np.abs(evidence.search.deletion_residuals)
+    return {"signal": test.signal, "start": start, "m": evidence.m, "mdr": mdr}
 
 
-def _text(test: OutlierTest) -> str:
-    kept = test.fit.design
-    blocks = [
-        outlier_summary(test),
-        text_table(outlier_sheet(test)) if len(test.outliers) else "",
-        f"Fit to {count(kept.rows_used, 'row')}: {equation(kept, test.model, test.fit.coefficients)}",
-    ]
-    return "\n\n".join(filter(None, blocks))
-
-
-COMMAND = Command(_run)
+COMMAND = Command(_run, form="auto")

@@ -37,7 +37,7 @@ class _Model(msgspec.Struct, gc=False):
 def _run(request: Request) -> Output:
     ranking = _latest(request)
     work = request.work if ranking.complete else Work(request.work.threads)
-    best = least_squares(request.design, ranking.best, work)
+    best = least_squares(ranking.design, ranking.best, work)
     notes = ranking.notes if ranking.complete else (_STOPPED, *ranking.notes)
     return Output(lambda: _fields(ranking, best), lambda: _text(ranking, best), notes)
 

@@ -3,29 +3,44 @@
 from typing import Any
 
 from analysis.commands.command import Command, Output, Request
+from analysis.commands.predicting import add_predict_flag, predicted, rows_to_predict
 from analysis.commands.printing import text_table
+from analysis.errors import InputError
 from analysis.fitting.equation import equation
+from analysis.fitting.inference import coefficient_tests
 from analysis.recommendation.result import Recommendation
 from analysis.recommendation.sheets import comparison_line, comparison_sheet, runner_up_sheet
 from analysis.recommendation.verdict import CHOSEN_TERMS_CAVEAT, verdict_on
+from analysis.sheet import Sheet
 
 
 def _run(request: Request) -> Output:
     study = request.study
-    recommendation = study.get(study.recommending())
-    notes = (*filter(None, [study.advice]), *recommendation.notes)
-    return Output(lambda: _fields(recommendation), lambda: _text(recommendation), notes)
+    new_rows = rows_to_predict(request)
+    found = study.get(study.recommending())
+    if new_rows and found.refusal:
+        raise InputError(f"There is no model to predict with. {found.refusal}")
+    fields, sheets, notes = predicted(found.fit, new_rows)
+    return Output(lambda: _fields(found) | fields, lambda: _text(found, sheets), [*found.notes, *notes])
 
 
 def _fields(recommendation: Recommendation) -> dict[str, Any]:
-    design = recommendation.design
+    design, tests = recommendation.design, coefficient_tests(recommendation.fit)
     return {
         "verdict": str(verdict_on(recommendation)),
-        "criterion": recommendation.ranking.criterion,
+        "criterion": recommendation.criterion,
+        "proven": recommendation.proven,
+        "response": design.response,
+        "errors": {
+            "spread": recommendation.errors.spread_in_words,
+            "tails": recommendation.errors.tails_in_words,
+        },
         "terms": design.texts(recommendation.model),
         "coefficient_names": recommendation.fit.names,
         "coefficients": recommendation.fit.coefficients,
         "standard_errors": recommendation.fit.standard_errors,
+        "lower": tests.lower,
+        "upper": tests.upper,
         "outliers": recommendation.outliers,
         "responsible": recommendation.responsible,
         "runners_up": list(map(design.texts, recommendation.runners_up)),
@@ -35,7 +50,9 @@ def _fields(recommendation: Recommendation) -> dict[str, Any]:
     }
 
 
-def _text(recommendation: Recommendation) -> str:
+def _text(recommendation: Recommendation, further: list[Sheet]) -> str:
+    if recommendation.refusal:
+        return recommendation.refusal
     fit = recommendation.fit
     return "\n\n".join(
         [
@@ -45,8 +62,9 @@ def _text(recommendation: Recommendation) -> str:
             comparison_line(recommendation),
             text_table(runner_up_sheet(recommendation)),
             CHOSEN_TERMS_CAVEAT,
+            *(f"{sheet.title}\n{text_table(sheet)}" for sheet in further),
         ]
     )
 
 
-COMMAND = Command(_run, sections=("model", "ranking"))
+COMMAND = Command(_run, ("model", "ranking"), add_predict_flag, form="auto", shows_answer=True)

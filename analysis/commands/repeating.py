@@ -13,10 +13,11 @@ from analysis.commands import COMMANDS
 from analysis.commands.command import Command
 from analysis.commands.flags import flags_of
 from analysis.commands.runner import parse_arguments, with_arguments
+from analysis.curves.options import CurveOptions
 from analysis.data.options import ReadOptions
 from analysis.data.table import Table
 from analysis.errors import InputError
-from analysis.model.design import Design, Model
+from analysis.model.exclusion import with_excluded
 from analysis.model.preparation import prepare
 from analysis.model.spec import ModelSpec, Term
 from analysis.options import SWITCH, Settings
@@ -24,6 +25,7 @@ from analysis.project.examples import PREFIX
 from analysis.project.opening import open_source
 from analysis.project.project import Project
 from analysis.project.storage import is_project
+from analysis.study import Study
 from analysis.work import Work
 
 _LONGEST_LINE = 8_000  # cmd.exe takes 8,191 characters
@@ -46,12 +48,28 @@ def command_line(
     return None
 
 
-def only_model(project: Project, design: Design, model: Model) -> Project:
-    """The project in which `fit` fits this model, on the rows that the whole library left."""
-    terms = tuple(map(Term, design.texts(model) or ["1"]))
-    rows = tuple(design.rows_dropped.tolist())
-    spec = replace(project.model, terms=terms, intercept=design.intercept, excluded_rows=rows)
-    return replace(project, model=spec)
+def project_for(name: str, study: Study, project: Project) -> Project:
+    """The project in which this command gives what the study shows. `project` is its own, or much like it."""
+    found, spec = study.recommendation, project.model
+    project = replace(project, curve=CurveOptions()) if name == "fit" else project
+    is_answer = name == "monitor" or study.without_outliers
+    if name in ("recommend", "outliers") or (
+        found and spec.form == "auto" and is_answer and (name != "fit" or study.model == found.model)
+    ):
+        return project
+    if found and not found.errors.is_plain:
+        raise InputError(
+            f"These rows are weighted by the recommendation's law of errors, which “{name}” cannot be told. "
+            "Copy the recommendation's command instead."
+        )
+    design, spec = study.design, replace(found.spec if found else spec, form="given", response_before="")
+    if name == "fit":  # on the rows that the whole library left
+        terms = tuple(map(Term, design.texts(study.model) or ["1"]))
+        rows = tuple(design.without(study.left_out).rows_dropped.tolist())
+        spec = replace(spec, terms=terms, intercept=design.intercept, excluded_rows=rows)
+    elif name == "rank" and found and study.without_outliers:
+        spec = with_excluded(spec, found.outliers, True, design.table)
+    return replace(project, model=replace(spec, terms=tuple(Term(t.text, t.state) for t in spec.terms)))
 
 
 def shell_line(words: list[str], windows: bool) -> str | None:
@@ -77,8 +95,10 @@ def _repeating(name: str, command: Command, project: Project, source: str, work:
     table = prepare(project.table, project.edits, work)
     bare = [source, *_flags(reading)]
     sections = (getattr(project, section) for section in command.sections)
-    full = [*bare, *_flags(*sections, project, terms=project.model.active_terms)]
-    for words in [bare, full] if holds_settings else [full]:
+    flags, terms = _flags(*sections, project), _flags(terms=project.model.active_terms)
+    # A form is found among the table's own columns, which then need not be named.
+    shorter = [bare] if holds_settings else [[*bare, *flags]] * (project.model.form == "auto")
+    for words in (*shorter, [*bare, *flags, *terms]):
         try:
             reached = with_arguments(opened, table, command, parse_arguments(name, command, words))
         except InputError:

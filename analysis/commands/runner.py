@@ -14,7 +14,7 @@ from analysis.data.options import ReadOptions
 from analysis.data.table import Table
 from analysis.errors import Cancelled, InputError
 from analysis.model.expression import columns_in, parse
-from analysis.model.library import with_terms, without_terms_using
+from analysis.model.library import with_form_found, with_terms, without_terms_using
 from analysis.model.spec import ModelSpec, Term, with_defaults
 from analysis.options import Option, whole
 from analysis.project.opening import open_source
@@ -28,6 +28,7 @@ from analysis.work import Work, compute_clock
 BAD_INPUT = 2
 INTERRUPTED = 130
 _MAY_BE_NEGATIVE = ("--term", "--force", "--response", "--weights", "--skip", "--missing")
+_MAY_BE_NEGATIVE += ("--formula", "--x", "--invert", "--parameter")
 _THREADS = Option("Threads", "How many cores to use. Default: all.", whole(1, 1024), "--threads", False, None)
 
 
@@ -76,7 +77,7 @@ def with_arguments(
 ) -> Project:
     """The project, overridden by the flags. `table` is its prepared table."""
     sections = {name: with_flags(getattr(project, name), arguments) for name in command.sections}
-    sections["model"] = _model(project.model, arguments, table)
+    sections["model"] = _model(project.model, arguments, table, command.form)
     return with_flags(replace(project, **sections), arguments)
 
 
@@ -117,7 +118,9 @@ def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> byte
     started = compute_clock()
     results = KeptResults(work)
     table = Study(project, results).table
-    request = Request(Study(with_arguments(project, table, command, arguments), results), arguments, work)
+    project = with_arguments(project, table, command, arguments)
+    as_given = project.model.form == "given" and not command.shows_answer
+    request = Request(Study(project, results, as_given=as_given), arguments, work)
     output = command.run(request)
     seconds = compute_clock() - started
     if arguments.save:
@@ -132,11 +135,18 @@ def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> byte
     return json_bytes(output.fields() | rows | {"notes": notes, "seconds": seconds})
 
 
-def _model(held: ModelSpec, arguments: argparse.Namespace, table: Table) -> ModelSpec:
-    spec = with_flags(held, arguments)
+def _model(held: ModelSpec, arguments: argparse.Namespace, table: Table, form: str) -> ModelSpec:
+    texts = getattr(arguments, "term", None)
+    spec = with_flags(
+        replace(held, form="given" if texts else held.form if held.response else form), arguments
+    )
+    if spec.response != held.response:
+        spec = replace(spec, response_before="")
+    elif spec.form == "auto" and held.form == "given" and held.response:
+        spec = held = with_form_found(spec, table)
     if getattr(arguments, "--weight-kind", None) and not spec.weights:
         raise InputError("The kind of weight (--weight-kind) needs a column of weights (--weights).")
-    if texts := getattr(arguments, "term", None):
+    if texts:
         spec = replace(spec, terms=tuple(map(Term, texts)))
     elif spec.response != held.response:  # a column cannot explain itself
         spec = without_terms_using(spec, columns_in(parse(spec.response, table)), table)

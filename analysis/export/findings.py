@@ -53,7 +53,7 @@ def findings_of(
     project: Project, selected: tuple[ModelTexts, ...], known: list[tuple[Step[Any], Any]], work: Work
 ) -> Findings:
     """`known` are results that need not be computed again."""
-    study = Study(project, KeptResults(work, known, PATIENCE_SECONDS), selected, without_outliers=True)
+    study = Study(project, KeptResults(work, known, PATIENCE_SECONDS), selected)
     design = study.design
 
     def outcome(step: Callable[[], Step[Result]]) -> Result | str:

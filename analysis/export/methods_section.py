@@ -12,6 +12,8 @@ from analysis.forward.result import Monitoring
 from analysis.options import SWITCH, Settings
 from analysis.project.project import Project
 from analysis.recommendation.result import AS_GOOD, Recommendation
+from analysis.recommendation.verdict import findings_in, outline
+from analysis.selection.options import CRITERIA
 from analysis.selection.result import Ranking
 from analysis.sheet import Field, Sheet
 from analysis.wording import count, listing
@@ -68,15 +70,20 @@ def works_cited(text: str) -> list[str]:
 def _sentences(findings: Findings, fit: Fit | str) -> Iterator[str]:
     design, project = findings.design, findings.project
     yield (
-        f"Linear regression models for {design.response} were compared on "
+        f"Linear regression models for {project.model.response} were compared on "
         f"{count(design.rows_used, 'observation')} with ForwardFit {__version__}."
     )
+    if not isinstance(findings.recommendation, str):
+        yield from _on_recommendation(findings.recommendation)
     if not isinstance(findings.ranking, str):
         yield _on_ranking(findings.ranking)
     if not isinstance(findings.monitoring, str):
         yield _on_search(findings.monitoring, project.forward)
-    if not isinstance(findings.recommendation, str):
-        yield from _on_outliers(findings.recommendation)
+    if not isinstance(findings.trace, str) and findings.trace[1]:
+        yield (
+            "As a check, the minimum deletion residual was compared with its envelopes (Riani, Atkinson and "
+            "Cerioli, 2009), which were raised where the coefficients are many."
+        )
     if not isinstance(fit, str):
         yield _on_fit(fit)
     yield f"Random subsets were drawn with seed {project.seed}."
@@ -110,23 +117,49 @@ def _on_search(monitoring: Monitoring, options: ForwardOptions) -> str:
     ) + shortlist * (options.final_steps != "all")
 
 
-def _on_outliers(recommendation: Recommendation) -> Iterator[str]:
-    test, ranking = recommendation.test, recommendation.ranking
-    if test.evidence is None:
-        yield "There were too few observations to test for outliers."
-    elif test.exact:
-        yield "Most observations lie exactly on one fit, which took the place of a test for outliers."
-    else:
-        yield (
-            "Outliers from the full model were identified by monitoring the minimum deletion residual along "
-            "a forward search from a least trimmed squares fit, with an automatic rule (Riani, Atkinson and "
-            "Cerioli, 2009) adjusted to limit false alarms in small samples; "
-            f"it flagged {count(len(test.outliers), 'observation') if len(test.outliers) else 'none'}."
+def _on_recommendation(found: Recommendation) -> Iterator[str]:
+    if found.refusal:
+        yield f"No model was recommended. {found.refusal}"
+        return
+    choices = (
+        "the law of the errors (a spread that is constant, linear in the mean or different by a category, "
+    )
+    choices += "with normal or Student's t tails) and the outliers"
+    if found.spec.form == "auto":
+        choices = (
+            "The scale of the response (itself, its logarithm, square root or reciprocal), the predictors "
+            "and their shapes (logarithms, roots, reciprocals, polynomials, broken lines, categories and "
+            f"products of two), {choices}"
         )
-    rows = "the remaining observations" if len(test.outliers) else "all observations"
     yield (
-        f"The recommended model is the best by {_cited(ranking.criterion_name, ranking.criterion)} on "
-        f"{rows}; models within {AS_GOOD:g} of it were considered about as good."
+        f"{choices[0].upper()}{choices[1:]} were chosen together by a stepwise search from least squares and "
+        f"{_cited('least trimmed squares', 'lts')} starts. It minimised −2 times the log density of each "
+        "observation, in its own units, as predicted from the others, with a penalty of about log n for each "
+        f"parameter (Schwarz, 1978) and a further one for each choice."
+    )
+    if clauses := findings_in(found):
+        yield f"In the result, {'; '.join(clauses)}."
+    if not found.tested:
+        yield "There were too few observations to look for outliers."
+    else:
+        aside = (
+            count(len(found.outliers), "observation was", "observations were")
+            if len(found.outliers)
+            else "none was"
+        )
+        yield (
+            "An observation was set aside as an outlier if it lay over 3.3 standard deviations from its "
+            "prediction, and a uniform law described it better than the model, or a skewed tail of it, did"
+            + ("; a remote group was not allowed to shape the model" * found.apart)
+            + f"; {aside}."
+        )
+    if found.better:
+        yield f"No observation was set aside that {outline(found.better)}, which fits better, accounts for."
+    rows = "the remaining observations" if len(found.outliers) else "all observations"
+    criterion = _cited(CRITERIA.get(found.criterion, "that score"), found.criterion)
+    yield (
+        f"The recommended model is the best {'' if found.proven else 'found '}by {criterion} on {rows}; "
+        f"models within {AS_GOOD:g} of it were considered about as good."
     )
 
 

@@ -13,10 +13,10 @@ from analysis.export.readable import readable_equation
 from analysis.fitting.inference import SELECTION_CAVEAT
 from analysis.fitting.sheets import coefficient_sheet, summary
 from analysis.forward.sheets import shortlist_sheet
-from analysis.outliers.sheets import outlier_sheet
+from analysis.outliers.sheets import outlier_sheet, rule_summary
 from analysis.project.examples import PREFIX
 from analysis.recommendation.sheets import comparison_sheet
-from analysis.recommendation.verdict import outlier_summary, verdict_on
+from analysis.recommendation.verdict import verdict_on
 from analysis.selection.result import Ranking
 from analysis.selection.sheets import ranking_fields
 from analysis.sheet import Sheet
@@ -44,7 +44,7 @@ def report_on(findings: Findings, pictures: Pictures, today: date) -> Document:
         "References": [Paragraph(cited, "reference") for cited in works_cited(methods)],
     }
     return Document(
-        f"Choosing a model for {design.response}",
+        f"Choosing a model for {project.model.response}",
         f"{project.name.removeprefix(PREFIX)} · {today.day} {today:%B %Y} · ForwardFit {__version__}",
         [Section(heading, parts) for heading, made in sections.items() if (parts := list(made))],
     )
@@ -54,17 +54,23 @@ def _verdict(findings: Findings) -> Iterator[Part]:
     if isinstance(found := findings.recommendation, str):
         yield Paragraph(found)
         return
-    yield Paragraph(f"{findings.study.advice} {verdict_on(found)}".lstrip(), "verdict")
-    yield Paragraph(f"Fitted by least squares to {count(found.fit.design.rows_used, 'row')}, it is")
+    yield Paragraph(str(verdict_on(found)), "verdict")
+    if found.refusal:
+        return
+    yield Paragraph(
+        f"Fitted by {found.fit.title.lower()} to {count(found.fit.design.rows_used, 'row')}, it is"
+    )
     yield Paragraph(readable_equation(found.fit.design, found.model, found.fit.coefficients), "equation")
     yield from _notes(found.notes)
 
 
 def _ranking(findings: Findings) -> Iterator[Part]:
-    found, rows = findings.recommendation, "all the rows used"
-    if not isinstance(found, str) and len(found.outliers):
-        yield _top_of(found.ranking, "without the outliers, on which the verdict rests")
-        rows += ", outliers included"
+    found = findings.recommendation
+    rows = (
+        "the rows that are kept"
+        if not isinstance(found, str) and len(found.outliers)
+        else "all the rows used"
+    )
     if isinstance(ranking := findings.ranking, str):
         yield Paragraph(ranking)
         return
@@ -117,15 +123,24 @@ def _outliers(findings: Findings, pictures: Pictures) -> Iterator[Part]:
     if isinstance(found := findings.recommendation, str):
         yield Paragraph(found)
         return
-    yield Paragraph(f"The test uses the model with every term. {outlier_summary(found.test, _MOST_NAMED)}")
+    rows = found.outliers
+    aside = f"{count(len(rows), 'row is an outlier', 'rows are outliers')}: {rows_phrase(rows, _MOST_NAMED)}."
+    sentences = [
+        aside if len(rows) else "No row is an outlier." if found.tested else "No row could be tested."
+    ]
+    if not isinstance(findings.trace, str):
+        sentences.append(
+            f"The figure is a second opinion, on the model with every term. {rule_summary(findings.trace[0])}"
+        )
+    yield Paragraph(" ".join(sentences))
     caption = (
         "How far the nearest row outside the subset lies from its fit, at each step. "
         "Clean data stay within the envelopes; outliers lift the curve above them."
     )
     yield from _figure(pictures["outliers"], caption)
     if len(found.outliers):
-        caption = "The outliers, predicted by the full model from the other rows."
-        yield _shortened(caption, outlier_sheet(found.test), _MOST_ROWS)
+        caption = "The outliers, predicted by the recommended model from the other rows."
+        yield _shortened(caption, outlier_sheet(found.design, found.fit.ordinary, rows), _MOST_ROWS)
     if len(found.responsible):
         caption = "The outliers change the choice: the best model without them, and the best on all rows."
         yield TablePart(caption, comparison_sheet(found))

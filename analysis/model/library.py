@@ -28,7 +28,15 @@ def with_terms(
 
 
 def with_state(spec: ModelSpec, texts: Collection[str], state: TermState) -> ModelSpec:
-    return replace(spec, terms=tuple(Term(t.text, state) if t.text in texts else t for t in spec.terms))
+    return replace(spec, terms=tuple(replace(t, state=state) if t.text in texts else t for t in spec.terms))
+
+
+def with_form_found(spec: ModelSpec, table: Table) -> ModelSpec:
+    """Hand the form back to the recommendation, without what it found before."""
+    kept = (term for term in spec.terms if not term.found or term.state == "forced" or table.find(term.text))
+    terms = tuple(Term(term.text) if term.found and term.state == "off" else term for term in kept)
+    response = spec.response_before or spec.response
+    return replace(spec, form="auto", terms=terms, response=response, response_before="")
 
 
 def without_terms(spec: ModelSpec, texts: Collection[str]) -> ModelSpec:

@@ -19,8 +19,9 @@ from analysis.model.expression import Node, columns_in, number_node, parse, subs
 from analysis.model.functions import CATEGORY
 
 SUM_OF_TERMS = Node("column", "")  # no column has this name
-_INPUT_MARGIN = 0.1  # of a column's range
-_SUM_MARGIN = 0.1  # of the response's
+_INPUT_MARGIN = 0.15  # of a column's range
+_SUM_MARGIN = 0.2  # of the response's, on the scale of the fit
+_FARTHEST = 1.5  # times the largest response
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +85,10 @@ def outcome_of(design: Design, model: Model) -> Outcome:
     columns = (design.table.column(name) for name in names)
     held = {c.name: _held(c.name, c.values[design.rows - 1], found) for c in columns if not c.has_levels}
     low, high = _widened(design.y, _SUM_MARGIN)
-    if restoring.text != "exp" and design.y.min() >= 0:  # the reciprocal of a sum near zero is anything
-        low = max(low, design.y.min() / 2 * (restoring.text == "/"))
+    if restoring.text == "exp":
+        high = min(high, design.y.max() + math.log(_FARTHEST))
+    elif design.y.min() >= 0:  # the reciprocal of a sum near zero is anything
+        low = max(low, design.y.min() / _FARTHEST * (restoring.text == "/"))
     return replace(outcome, held=held, limits=(low, high))
 
 

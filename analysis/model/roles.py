@@ -51,7 +51,9 @@ def with_response(spec: ModelSpec, text: str, edits: Edits, table: Table) -> Mod
         raise InputError(f"The response must use a column, and “{text}” uses none.")
     related = ingredients(after, edits, table)
     freed = [name for name in sorted(before) if related.isdisjoint(ingredients([name], edits, table))]
-    return replace(with_terms(_released(spec, after - before, table), freed, table), response=text)
+    return replace(
+        with_terms(_released(spec, after - before, table), freed, table), response=text, response_before=""
+    )
 
 
 def without_column_in(spec: ModelSpec, name: str, table: Table) -> ModelSpec:
@@ -86,7 +88,10 @@ def _released(spec: ModelSpec, names: set[str], table: Table) -> ModelSpec:
     return replace(
         spec,
         response="" if uses(spec.response) else spec.response,
-        terms=tuple(replace(term, state="off") if uses(term.text) else term for term in spec.terms),
+        response_before="" if uses(spec.response) else spec.response_before,
+        terms=tuple(
+            replace(term, state="off", found=False) if uses(term.text) else term for term in spec.terms
+        ),
         weights=None if uses(spec.weights) else spec.weights,
         label=None if uses(spec.label) else spec.label,
     )

@@ -50,12 +50,20 @@ WEIGHT_KINDS = {
 class Term:
     text: str
     state: TermState = "candidate"
+    found: bool = False  # the recommendation added it, or turned it off
 
 
 @dataclass(frozen=True)
 class ModelSpec(Settings):
     response: str = option("", "Response", "What to explain: a column or an expression.", TEXT, "--response")
     terms: tuple[Term, ...] = ()
+    form: str = option(
+        "given",
+        "Form",
+        "Whether the scale of the response and the shapes of the terms are found, or are kept as given.",
+        choice({"auto": "Found", "given": "Mine"}),
+        "--form",
+    )
     intercept: bool = option(True, "Constant", "Put a constant in every model.", SWITCH, "--no-intercept")
     hierarchy: bool = option(
         False, "Hierarchy", "Allow no interaction or power without its lower terms.", SWITCH, "--hierarchy"
@@ -68,6 +76,7 @@ class ModelSpec(Settings):
         (), "Excluded rows", "Rows to leave out, such as 3,17-20.", ROW_LIST, "--exclude-rows"
     )
     label: str | None = None  # the column that names the rows
+    response_before: str = ""  # what the recommendation transformed to get the response
 
     @property
     def active_terms(self) -> tuple[Term, ...]:

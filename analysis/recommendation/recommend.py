@@ -1,45 +1,163 @@
-"""The recommended model: the best one on the rows that the full model's outlier test keeps."""
+"""The recommendation: the explanation of the table with the lowest score, and what bears on it."""
 
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 
-from analysis.fitting.least_squares import least_squares
-from analysis.model.design import Design
-from analysis.outliers import outlier_test
-from analysis.outliers.outlier_test import find_outliers
-from analysis.recommendation.result import Recommendation
-from analysis.recommendation.transformation import better_response
-from analysis.selection import ranking
+import numpy as np
+
+from analysis.arrays import Ints
+from analysis.data.table import Table
+from analysis.fitting.fit import Fit, fit_model
+from analysis.fitting.options import FitOptions
+from analysis.kernels.form.errors import LEAST_DF
+from analysis.model.building import build_design
+from analysis.model.cautions import default_role_notes
+from analysis.model.design import Design, Model
+from analysis.model.error_law import ErrorLaw
+from analysis.model.spec import ModelSpec, Term
+from analysis.outliers.repeats import distinct_rows
+from analysis.recommendation.doubts import doubts_on, refusal_of
+from analysis.recommendation.finishing import Finished, finished, ranked, rescored, with_gross
+from analysis.recommendation.form_search import FormSearch
+from analysis.recommendation.gaps import costly_terms, with_gaps_filled
+from analysis.recommendation.result import CLEARLY, SCORE, Form, Placed, Recommendation
+from analysis.recommendation.sample import Sample, thinned
 from analysis.selection.options import CRITERIA, RankOptions
 from analysis.selection.ordering import LIKELIHOOD_CRITERIA
-from analysis.selection.ranking import rank
-from analysis.work import Work, final
+from analysis.wording import listing
+from analysis.work import Work
 
 _COMPARED = 10
+_SAMPLED_ROWS = 3_000  # at least; the form is searched on these, and then fitted to all
+_ROWS_PER_COLUMN = 10
 
 
-def recommend(design: Design, options: RankOptions, seed: int, work: Work) -> Recommendation:
-    test = find_outliers(design, design.full_model, seed, work.part())
-    response = better_response(test, seed, work.part())
-    kept, used = test.fit.design, _comparing(options)
-    on_kept = final(rank(kept, used, work if kept is design else work.part()))
-    fit = least_squares(kept, on_kept.best, work)
-    on_all_rows, all_rows_fit = on_kept, fit
-    if kept is not design:
+def recommend(
+    table: Table, spec: ModelSpec, options: RankOptions, work: Work
+) -> Iterator[Form | Recommendation]:
+    """The best explanation so far, now and then, and at last the recommendation."""
+    costly, left_out = costly_terms(table, spec, work), set()
+    if costly:
+        trial = build_design(with_gaps_filled(table, spec), spec, work)
+        search = _search(trial, distinct_rows(trial)[0], spec.form == "auto", work)
+        yield from search.run()
+        left_out = costly.difference(trial.texts(search.variables_used()))
+    while True:
+        found = yield from _recommend(table, _without(spec, left_out), options, work)
+        if not (idle := costly - left_out - _terms_needed(found)):
+            break
+        left_out |= idle
+    notes = [*default_role_notes(table, spec), *found.notes]
+    if left_out:
+        names = listing(f"“{term.text}”" for term in spec.terms if term.text in left_out)
+        notes.append(f"The model does not need {names}, so the rows with empty cells there are kept.")
+    yield replace(found, notes=tuple(notes))
+
+
+def _without(spec: ModelSpec, texts: set[str]) -> ModelSpec:
+    return replace(
+        spec, terms=tuple(Term(t.text, "off", found=True) if t.text in texts else t for t in spec.terms)
+    )
+
+
+def _terms_needed(found: Recommendation) -> set[str]:
+    """Those of the library that use no other columns than the model and its spread do."""
+    terms = found.design.terms
+    used = {found.errors.column, *(name for index in found.model for name in terms[index].variables)}
+    own = {term.text for term in terms if term.node.kind == "column" and term.node.text in used}
+    return (
+        own
+        | {term.text for term in terms if found.design.found and used.issuperset(term.variables)}
+        | set(found.design.texts(found.model))
+    )
+
+
+def _search(design: Design, positions: Ints, free: bool, work: Work) -> FormSearch:
+    most = max(_SAMPLED_ROWS, _ROWS_PER_COLUMN * design.X.shape[1])
+    return FormSearch(Sample(design, thinned(positions, most)), free, work)
+
+
+def _recommend(
+    table: Table, spec: ModelSpec, options: RankOptions, work: Work
+) -> Generator[Form, None, Recommendation]:
+    design, auto = build_design(table, spec, work), spec.form == "auto"
+    positions, places = distinct_rows(design)
+    if refusal := refusal_of(design, len(positions)):
+        return _refused(design, spec, refusal, work)
+    search = _search(design, positions, auto, work)
+    yield from search.run()
+    done, better = finished(search, spec, positions, places, work), None
+    if not auto:
+        free = _search(design, positions, True, work)
+        for _ in free.run():
+            pass
+        if free.has_found_a_form and free.best.score < search.best.score - CLEARLY:
+            better = free.form_of(free.best)
+            if done.gross.any():
+                done = with_gross(done, done.gross & finished(free, spec, positions, places, work).gross)
+    found = _chosen(done, options, work)
+    notes = found.notes
+    if len(positions) < design.n:
+        notes += (
+            f"The form and the outliers were judged with identical rows counted once ({len(positions):,} of "
+            f"{design.n:,}), since a copy is no further evidence.",
+        )
+    return replace(found, apart=search.apart, rival=search.rival(), better=better, notes=notes)
+
+
+def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:
+    asked = options.criterion if options.criterion in LIKELIHOOD_CRITERIA else None
+    by_score = done.spec.form == "auto" and not asked
+    comparing = RankOptions(asked, top=_COMPARED, max_size=options.max_size)
+    design, gross = done.weighted(), done.gross
+    kept = design.keeping(~gross) if gross.any() else design
+    ranking = ranked(kept, comparing, work)
+    if by_score:
+        held, (done, best_models) = done.explanation, rescored(done, ranking, options.max_size)
+        if done.explanation is not held:
+            design = done.weighted()
+            kept = design.keeping(~gross) if gross.any() else design
+    else:
+        best_models = tuple(
+            map(Placed, map(ranking.model, range(len(ranking))), ranking.differences.tolist())
+        )
+    fit = all_rows_fit = _fit(kept, best_models[0].model, work)
+    if gross.any():
         # The default criterion depends on the number of rows, and only the rows may differ.
-        on_all_rows = final(rank(design, replace(used, criterion=on_kept.criterion), work))
-        all_rows_fit = least_squares(design, on_all_rows.best, work)
-    notes = (*test.notes, *on_kept.notes)
-    if options.criterion and options.criterion != used.criterion:
-        asked = CRITERIA[options.criterion]
-        notes += (f"The recommendation goes by {on_kept.criterion_name}: {asked} has no scale of evidence.",)
-    return Recommendation(test, on_kept, on_all_rows, fit, all_rows_fit, response, notes)
+        again = replace(comparing, criterion=ranking.criterion, top=1)
+        choice = done.choice_on_all_rows() if by_score else ranked(design, again, work).best
+        all_rows_fit = _fit(design, choice, work)
+
+    criterion, outliers = SCORE if by_score else ranking.criterion, np.unique(design.rows[gross])
+    notes = () if by_score else ranking.notes
+    if options.criterion and not asked:
+        used = CRITERIA.get(criterion, "its score")
+        notes += (
+            f"The recommendation goes by {used}: {CRITERIA[options.criterion]} has no scale of evidence.",
+        )
+    return Recommendation(
+        done.spec,
+        design,
+        outliers,
+        fit,
+        all_rows_fit,
+        criterion,
+        best_models,
+        ranking.complete,
+        tested=done.scorer.sample.n - done.explanation.rank >= LEAST_DF,
+        doubts=tuple(doubts_on(design, fit.model, outliers)),
+        notes=notes,
+    )
 
 
-def estimate_seconds(design: Design, options: RankOptions, work: Work) -> float:
-    searching = outlier_test.estimate_seconds(design, design.full_model)
-    return searching + 2 * ranking.estimate_seconds(design, _comparing(options), work)
+def _refused(design: Design, spec: ModelSpec, refusal: str, work: Work) -> Recommendation:
+    design, model = (
+        replace(design, errors=ErrorLaw()),
+        design.forced if design.intercept else design.full_model,
+    )
+    fit, none = _fit(design, model, work), design.rows[:0]
+    return Recommendation(spec, design, none, fit, fit, SCORE, (Placed(model, 0.0),), True, False, refusal)
 
 
-def _comparing(options: RankOptions) -> RankOptions:
-    criterion = options.criterion if options.criterion in LIKELIHOOD_CRITERIA else None
-    return RankOptions(criterion, top=_COMPARED, max_size=options.max_size)
+def _fit(design: Design, model: Model, work: Work) -> Fit:
+    return fit_model(design, model, FitOptions(), 0, work)

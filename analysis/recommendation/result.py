@@ -1,32 +1,53 @@
 """What `recommend` finds."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from __future__ import annotations
 
-import numpy as np
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 from analysis.arrays import Ints
-from analysis.fitting.least_squares import LeastSquares
-from analysis.model.design import Design, Model
-from analysis.outliers.outlier_test import OutlierTest
-from analysis.selection.result import Ranking
+from analysis.model.design import Design, Model, ModelTexts
+from analysis.model.error_law import ErrorLaw
+from analysis.model.spec import ModelSpec
 
-AS_GOOD = 2.0  # a smaller difference in AIC or BIC is no evidence to speak of
+if TYPE_CHECKING:
+    from analysis.fitting.fit import Fit
+
+AS_GOOD = 2.0  # a smaller difference in the score, AIC or BIC is no evidence to speak of
+CLEARLY = 6.0  # and a larger one is strong evidence
+SCORE = "score"
+
+
+class Form(NamedTuple):
+    """An explanation in outline. The search reports one while it runs, and the verdict names its rival."""
+
+    response: str
+    terms: ModelTexts
+    outliers: int
+
+
+class Placed(NamedTuple):
+    model: Model
+    difference: float  # from the recommended model
 
 
 @dataclass(frozen=True, eq=False)
 class Recommendation:
-    test: OutlierTest  # of the full model
-    ranking: Ranking  # on the rows that it keeps
-    all_rows_ranking: Ranking
-    fit: LeastSquares  # the recommended model, on the kept rows
-    all_rows_fit: LeastSquares  # the choice on all rows, on all rows
-    better_response: str  # a transformation that accounts for the outliers, or empty
-    notes: tuple[str, ...]
-
-    @property
-    def design(self) -> Design:
-        return self.test.design
+    spec: ModelSpec  # the user's, with the scale and the terms that were found
+    design: Design  # of that, on all rows, under the weights of the law of errors
+    outliers: Ints  # the table's row numbers
+    fit: Fit  # of the recommended model, without the outliers
+    all_rows_fit: Fit  # of the choice on all rows, on all rows
+    criterion: str  # SCORE, or a key of CRITERIA
+    best_models: tuple[Placed, ...]  # the recommended one first
+    proven: bool  # no subset of the library was passed over
+    tested: bool  # there were rows enough to look for outliers
+    refusal: str = ""  # why the data cannot answer; the model then has the forced terms alone
+    doubts: tuple[str, ...] = ()  # what they cannot tell
+    apart: bool = False  # the outliers are a group far from the other rows, and had no say in the form
+    rival: Form | None = None  # another scale, or other outliers, that is nearly as good
+    better: Form | None = None  # than any that the given library allows
+    notes: tuple[str, ...] = ()
 
     @property
     def model(self) -> Model:
@@ -37,17 +58,20 @@ class Recommendation:
         return self.all_rows_fit.model
 
     @property
-    def outliers(self) -> Ints:
-        """The table's row numbers."""
-        return self.test.outliers
+    def errors(self) -> ErrorLaw:
+        return self.design.errors or ErrorLaw()
 
     @property
     def responsible(self) -> Ints:
         """The rows that change the choice: none if it is the same on all rows."""
         return self.outliers[: 0 if self.model == self.all_rows_model else None]
 
-    @cached_property
+    @property
     def runners_up(self) -> tuple[Model, ...]:
         """The models that the data cannot tell from the recommended one, best first."""
-        close = np.flatnonzero(self.ranking.differences < AS_GOOD)
-        return tuple(self.ranking.model(place) for place in close.tolist() if place)
+        return tuple(each.model for each in self.best_models[1:] if each.difference < AS_GOOD)
+
+    @property
+    def better_response(self) -> str:
+        """Empty unless the given response is on the wrong scale."""
+        return self.better.response if self.better and self.better.response != self.design.response else ""

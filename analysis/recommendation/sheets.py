@@ -4,9 +4,10 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.fitting.equation import digits_needed
-from analysis.fitting.least_squares import LeastSquares
+from analysis.fitting.fit import Fit
 from analysis.recommendation.result import AS_GOOD, Recommendation
 from analysis.recommendation.verdict import change_between
+from analysis.selection.options import CRITERIA
 from analysis.sheet import Field, Sheet
 from analysis.wording import number
 
@@ -34,26 +35,25 @@ def comparison_line(recommendation: Recommendation) -> str:
 
 
 def runner_up_sheet(recommendation: Recommendation) -> Sheet:
-    """The best models on the kept rows, in the order of `recommendation.ranking`."""
-    ranking = recommendation.ranking
+    """Of `recommendation.best_models`."""
     meaning = f"How much worse than the recommended model. Below {AS_GOOD:g}, it is about as good."
-    design, models = ranking.design, list(map(ranking.model, range(len(ranking))))
+    design, (models, differences) = recommendation.design, zip(*recommendation.best_models, strict=True)
     changes = ["recommended", *(change_between(design, models[0], model) for model in models[1:])]
     return Sheet(
         "Best models",
         [
-            Field(f"Δ{ranking.criterion_name}", ranking.differences, meaning, 3),
+            Field(f"Δ{CRITERIA.get(recommendation.criterion, ' score')}", differences, meaning, 3),
             Field("Change", changes, "How the model differs from the recommended one."),
             Field("Terms", list(map(design.label, models))),
         ],
     )
 
 
-def _both_fits(recommendation: Recommendation) -> dict[str, LeastSquares]:
+def _both_fits(recommendation: Recommendation) -> dict[str, Fit]:
     return {"Recommended": recommendation.fit, "All rows": recommendation.all_rows_fit}
 
 
-def _spread(fit: LeastSquares, values: Floats, columns: Ints) -> Floats:
+def _spread(fit: Fit, values: Floats, columns: Ints) -> Floats:
     spread = np.full(len(columns), np.nan)
     spread[np.searchsorted(columns, fit.design.columns_of(fit.model))] = values
     return spread

@@ -1,25 +1,25 @@
-"""The recommendation in one or two plain sentences, made of parts that each name their evidence."""
-
-from __future__ import annotations
+"""The recommendation in a few plain sentences, made of parts that each name their evidence."""
 
 import enum
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from analysis.model.design import Design, Model
-from analysis.wording import count, listing, rows_phrase
+from analysis.model.expression import parse
+from analysis.model.functions import CATEGORY
+from analysis.recommendation.result import SCORE, Form, Recommendation
+from analysis.selection.options import CRITERIA
+from analysis.wording import count, listing, number, rows_phrase
 
-if TYPE_CHECKING:
-    from analysis.outliers.outlier_test import OutlierTest
-    from analysis.recommendation.result import Recommendation
-    from analysis.selection.result import Ranking
-
-TRANSFORM_ADVICE = "The outliers may only mean that the response needs transforming: "
 CHOSEN_TERMS_CAVEAT = "The terms were chosen on the same rows, so standard errors and p-values are too small."
 _NAMED_TERMS = 8
+_NAMED_FOUND_TERMS = 4  # with more, the verdict names their columns
 _NAMED_CHANGES = 3
 _NAMED_ROWS = 5
+_ENOUGH_ROWS = 0.75  # of those not excluded
+_SCALES = {"log": "log", "sqrt": "square root", "/": "reciprocal"}
 
 
 class Topic(enum.Enum):
@@ -27,7 +27,7 @@ class Topic(enum.Enum):
     OUTLIERS = enum.auto()
     ALL_ROWS = enum.auto()
     RUNNERS_UP = enum.auto()
-    TRANSFORMATION = enum.auto()
+    BETTER_FORM = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -44,74 +44,20 @@ class Verdict:
         return "".join(part.text for part in self.parts)
 
 
-def verdict_on(recommendation: Recommendation) -> Verdict:
-    parts = (*_choice(recommendation), ".", *_alternatives(recommendation))
+def verdict_on(found: Recommendation) -> Verdict:
+    if found.refusal:
+        return Verdict((Part(found.refusal),))
+    sentences = [_choice(found), _form(found), *([each] for each in _doubts(found)), _alternatives(found)]
+    parts = [part for each in map(list, sentences) if each for part in (" ", *each)][1:]
     return Verdict(tuple(Part(part) if isinstance(part, str) else part for part in parts))
 
 
-def outlier_summary(test: OutlierTest, most: int = _NAMED_ROWS) -> str:
-    """One sentence on what the test found."""
-    if test.evidence is None:
-        return "There are too few rows to test for outliers."
-    if not len(test.outliers):
-        return "No row is an outlier."
-    signal = "" if test.signal is None else f"Signal at m = {test.signal:,}. "
-    return f"{signal}{count(len(test.outliers), 'outlier')}: {rows_phrase(test.outliers, most)}."
-
-
-def _choice(recommendation: Recommendation) -> Iterator[Part | str]:
-    design, test, model = recommendation.design, recommendation.test, recommendation.model
-    yield "Use "
-    yield Part(listing(design.texts(model), _NAMED_TERMS) or "the constant alone", Topic.MODEL)
-    yield _merit(recommendation.ranking)
-    if not len(test.outliers):
-        yield "; "
-        yield Part(_why_none(test), Topic.OUTLIERS)
-        return
-    several = len(test.outliers) > 1
-    yield f" without {count(len(test.outliers), 'outlier') if several else 'one outlier'} ("
-    yield Part(rows_phrase(test.outliers, _NAMED_ROWS), Topic.OUTLIERS)
-    yield f"); with {'them' if several else 'it'}, "
-    if model == recommendation.all_rows_model:
-        yield Part("the choice is the same", Topic.ALL_ROWS)
-    else:
-        yield Part(
-            f"the choice {change_between(design, model, recommendation.all_rows_model)}", Topic.ALL_ROWS
-        )
-
-
-def _merit(ranking: Ranking) -> str:
-    if ranking.exact[0]:
-        return ", which fits exactly"
-    if ranking.telling_criterion != ranking.criterion:
-        return f" only as a guess, since the rows are too few for {ranking.criterion_name} to compare models"
-    return f", the best model by {ranking.criterion_name}"
-
-
-def _why_none(test: OutlierTest) -> str:
-    if test.evidence is None:
-        return "there are too few rows to test for outliers"
-    if test.exact and test.exact.tied:
-        return "the response is heavily tied, which makes no row an outlier"
-    return "no row is an outlier"
-
-
-def _alternatives(recommendation: Recommendation) -> Iterator[Part | str]:
-    if response := recommendation.better_response:
-        yield f" {TRANSFORM_ADVICE}"
-        yield Part(f"try {response}", Topic.TRANSFORMATION)
-    if others := recommendation.runners_up:
-        change = change_between(recommendation.design, recommendation.model, others[0])
-        yield "; as it stands, " if response else " "
-        if len(others) == 1:
-            yield Part(f"{'a' if response else 'A'} model that {change}", Topic.RUNNERS_UP)
-            yield " is about as good"
-        else:
-            more = " or more" * (len(others) == len(recommendation.ranking) - 1)
-            yield Part(f"{len(others):,}{more} other models", Topic.RUNNERS_UP)
-            yield f" are about as good (the next {change})"
-    if response or others:
-        yield "."
+def outline(form: Form) -> str:
+    """As "log(y) on a and b, without 2 outliers"."""
+    terms = listing(form.terms, _NAMED_FOUND_TERMS) or "the constant alone"
+    return f"{form.response} on {terms}" + f", without {count(form.outliers, 'outlier')}" * bool(
+        form.outliers
+    )
 
 
 def change_between(design: Design, before: Model, after: Model) -> str:
@@ -121,3 +67,113 @@ def change_between(design: Design, before: Model, after: Model) -> str:
     if added and dropped:
         return f"swaps {dropped} for {added}"
     return f"adds {added}" if added else f"drops {dropped}"
+
+
+def findings_in(found: Recommendation) -> list[str]:
+    """What was found about the scale, the shapes and the errors, as clauses."""
+    design, errors = found.design, found.errors
+    clauses = []
+    if design.response in design.found:
+        scale = _SCALES[parse(design.response, design.table).text]
+        clauses.append(f"{found.spec.response_before} is modelled by its {scale}")
+    terms = [design.terms[index] for index in found.model if design.terms[index].text in design.found]
+    single = [term for term in terms if len(term.variables) == 1]
+    if curved := list(dict.fromkeys(term.variables[0] for term in single if term.node.text != CATEGORY)):
+        names = listing(curved, _NAMED_CHANGES)
+        clauses.append(
+            f"the effect of {names} is curved" if len(curved) == 1 else f"the effects of {names} are curved"
+        )
+    if codes := [term.variables[0] for term in single if term.node.text == CATEGORY]:
+        clauses.append(f"the values of {listing(codes, _NAMED_CHANGES)} act as categories")
+    if pairs := list(dict.fromkeys(frozenset(term.variables) for term in terms if len(term.variables) > 1)):
+        first = next(term.variables for term in terms if len(term.variables) > 1)
+        others = f" (and so {'does one more pair' if len(pairs) == 2 else f'do {len(pairs) - 1} more pairs'})"
+        clauses.append(f"{listing(first)} act together" + others * (len(pairs) > 1))
+    if errors.spreads:
+        clauses.append(f"the spread {errors.spread_in_words}")
+    if errors.tails < np.inf:
+        clauses.append("the errors have heavy tails")
+    return clauses
+
+
+def _choice(found: Recommendation) -> Iterator[Part | str]:
+    design, model, outliers = found.design, found.model, found.outliers
+    names = design.texts(model)
+    if len(names) > _NAMED_FOUND_TERMS and not design.found.isdisjoint(names):
+        used = {name for index in model for name in design.terms[index].variables}
+        names = tuple(name for name in (*design.table.names, "row") if name in used)
+    yield "Use "
+    yield Part(listing(names, _NAMED_TERMS) or "the constant alone", Topic.MODEL)
+    if found.fit.ordinary.exact:
+        yield ", which fits exactly"
+    elif found.criterion != SCORE:
+        yield f", the best model {'' if found.proven else 'found '}by {CRITERIA[found.criterion]}"
+    if not len(outliers):
+        yield "; "
+        yield Part(
+            "no row is an outlier" if found.tested else "there are too few rows to test for outliers",
+            Topic.OUTLIERS,
+        )
+        yield "."
+        return
+    several = len(outliers) > 1
+    yield (
+        "," * (found.criterion == SCORE)
+        + f" without {count(len(outliers), 'outlier') if several else 'one outlier'} ("
+    )
+    yield Part(rows_phrase(outliers, _NAMED_ROWS), Topic.OUTLIERS)
+    yield f"); with {'them' if several else 'it'}, "
+    if model == found.all_rows_model:
+        yield Part(f"the choice is the same{_largest_shift(found)}", Topic.ALL_ROWS)
+    else:
+        yield Part(f"the choice {change_between(design, model, found.all_rows_model)}", Topic.ALL_ROWS)
+    yield "."
+    if found.apart:
+        yield " They are a group apart, far from the other rows, so they had no say in the model."
+
+
+def _largest_shift(found: Recommendation) -> str:
+    """Of a term's coefficient, if it is over a standard error."""
+    fit, first = found.fit, int(found.design.intercept)
+    shifts = np.abs(found.all_rows_fit.coefficients - fit.coefficients) / np.where(
+        fit.standard_errors > 0, fit.standard_errors, np.nan
+    )
+    if not np.any(shifts[first:] > 1):
+        return ""
+    j = first + int(np.nanargmax(shifts[first:]))
+    before, after = (number(each.coefficients[j], 3) for each in (fit, found.all_rows_fit))
+    return f", but the coefficient of {fit.names[j]} goes from {before} to {after}"
+
+
+def _form(found: Recommendation) -> Iterator[Part | str]:
+    if clauses := findings_in(found):
+        yield f"Here {'; '.join(clauses) if len(clauses) > 2 else ', and '.join(clauses)}."
+
+
+def _doubts(found: Recommendation) -> Iterator[str]:
+    design = found.design
+    offered = design.table.row_count - len(found.spec.excluded_rows)
+    if design.rows_used < _ENOUGH_ROWS * offered:
+        yield f"Missing values leave only {design.rows_used:,} of {offered:,} rows."
+    if not found.spec.terms:
+        yield "There are no terms to choose from: add one, such as a time trend."
+    yield from found.doubts
+
+
+def _alternatives(found: Recommendation) -> Iterator[Part | str]:
+    if found.better:
+        yield "Another form fits clearly better: "
+        yield Part(f"try {outline(found.better)}", Topic.BETTER_FORM)
+        yield "."
+    elif found.rival:
+        keeps_all = " that keeps every row" * (len(found.outliers) > 0 and not found.rival.outliers)
+        yield f"A close rival{keeps_all} is {outline(found.rival)}."
+    elif others := found.runners_up:
+        change = change_between(found.design, found.model, others[0])
+        if len(others) == 1:
+            yield Part(f"A model that {change}", Topic.RUNNERS_UP)
+            yield " is about as good."
+        else:
+            more = " or more" * (len(others) == len(found.best_models) - 1)
+            yield Part(f"{len(others):,}{more} other models", Topic.RUNNERS_UP)
+            yield f" are about as good (the next {change})."

@@ -31,6 +31,7 @@ class Ranking:
     scope: str  # which models these are, as in "the best 10 of each size"
     complete: bool  # false while the search runs, and after it was stopped
     notes: tuple[str, ...] = ()
+    led: bool = False  # the recommended model stands first, though another is better by the criterion
 
     def __len__(self) -> int:
         return len(self.sse)
@@ -98,7 +99,7 @@ class Ranking:
     @cached_property
     def differences(self) -> Floats:
         """How much worse than the best model, by the criterion in use."""
-        return np.asarray(np.abs(self.values - self.values[0]))
+        return np.asarray(np.abs(self.values - self.values[int(self.led and len(self) > 1)]))
 
     @property
     def weight_criterion(self) -> str:

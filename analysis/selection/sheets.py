@@ -53,6 +53,7 @@ def term_texts(ranking: Ranking, places: slice | Ints = slice(None)) -> Iterator
 def summary(ranking: Ranking) -> str:
     """As "Ranked by BIC: the best 10 of each size"."""
     state = "Ranked" if ranking.complete else "Incomplete; ranked so far"
+    state = f"The recommended model; then {state.lower()}" if ranking.led else state
     return f"{state} by {ranking.criterion_name}: {ranking.scope}"
 
 

@@ -115,7 +115,7 @@ class DatasetPanel(QWidget):
         elif session.preparing.state is not State.RUNNING:  # while it runs, blanking would only flicker
             self.columns.show_nothing()
             self.table.show_table(None)
-        if session.building.state is not State.RUNNING and session.preparing.state is not State.RUNNING:
+        if not session.is_working_out_design:
             self.row_notes.show_lines(session.design.notes if session.design else ())
             self.read_notes.show_lines(map(without_flags, table.notes if table else ()))
         self._show_project(project)

@@ -7,9 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
-from analysis.curves.options import CurveOptions
+from analysis.errors import InputError
 from analysis.late import late
-from analysis.model.design import Design, Model
 from analysis.project.examples import PREFIX
 from analysis.project.project import Project
 from analysis.work import Work
@@ -30,14 +29,8 @@ _COMMANDS = {
 _TITLE = "Copy as Command"
 
 
-def _line(
-    name: str, project: Project, design: Design, model: Model, sources: list[str], work: Work
-) -> str | None:
-    repeating = late.commands.repeating
-    wanted = project
-    if name == "fit":
-        wanted = replace(repeating.only_model(project, design, model), curve=CurveOptions())
-    return repeating.command_line(name, wanted, sources, sys.platform == "win32", work)
+def _line(name: str, project: Project, sources: list[str], work: Work) -> str | None:
+    return late.commands.repeating.command_line(name, project, sources, sys.platform == "win32", work)
 
 
 class CommandCopier(QObject):
@@ -63,15 +56,18 @@ class CommandCopier(QObject):
         if isinstance(source := self._opener.sources.get(project.table), Path):
             data = data or str(source)
         sources = [str(each) for each in (data, self._saver.path) if each]
-        design, monitoring = self._session.design, self._session.monitoring.value
-        if name == "fit":
-            design = design.without(self._session.study.left_out)
-        elif name == "monitor" and monitoring:  # the window's automatic size follows the model on show
+        if name == "monitor" and (monitoring := self._session.monitoring.value):
+            # The window's automatic size follows the model on show.
             project = replace(project, forward=replace(project.forward, sizes=tuple(monitoring.sizes)))
+        try:
+            project = late.commands.repeating.project_for(name, self._session.study, project)
+        except InputError as error:
+            show_problem(self._frame, _TITLE, str(error))
+            return
         self._session.jobs.once(
             "Checking the command",
             _line,
-            *(name, project, design, self._session.model, sources),
+            *(name, project, sources),
             done=lambda line: self._deliver(name, line),
             failed=lambda message: show_problem(self._frame, _TITLE, message),
         )

@@ -44,7 +44,8 @@ def _read(source: Source, options: ReadOptions, work: Work) -> Project | str:
         return str(ambiguity)
     if isinstance(source, Path) and is_project(source):
         return project
-    return replace(project, model=with_defaults(project.model, project.table))
+    form = project.model.form if project.model.response else "auto"  # an example has its own terms
+    return replace(project, model=replace(with_defaults(project.model, project.table), form=form))
 
 
 class Opener(QObject):

@@ -16,6 +16,7 @@ from gui.library.term_list import STATES, TermList
 from gui.widgets.controls import radio_group
 
 CONSTANT_STATES: dict[TermState, str] = {"forced": "forced", "candidate": "candidate", "off": "absent"}
+FORM_TIP = "Find the response's scale and each column's shape. Editing the library makes the form yours."
 _SECTION = 2
 
 
@@ -44,18 +45,23 @@ class LibraryActions(QObject):
         tip = ModelSpec.options()["hierarchy"].help
         self._hierarchy = add("Models", _SECTION, "&Hierarchy", tip, self._toggle_hierarchy)
         self._hierarchy.setCheckable(True)
+        self.form = add(
+            "Models", _SECTION, "&Find the Form", FORM_TIP, lambda: self.set_form(not self.is_found)
+        )
+        self.form.setCheckable(True)
         self.constant: TermState = "forced"
         terms.selectionModel().selectionChanged.connect(self.enable)
 
     @property
     def spec(self) -> ModelSpec:
-        return self._session.project.model if self._session.project else ModelSpec()
+        return self._session.library
 
     def enable(self) -> None:
         table, chosen = self._session.table, set(self._terms.chosen)
-        for each in (self.palette, self._type, self._constant_menu, self._hierarchy):
+        for each in (self.palette, self._type, self._constant_menu, self._hierarchy, self.form):
             each.setEnabled(bool(table))
         self.term_menu.setEnabled(bool(chosen))
+        self.form.setChecked(self.is_found)
         self._hierarchy.setChecked(self.spec.hierarchy)
         if table:
             self.constant = library.constant_state(self.spec, table)
@@ -78,6 +84,21 @@ class LibraryActions(QObject):
     def set_constant(self, state: TermState) -> None:
         if table := self._session.table:
             self.edit("Change the Constant", library.with_constant(self.spec, state, table))
+
+    def set_form(self, found: bool) -> None:
+        table = self._session.table
+        if table and found != self.is_found:
+            self.edit(
+                *(
+                    ("Find the Form", library.with_form_found(self.spec, table))
+                    if found
+                    else ("Keep the Form", self.spec)
+                )
+            )
+
+    @property
+    def is_found(self) -> bool:
+        return bool(self._session.project and self._session.project.model.form == "auto")
 
     def _toggle_hierarchy(self) -> None:
         self.edit("Change Hierarchy", replace(self.spec, hierarchy=not self.spec.hierarchy))

@@ -23,7 +23,7 @@ class PaletteDialog(FormDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, "Add Terms", "Add")
         assert session.project and session.table, "the action is disabled until there is a table"
-        self._session, self._spec, self._table = session, session.project.model, session.table
+        self._session, self._spec, self._table = session, session.library, session.table
         self._unticked: set[str] = set()
         self._families = described(QListWidget(), "Kind of term", "The family of terms to add.")
         self._families.addItems([generator.title for generator in GENERATORS])

@@ -1,12 +1,12 @@
 """The Model library panel: the terms from which models are made."""
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from analysis.model.library import with_terms
 from analysis.model.sketches import TermFacts
 from gui.frame import Frame
 from gui.jobs import State, Task
-from gui.library.actions import CONSTANT_STATES, LibraryActions
+from gui.library.actions import CONSTANT_STATES, FORM_TIP, LibraryActions
 from gui.library.tally import tally
 from gui.library.term_list import TermList
 from gui.widgets.controls import action_button, on_right_click, small_button
@@ -32,6 +32,7 @@ class LibraryPanel(QWidget):
         self.constant = described(QComboBox(), "Constant", tip)
         self.constant.addItems(list(CONSTANT_STATES.values()))
         self._actions = LibraryActions(frame, self.terms, self._start_typing)
+        self.form = described(QCheckBox("Find the form"), "Find the form", FORM_TIP)
         self._lay_out()
         self._connect()
         self._clear_typing()
@@ -56,7 +57,10 @@ class LibraryPanel(QWidget):
         layout.addWidget(self.fault)
         layout.addLayout(bottom)
         layout.addWidget(sizes.error)  # moved under the whole row, where it has room
-        layout.addWidget(self.total)
+        last = QHBoxLayout()
+        last.addWidget(self.form)
+        last.addWidget(self.total, 1)
+        layout.addLayout(last)
 
     def _connect(self) -> None:
         terms, actions = self.terms, self._actions
@@ -65,6 +69,7 @@ class LibraryPanel(QWidget):
         self._describing.changed.connect(terms.show_facts)
         for task in (self._tallying, self._session.diagnosing):
             task.changed.connect(self._show_outcome)
+        self.form.clicked.connect(actions.set_form)
         self.typed.returnPressed.connect(self._add_typed)
         self.constant.activated.connect(lambda place: actions.set_constant(list(CONSTANT_STATES)[place]))
         terms.ticks_wanted.connect(lambda texts, on: actions.set_state(texts, "candidate" if on else "off"))
@@ -81,15 +86,14 @@ class LibraryPanel(QWidget):
         else:
             self._tallying.clear()
         self._actions.enable()
+        self.form.setChecked(self._actions.is_found)
         self.constant.setCurrentText(CONSTANT_STATES[self._actions.constant])
         self._show_outcome()
 
     def _show_outcome(self) -> None:
         session = self._session
         self.fault.setText(session.building.error if session.diagnosing.complete == "" else "")
-        coming = any(
-            task.state is State.RUNNING for task in (session.preparing, session.building, self._tallying)
-        )
+        coming = session.is_working_out_design or self._tallying.state is State.RUNNING
         self.total.setText(self._tallying.value or ("Counting the models…" if coming else "No models yet."))
 
     def _start_typing(self) -> None:

@@ -71,8 +71,8 @@ class TermList(ChipList):
         why = f"Missing or undefined in {rows}, which every model loses while it is ticked." if cost else ""
         return Entry(
             term.text,
-            facts.error or cost,
-            alarming=bool(facts.error) or not off,
+            facts.error or cost or "found" * (term.found and not off),
+            alarming=bool(facts.error or (cost and not off)),
             sketch=facts.sketch,
             chip=term.state if self._chips_shown else "",
             strong=term.state == "forced",

@@ -1,19 +1,20 @@
 """The verdict, always in view. Each of its parts is a link to the evidence."""
 
 import html
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette, QResizeEvent, QTextDocument
 from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy
 
-from analysis.recommendation.verdict import Part, Topic, verdict_on
-from analysis.wording import duration
+from analysis.recommendation.result import Form
+from analysis.recommendation.verdict import Part, Topic, outline, verdict_on
 from gui.jobs import State
 from gui.outliers.evidence import show_evidence
 from gui.session import Session
 from gui.widgets.text import tooltip
 
-_LINES = 3
+_LINES = 4
 _MARGINS = (8, 2, 8, 2)
 _PART_LENGTHS = (240, 120, 80, 60, 45, 30, 20, 12)  # characters; tried in turn until the verdict fits
 _RUN = "run"
@@ -48,21 +49,17 @@ class Banner(QLabel):
     def _show(self) -> None:
         task = self._session.recommending
         if task.complete:
-            parts = (*self._advice(), *verdict_on(task.complete).parts)
+            parts = verdict_on(task.complete).parts
             plain = "".join(part.text for part in parts)
             self.setText(self._fitted(parts))
         else:
             plain = self._status()
-            run = self._link(_RUN, "Run") if task.state in (State.WAITING, State.STOPPED) else ""
+            run = self._link(_RUN, "Run") if task.state is State.STOPPED else ""
             self.setText(
                 f'<span style="color: {self._session.theme.colours.muted}">{html.escape(plain)}</span> {run}'
             )
         self.setToolTip(tooltip(plain))
         self.setAccessibleDescription(plain)
-
-    def _advice(self) -> list[Part]:
-        advice = self._session.study.advice if self._session.design else ""
-        return [Part(f"{advice} ")] if advice else []
 
     def _status(self) -> str:
         session, task = self._session, self._session.recommending
@@ -71,10 +68,10 @@ class Banner(QLabel):
         if error := session.preparing.error or session.building.error or task.error:
             lacks_numbers = session.table and all(each.kind != "number" for each in session.table.columns)
             return f"There is no recommendation. {_NO_NUMBERS if lacks_numbers else error}"
-        if task.state is State.WAITING:
-            return f"Finding the recommended model will take about {duration(task.estimated_seconds)}."
         if task.state is State.STOPPED:
             return "The search for the recommended model was stopped."
+        if isinstance(so_far := cast(object, task.value), Form):
+            return f"Searching… The best so far is {outline(so_far)}."
         return "Working out which model to recommend…"
 
     def _fitted(self, parts: tuple[Part, ...]) -> str:

@@ -44,7 +44,9 @@ class CompareView(View):
         self.fits.setMaximumWidth(self.fits.horizontalHeader().length() + _SCROLL_BAR)
         self.summary.setText(sheets.comparison_line(found))
         if self.kind.currentIndex():
-            self.details.show_sheet(late.outliers.sheets.outlier_sheet(found.test))
+            self.details.show_sheet(
+                late.outliers.sheets.outlier_sheet(found.design, found.fit.ordinary, found.outliers)
+            )
         else:
             self.details.show_sheet(sheets.runner_up_sheet(found))
 
@@ -54,4 +56,4 @@ class CompareView(View):
         if self.kind.currentIndex():
             self.session.selection.set_rows(found.outliers[picked])
         else:
-            self.session.selection.set_models(found.design.texts(found.ranking.model(i)) for i in picked)
+            self.session.selection.set_models(found.design.texts(found.best_models[i].model) for i in picked)

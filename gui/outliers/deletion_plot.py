@@ -40,7 +40,7 @@ class DeletionPlot(PathPlot):
         curve = Line(evidence.m, np.minimum(evidence.curve, 1e300), colours.accent, 2.0, key=0)
         self.show_paths(evidence.design, [evidence.search.path], y, [curve], envelopes, [band])
         clean = np.count_nonzero(~np.isin(evidence.design.rows, test.outliers, kind="table"))
-        steps = {"signal": (test.signal, "dot"), "outliers enter after": (clean, "solid")}
+        steps = {"signal": (test.signal, "dot"), "flagged rows enter after": (clean, "solid")}
         marks = [
             replace(vertical(float(step), colours.alarm, dash), label=f"{name} m = {step:,}")
             for name, (step, dash) in steps.items()

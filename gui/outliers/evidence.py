@@ -1,5 +1,6 @@
 """From a part of the verdict to what it rests on."""
 
+from analysis.model.library import with_form_found
 from analysis.recommendation.verdict import Topic
 from gui.session import Session
 
@@ -8,6 +9,11 @@ OUTLIERS, TRANSFORM, VERDICT = "Outliers", "Transform", "Verdict"
 
 def show_evidence(session: Session, topic: Topic) -> None:
     if not (recommendation := session.recommending.complete):
+        return
+    if topic is Topic.BETTER_FORM:
+        session.document.edit(
+            "Find the Form", model=with_form_found(recommendation.spec, recommendation.design.table)
+        )
         return
     models = {
         Topic.MODEL: [recommendation.model],
@@ -20,4 +26,4 @@ def show_evidence(session: Session, topic: Topic) -> None:
         session.selection.set_without_outliers(topic is not Topic.ALL_ROWS)
     if topic in rows:
         session.selection.set_rows(rows[topic])
-    session.view_wanted.emit({Topic.OUTLIERS: OUTLIERS, Topic.TRANSFORMATION: TRANSFORM}.get(topic, VERDICT))
+    session.view_wanted.emit(OUTLIERS if topic is Topic.OUTLIERS else VERDICT)

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 
 from analysis.recommendation.verdict import Topic, verdict_on
-from analysis.study import Study
 from gui.frame import Frame
 from gui.late import late_gui
 from gui.outliers.banner import Banner
@@ -15,7 +14,6 @@ from gui.widgets.enabling import enable_when
 
 
 def install(frame: Frame) -> None:
-    frame.session.keep_current(frame.session.recommending, Study.recommending)
     frame.add_banner(Banner(frame.session))
     above, views = partial(frame.add_view, frame.search_views), late_gui.outliers
     above(OUTLIERS, "The test for rows that do not follow the model.", views.outliers_view.OutliersView)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QStackedWidget
 
-from analysis.recommendation.verdict import outlier_summary
+from analysis.outliers.sheets import rule_summary
 from analysis.study import Study
 from gui.outliers.deletion_plot import DeletionPlot
 from gui.outliers.path_plot import PathPlot
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from analysis.outliers.search_trace import SearchTrace
 
 _HINTS = {
-    "Test": "How far out the nearest row still outside is. A peak well above the band: outliers come next.",
+    "Test": "How far out the nearest row still outside is. Above the band, the next rows do not fit.",
     "Residuals": "Each curve is a row. Outliers stand apart, until they enter and pull the fit towards them.",
     "Coefficients": "Level curves are a stable fit. A late bend is rows that move a coefficient: click it.",
 }
@@ -56,10 +56,11 @@ class OutliersView(SearchView):
         shown = self._plots.currentWidget()
         self.hint.setText(_HINTS[self.kind.currentText()])
         self.coefficient.setVisible(shown is self.coefficient_plot)
+        found = self.session.recommending.complete
         test, trace = self.task.complete or (None, None)
         for plot in (self.plot, self.residual_plot, self.coefficient_plot):
             plot.show_nothing()
-        remarks = [outlier_summary(test), *test.notes] if test else []
+        remarks = [rule_summary(test), *test.notes] if test else []
         if not test or not trace:
             self.empty_reason, remarks = " ".join(remarks), []
         elif shown is self.plot:
@@ -69,7 +70,7 @@ class OutliersView(SearchView):
         elif shown is self.coefficient_plot:
             self._show_coefficients(trace)
         else:
-            self.residual_plot.show_trace(trace, test.outliers)
+            self.residual_plot.show_trace(trace, found.outliers if found else test.outliers[:0])
             if len(trace.drawn) < trace.evidence.design.n:
                 remarks.insert(0, f"{len(trace.drawn):,} of {trace.evidence.design.n:,} rows are drawn.")
         self.remarks.setText(" ".join(remarks))

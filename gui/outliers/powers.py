@@ -1,5 +1,7 @@
 """Replacing the response by a power of itself."""
 
+from dataclasses import replace
+
 from analysis.model.powers import POWER_NAMES, powered
 from gui.session import Session
 
@@ -13,5 +15,6 @@ def takes_powers(session: Session) -> bool:
 def apply_power(session: Session, power: float) -> None:
     if design := session.design:
         response = powered(design.response, power, design.table)
-        session.document.edit_section("Transform the Response", "model", response=response)
+        spec = replace(session.library, response=response, response_before="")
+        session.document.edit("Transform the Response", model=spec)
         session.announced.emit(f"The response is now {response}. Undo takes that back.")

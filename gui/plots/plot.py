@@ -67,7 +67,7 @@ class Plot(pg.PlotWidget):
         self.box.sigResized.connect(self._resized)
         session.theme.changed.connect(self._apply_look)
         session.document.changed.connect(self._apply_look)
-        session.building.changed.connect(self._forget_zoom)
+        session.recommending.changed.connect(self._forget_zoom)
         self._apply_look()
 
     @property

@@ -15,7 +15,7 @@ from gui.widgets.text import Label, described, tooltip
 from gui.widgets.view import View
 
 _HINT = "Each row is a model; a dot marks each of its terms."
-_WITH_OUTLIERS = "This ranking counts the outliers. The Verdict tab has the one without them."
+_OUTLIERS = {True: "The outliers are left out.", False: "This ranking counts the outliers."}
 _PRECEDENCE = "Of these three, the lowest that is set applies. With none, ten of each size are listed."
 
 
@@ -66,7 +66,7 @@ class RankingPanel(View):
         if self._columns.state is not State.RUNNING or session.ranking.state is not State.RUNNING:
             self._columns.request(make_columns, ranking, self._changes.before)
         columns, monitoring, step = self._columns.complete, session.monitoring.value, session.selection.step
-        if columns and step is not None and monitoring and monitoring.design is ranking.design:
+        if columns and step is not None and monitoring and monitoring.design.terms is ranking.design.terms:
             self._linked.request(with_searches, columns, monitoring)
             columns = self._linked.complete
         else:
@@ -83,7 +83,7 @@ class RankingPanel(View):
         listing = self.table.listing
         notes = listing.ranking.notes if listing else ()
         if (found := session.recommending.complete) and len(found.outliers):
-            notes = (_WITH_OUTLIERS, *notes)
+            notes = (_OUTLIERS[session.selection.without_outliers], *notes)
         self.title.setText(listing.title if listing else "")
         self.amount.setText(count(len(listing.ranking), "model") if listing else "")
         self.hint.setText(" ".join(filter(None, [self._changes.sentence, *notes])) or _HINT)

@@ -91,7 +91,8 @@ class RankingTable(SheetView):
         self.clearSelection()
 
     def _rows_of(self, models: list[Model]) -> list[int]:
-        if not self.listing or self.listing.ranking.design is not self.session.design:
+        design = self.session.design
+        if not self.listing or not design or self.listing.ranking.design.terms is not design.terms:
             return []
         places = self.listing.ranking.places_of_models(models)
         return [int(row) for row in self.listing.rows[places[places >= 0]]]

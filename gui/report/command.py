@@ -40,4 +40,6 @@ def _run(request: Request) -> Output:
     return Output(lambda: {"output": str(path)}, lambda: f"Wrote {path}.")
 
 
-COMMAND = Command(_run, ("model", "ranking", "forward", "fit"), _add_arguments)
+COMMAND = Command(
+    _run, ("model", "ranking", "forward", "fit"), _add_arguments, form="auto", shows_answer=True
+)

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from analysis.forward.result import SizeSearch, less_median
-from analysis.recommendation.verdict import outlier_summary
+from analysis.outliers.sheets import rule_summary
 from analysis.wording import without_flags
 from gui.export.drawing import Drawing
 from gui.export.figures import record
@@ -100,7 +100,7 @@ def _outliers(findings: Findings, session: Session) -> Plot | str:
         return findings.trace
     test, trace = findings.trace
     if not trace:
-        return " ".join([outlier_summary(test), *test.notes])
+        return " ".join([rule_summary(test), *test.notes])
     plot = DeletionPlot(session)
     return plot.show_test(test, trace) or plot
 

@@ -31,7 +31,7 @@ class View(QWidget):
         layout.addWidget(self.hint)
         self.hint.setVisible(bool(hint))
         self.notice = Notice(self, self.body, session)
-        self._followed: list[Task[Any]] = [session.preparing, session.building]
+        self._followed: list[Task[Any]] = [session.preparing, session.recommending, session.building]
         self._outdated = True
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.refresh)

@@ -1,9 +1,9 @@
 """The whole `outliers` command against one plain NumPy forward search."""
 
 import numpy as np
+from analysis.recommendation.transformation import better_response
 
 from analysis.outliers.outlier_test import find_outliers
-from analysis.recommendation.transformation import better_response
 from analysis.work import Work
 from tests.benchmarks.bench_forward import generated, plain_long_seconds
 from tests.benchmarks.timing import Comparison, best_time

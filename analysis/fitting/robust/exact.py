@@ -6,7 +6,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.fitting.robust.problem import reach
-from analysis.fitting.robust.recording import lattice_step, recording_steps
+from analysis.fitting.robust.recording import recording_steps
 from analysis.kernels.search.residuals import resolution_of
 from analysis.model.design import Design
 from analysis.wording import count
@@ -62,16 +62,6 @@ def exact_fit(design: Design, columns: Ints, coefficients: Floats, coverage: int
         gross = _beyond_gap(distances, on_fit, 0.0)
         return _tied(on_fit, gross, f"{share}, but only because the response repeats a few values")
     return ExactFit(on_fit, False, ~on_fit, f"{share}, so the outliers are the rows off it.")
-
-
-def rows_on_short_score(y: Floats) -> Mask:
-    """The rows that hold a score, if the response is one such as 1 to 5 but for gross errors."""
-    if step := lattice_step(y):
-        middle = np.quantile(y, 0.5, method="lower")
-        near: Mask = np.abs(y - middle) < (_NEAR_STEPS + 1) * step
-        if np.ptp(y[near]) <= _NEAR_STEPS * step:
-            return near
-    return np.zeros(len(y), dtype=bool)
 
 
 def _rounding(design: Design, columns: Ints, coefficients: Floats) -> Floats:

@@ -1,0 +1,149 @@
+"""The terms that the search may try: those of the library, their shapes, and products."""
+
+import itertools
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from analysis.arrays import Floats, Mask
+from analysis.kernels.form.descent import NONE, Prices, Terms
+from analysis.model.building import is_constant
+from analysis.recommendation.prices import OTHER_SHAPES, WORTH, choice_price, model_prices
+from analysis.recommendation.sample import Sample
+from analysis.recommendation.shapes import Shape, rows_needed, shapes_of
+
+Members = tuple[int, ...]  # places among the candidates, ascending
+
+_WIDEST_PRODUCT = 12  # columns
+_MOST_ADDED = 60  # coefficients, beyond those of the library
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """The library's own terms come first, in its order."""
+
+    sample: Sample
+    shapes: list[Shape]
+    variables: int  # the number of the library's own terms
+    blocks: list[Floats] = field(repr=False)  # each term's columns, centred and scaled: (columns, n)
+    shaped: bool = False  # the search may go beyond the library
+
+    def __len__(self) -> int:
+        return len(self.shapes)
+
+    @cached_property
+    def columns(self) -> Floats:
+        return np.concatenate([np.ones((int(self.sample.design.intercept), self.sample.n)), *self.blocks])
+
+    @cached_property
+    def terms(self) -> Terms:
+        design, shapes = self.sample.design, self.shapes
+        forced = np.zeros(len(self), dtype=bool)
+        forced[list(design.forced)] = True
+        added = np.array([shape.added for shape in shapes], dtype=bool)
+        return Terms(
+            np.cumsum([int(design.intercept), *map(len, self.blocks)]),
+            np.array([shape.variable for shape in shapes], dtype=np.int64),
+            np.array([(*shape.parents, NONE, NONE)[:2] for shape in shapes], dtype=np.int64).reshape(-1, 2),
+            np.array([shape.price for shape in shapes]),
+            np.array([shape.families for shape in shapes], dtype=np.int64),
+            added,
+            forced,
+        )
+
+    def own_prices(self, power: float) -> Floats:
+        """Of each term, when the response is on this scale."""
+        prices = self.terms.price + WORTH * self.sample.n * self.terms.added
+        return np.where(self._power_laws, 0.0, prices) if power == 0 else prices
+
+    @cached_property
+    def _power_laws(self) -> Mask:
+        return np.array([shape.power_law for shape in self.shapes], dtype=bool)
+
+    def prices(self, rows: int) -> Prices:
+        design = self.sample.design
+        most = min(len(self.columns), design.X.shape[1] + _MOST_ADDED)
+        return model_prices(rows, self.variables, most)
+
+    def price(self, members: Members, size: int, rows: int, power: float) -> float:
+        """Of a model with `size` coefficients, on this many rows. Infinite for a pile of shapes."""
+        prices, shapes = self.prices(rows), [self.shapes[member] for member in members]
+        families = dict.fromkeys((shape.variable for shape in shapes), -1)
+        for shape in shapes:
+            families[shape.variable] &= shape.families
+        if size >= len(prices.size) or not all(families.values()):
+            return math.inf
+        variables = {shape.variable for shape in shapes} - {NONE, *self.sample.design.forced}
+        choices = prices.variables[len(variables)] + prices.additions[sum(shape.added for shape in shapes)]
+        return float(
+            prices.size[size] + prices.caution[size] * (choices + self.own_prices(power)[list(members)].sum())
+        )
+
+    def matrix(self, members: Members) -> Floats:
+        first = self.terms.first
+        spans = [range(first[0]), *(range(first[member], first[member + 1]) for member in members)]
+        return self.columns[list(itertools.chain(*spans))]
+
+    def mask(self, members: Members) -> Mask:
+        mask = np.zeros(len(self), dtype=bool)
+        mask[list(members)] = True
+        return mask
+
+    @cached_property
+    def everything(self) -> Mask:
+        return np.ones(len(self), dtype=bool)
+
+    def of_kinds(self, *kinds: str) -> Mask:
+        return np.array([shape.kind in kinds for shape in self.shapes], dtype=bool)
+
+    def with_products(self, members: Members) -> "Candidates":
+        """Also with the products of these terms in pairs; of each variable, the first term alone."""
+        leading: dict[int, int] = {}
+        for member in members:
+            if not self.shapes[member].parents:
+                leading.setdefault(self.shapes[member].variable, member)
+        known = {shape.parents for shape in self.shapes}
+        shapes, blocks = [], []
+        price = OTHER_SHAPES["product"] + choice_price(math.comb(self.variables, 2))
+        for pair in itertools.combinations(sorted(leading.values()), 2):
+            left, right = (self.blocks[member] for member in pair)
+            if pair not in known and len(left) * len(right) <= _WIDEST_PRODUCT:
+                block = (left[:, None] * right).reshape(-1, self.sample.n)
+                # The factors are zero where they are level, or off.
+                if np.count_nonzero(block, axis=1).min() >= rows_needed(self.sample.n / len(block)):
+                    shapes.append(Shape("product", NONE, price, pair))
+                    blocks.append(_standardised(block, self.sample))
+        return replace(self, shapes=self.shapes + shapes, blocks=self.blocks + blocks) if shapes else self
+
+
+def given_candidates(sample: Sample) -> Candidates:
+    columns = _standardised(sample.X, sample)
+    blocks = [columns[term.columns.start : term.columns.stop] for term in sample.design.terms]
+    return Candidates(
+        sample, [Shape("given", variable) for variable in range(len(blocks))], len(blocks), blocks
+    )
+
+
+def with_shapes(given: Candidates, variables: list[int]) -> Candidates:
+    sample, shapes, blocks = given.sample, list(given.shapes), list(given.blocks)
+    terms = sample.design.terms
+    numbers = [v for v in variables if not terms[v].codings and not is_constant(terms[v].node)]
+    for variable in numbers:
+        found = shapes_of(sample, variable, len(shapes), len(numbers))
+        if found:
+            columns = _standardised(np.vstack([block for _, block in found]), sample)
+            ends = np.cumsum([len(np.atleast_2d(block)) for _, block in found]).tolist()
+            shapes += [shape for shape, _ in found]
+            blocks += [columns[start:end] for start, end in itertools.pairwise([0, *ends])]
+    return replace(given, shapes=shapes, blocks=blocks, shaped=True)
+
+
+def _standardised(columns: Floats, sample: Sample) -> Floats:
+    """About a middle value, which a gross error cannot move."""
+    if sample.design.intercept:
+        few = columns[:, :: sample.n // 32 + 1]
+        columns = columns - np.sort(few, axis=1)[:, few.shape[1] // 2, None]
+    sizes = np.abs(columns).max(axis=1, keepdims=True)
+    return np.asarray(columns / np.where(sizes > 0, sizes, 1.0))

@@ -1,0 +1,204 @@
+"""An explanation of a table: a scale, terms, a law of errors and the gross rows, with one score."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints, Mask
+from analysis.kernels.form.descent import descend
+from analysis.kernels.form.errors import BY_MEAN, State, fit_errors
+from analysis.recommendation.candidates import Candidates, Members
+from analysis.recommendation.prices import (
+    SCALE_AND_SPREAD,
+    choice_price,
+    law_price,
+    parameter_price,
+    trimming_price,
+)
+from analysis.recommendation.sample import Response, Sample
+from analysis.work import Work
+
+_HEAVY_TAILS = 4.0  # degrees of freedom of Student's t
+_LEAST_IN_GROUP = 8  # rows
+_MOST_GROUPS = 12
+_PROMISING = 0.5  # of a law's price: what a quick test must show before the law is fitted
+_KURTOSIS = 3.5  # the same for heavy tails
+_TIE = 1e-6
+_NO_GROUPS = np.zeros(0, dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Law:
+    """Of the errors. The spread is constant unless it goes by the mean or by a variable."""
+
+    by_mean: bool = False
+    by_variable: int | None = None
+    tails: float = math.inf  # degrees of freedom; infinite for normal errors
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    response: Response
+    members: Members
+    law: Law
+    state: State
+    rank: int
+    variance: float  # of a row whose spread and precision are 1, on the response's unit scale
+    score: float
+
+    @property
+    def gross(self) -> Mask:
+        return self.state.gross
+
+    def deviance_of(self, rows: Mask) -> float:
+        """How well it suits these rows alone, in the response's own units, up to a constant."""
+        spread, response = self.state.spread[rows], self.response.rows
+        errors = (response.response - self.state.fitted)[rows] / spread
+        squares = np.mean(errors**2 * response.precision[rows] + response.rounding[rows])
+        return float(np.sum(np.log(squares * spread**2) + self.response.jacobian[rows]))
+
+
+def lowest(found: Iterable[Explanation]) -> Explanation:
+    return min(found, key=lambda each: each.score)
+
+
+class Scorer:
+    """Fits and scores explanations of one sample."""
+
+    def __init__(self, candidates: Candidates, work: Work) -> None:
+        self.candidates, self.work = candidates, work  # the candidates may be replaced by a longer list
+
+    @property
+    def sample(self) -> Sample:
+        return self.candidates.sample
+
+    @cached_property
+    def groupings(self) -> dict[int, Ints]:
+        """By variable: each row's level, where the levels are few and none is small."""
+        found = {variable: self.sample.levels(variable) for variable in range(self.candidates.variables)}
+        return {
+            variable: levels
+            for variable, levels in found.items()
+            if levels is not None
+            and 0 < levels.max() < _MOST_GROUPS
+            and np.bincount(levels).min() >= _LEAST_IN_GROUP
+        }
+
+    def fit(
+        self, response: Response, members: Members, law: Law, weights: Floats, free: bool = True
+    ) -> Explanation:
+        """From these weights, of which the zeros are the gross rows. Unless `free`, they stay so."""
+        n, groups, spreads, price = self.sample.n, _NO_GROUPS, 1, response.price
+        if law.by_variable is not None:
+            groups = self.groupings[law.by_variable]
+            spreads = int(groups.max()) + 1
+        state = State(weights.copy(), weights == 0, np.empty(n), np.empty(n), np.empty(n))
+        X = self.candidates.matrix(members)
+        deviance, rank, variance = fit_errors(
+            X,
+            response.rows,
+            groups,
+            BY_MEAN if law.by_mean else spreads,
+            1 / law.tails,
+            free,
+            state,
+            self.work.stop,
+        )
+        self.work.check()
+        aside = int(state.gross.sum())
+        price += self._price(law) + self.candidates.price(members, rank, n - aside, response.power)
+        price += SCALE_AND_SPREAD * (law.by_mean and response.power != 1) + trimming_price(aside, rank, n)
+        # Predicting each row from the others has already cost up to 2 for each coefficient.
+        score = deviance + float(response.jacobian.sum()) + price - 2 * rank * (1 - 2 / (law.tails + 1))
+        return Explanation(
+            response, members, law, state, rank, variance, score if score < math.inf else math.inf
+        )
+
+    def with_best_law(self, start: Explanation, free: bool = True) -> Explanation:
+        """Change the spread, and then the tails, if that lowers the score."""
+        best = start
+        for alternatives in (self._other_spreads, self._other_tails):
+            held = best
+            for law in alternatives(held) if held.score < math.inf else ():
+                tried = (
+                    self.fit(held.response, held.members, law, weights, free)
+                    for weights in self.starts_from(held, free)
+                )
+                best = lowest([best, *tried])
+        return best
+
+    def starts_from(self, found: Explanation, free: bool) -> list[Floats]:
+        """Its weights; and all the rows, since some may be gross only under its law or its terms."""
+        return [found.state.weights, *[self.sample.precision] * bool(free and found.gross.any())]
+
+    def descend(self, response: Response, weights: Floats, allowed: Mask, starts: list[Members]) -> Members:
+        """The best terms under these weights that can be reached from any of the starts."""
+        return self.descent(response, weights)(allowed, starts)
+
+    def descent(self, response: Response, weights: Floats) -> Callable[[Mask, list[Members]], Members]:
+        """`descend` for several calls, which share their cross products."""
+        candidates, z = self.candidates, response.rows.response
+        if self.sample.design.intercept:
+            z = z - np.average(z, weights=weights)
+        side, noise = len(candidates.columns) + 1, float(np.sum(weights * response.rows.rounding))
+        products, prices = np.full((side, side), np.nan), candidates.prices(int(np.count_nonzero(weights)))
+
+        terms = candidates.terms._replace(price=candidates.own_prices(response.power))
+
+        def from_starts(allowed: Mask, starts: list[Members]) -> Members:
+            best, found = math.inf, starts[0]
+            for model in map(candidates.mask, dict.fromkeys(starts)):
+                score = descend(
+                    candidates.columns,
+                    z,
+                    weights,
+                    noise,
+                    products,
+                    terms,
+                    prices,
+                    allowed,
+                    model,
+                    self.work.stop,
+                )
+                if score < best - _TIE:
+                    best, found = score, tuple(np.flatnonzero(model).tolist())
+            self.work.check()
+            return found
+
+        return from_starts
+
+    def _price(self, law: Law) -> float:
+        n = self.sample.n
+        price = law_price(n) * (law.by_mean + (law.tails < math.inf) + (law.by_variable is not None))
+        if law.by_variable is not None:
+            levels = self.groupings[law.by_variable].max() + 1
+            price += parameter_price(n) * (levels - 2) + choice_price(len(self.groupings))
+        return float(price)
+
+    def _other_spreads(self, held: Explanation) -> list[Law]:
+        """The constant one, and those for which the sizes of the residuals speak."""
+        constant = Law(tails=held.law.tails)
+        sizes = np.abs(held.state.t) * held.state.spread
+        sizes = np.minimum(sizes, 4 * np.mean(sizes[~held.gross]))
+        sizes = (sizes - sizes.mean()) / (sizes.std() or 1.0)
+        fitted = held.state.fitted - held.state.fitted.mean()
+        evidence = {replace(constant, by_mean=True): np.sum(sizes * fitted) ** 2 / (np.sum(fitted**2) or 1.0)}
+        for variable, groups in self.groupings.items():
+            law = replace(constant, by_variable=variable)
+            evidence[law] = np.sum(np.bincount(groups, sizes) ** 2 / np.bincount(groups))
+        margins = {
+            law: found - _PROMISING * (self._price(law) - self._price(constant))
+            for law, found in evidence.items()
+        }
+        promising = sorted((law for law in margins if margins[law] > 0), key=lambda law: -margins[law])
+        return [law for law in (constant, *promising[:2]) if law != held.law]
+
+    def _other_tails(self, held: Explanation) -> list[Law]:
+        if held.law.tails < math.inf:
+            return [replace(held.law, tails=math.inf)]
+        squares = held.state.t**2
+        is_peaked = held.gross.any() or np.mean(squares**2) > _KURTOSIS * np.mean(squares) ** 2
+        return [replace(held.law, tails=_HEAVY_TAILS)] * bool(is_peaked)

@@ -1,0 +1,158 @@
+"""From the best explanation of a sample to the library, the weights and the outliers of all the rows."""
+
+import itertools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analysis.arrays import Ints, Mask
+from analysis.model.building import build_design
+from analysis.model.design import Design, Model
+from analysis.model.error_law import ErrorLaw
+from analysis.model.powers import powered
+from analysis.model.spec import ModelSpec, Term
+from analysis.recommendation.candidates import given_candidates
+from analysis.recommendation.explanation import Explanation, Law, Scorer
+from analysis.recommendation.form_search import FormSearch
+from analysis.recommendation.found_library import library_order, text_of
+from analysis.recommendation.long_tail import beyond_any_tail
+from analysis.recommendation.result import Placed
+from analysis.recommendation.sample import Sample, response_of
+from analysis.selection.options import RankOptions
+from analysis.selection.ranking import rank
+from analysis.selection.result import Ranking
+from analysis.work import Work, final
+
+_MOST_SNAPSHOTS = 8  # about two seconds: in a very wide library the best model so far must do
+_RESCORED = 8.0  # how far behind, with the weights held, a model may be and still have its own score
+
+
+@dataclass(frozen=True, eq=False)
+class Finished:
+    spec: ModelSpec
+    plain: Design  # of that, under the user's weights alone
+    places: Ints  # of each of its rows in the sample; copies share one
+    scorer: Scorer  # whose candidates are its terms
+    explanation: Explanation
+
+    @property
+    def gross(self) -> Mask:
+        return self.explanation.gross[self.places]
+
+    def weighted(self) -> Design:
+        """A gross row has the weight that its spread gives it, so that the forward search can show it."""
+        found, precision = self.explanation, self.scorer.sample.precision
+        design = replace(self.plain, errors=self._errors())
+        if found.law == Law():
+            return design
+        factors = np.where(found.gross, found.state.spread**-2.0, found.state.weights / precision)[
+            self.places
+        ]
+        return design.weighted(factors if design.weights is None else factors * design.weights)
+
+    def choice_on_all_rows(self) -> Model:
+        found, scorer = self.explanation, self.scorer
+        weights = np.where(found.gross, scorer.sample.precision / found.state.spread**2, found.state.weights)
+        starts = [found.members, self.plain.forced]
+        return scorer.descend(found.response, weights, scorer.candidates.everything, starts)
+
+    def _errors(self) -> ErrorLaw:
+        found, state = self.explanation, self.explanation.state
+        if found.law.by_mean:
+            kept = np.flatnonzero(~found.gross)
+            ends = kept[[state.fitted[kept].argmin(), state.fitted[kept].argmax()]]
+            low, high = found.response.centre + found.response.unit * state.fitted[ends]
+            return ErrorLaw(found.law.tails, tuple(state.spread[ends].tolist()), (float(low), float(high)))
+        if (variable := found.law.by_variable) is None:
+            return ErrorLaw(found.law.tails)
+        firsts = np.unique(self.scorer.groupings[variable], return_index=True)[1]
+        column = self.plain.table.column(self.plain.terms[variable].node.text)
+        levels = map(column.cell_text, self.plain.rows[self.scorer.sample.positions[firsts]] - 1)
+        return ErrorLaw(
+            found.law.tails, tuple(state.spread[firsts].tolist()), None, column.name, tuple(levels)
+        )
+
+
+def finished(search: FormSearch, spec: ModelSpec, positions: Ints, places: Ints, work: Work) -> Finished:
+    """`positions` and `places` are those of `distinct_rows`."""
+    candidates, best = search.scorer.candidates, search.best
+    design, power = candidates.sample.design, best.response.power
+    texts = {
+        member: text_of(candidates, member) for member in library_order(candidates, search.competitive())
+    }
+    # Knots have been rounded, so two may have become one.
+    index = {text: place for place, text in enumerate(dict.fromkeys(texts.values()))}
+    shapes = {text: candidates.shapes[member] for member, text in reversed(texts.items())}
+    found, plain = list(index)[len(design.terms) :], design
+    if found or power != 1:
+        own = (term for term in spec.terms if term.text not in found)
+        response = powered(spec.response, power, design.table)
+        spec = replace(
+            spec,
+            response=response,
+            response_before=spec.response * (power != 1),
+            terms=(*own, *(Term(text, found=True) for text in found)),
+            hierarchy=spec.hierarchy or bool(found),
+        )
+        plain = replace(
+            build_design(design.table, spec, work), found=frozenset(found + [response] * (power != 1))
+        )
+
+    sample = Sample(replace(plain, y=design.y), positions)
+    renumbered = [
+        replace(shapes[text], parents=tuple(index[texts[p]] for p in shapes[text].parents)) for text in index
+    ]
+    scorer = Scorer(replace(given_candidates(sample), shapes=renumbered, variables=len(design.terms)), work)
+    weights = np.zeros(sample.n)  # the rows that were not sampled come in as they prove to fit
+    weights[places[candidates.sample.positions]] = best.state.weights
+    members = tuple(sorted({index[texts[member]] for member in best.members}))
+    law = best.law if best.law.by_variable in (None, *scorer.groupings) else Law(tails=best.law.tails)
+    scaled, sampled = response_of(sample, power), candidates.sample.n < sample.n
+    fitted = scorer.fit(scaled, members, law, weights, free=sampled)
+    if sampled and not search.apart and (beyond := beyond_any_tail(fitted)).sum() < fitted.gross.sum():
+        fitted = scorer.fit(scaled, members, law, sample.precision * ~beyond, free=False)
+    return Finished(spec, plain, places, scorer, fitted)
+
+
+def with_gross(done: Finished, gross: Mask) -> Finished:
+    """With these rows of the design set aside and no others, and the law that then suits it."""
+    scorer, found = done.scorer, done.explanation
+    weights = np.where(gross[scorer.sample.positions], 0.0, scorer.sample.precision)
+    members = scorer.descend(found.response, weights, scorer.candidates.of_kinds("given"), [found.members])
+    refitted = scorer.fit(found.response, members, Law(), weights, free=False)
+    return replace(done, explanation=scorer.with_best_law(refitted, free=False))
+
+
+def ranked(design: Design, options: RankOptions, work: Work) -> Ranking:
+    return final(itertools.islice(rank(design, options, work), _MOST_SNAPSHOTS))
+
+
+def rescored(done: Finished, ranking: Ranking, most: int | None) -> tuple[Finished, tuple[Placed, ...]]:
+    """The best by the score, of the explanation and the models that the exact search has found."""
+    scorer, held = done.scorer, done.explanation
+    candidates, rows = scorer.candidates, int(np.count_nonzero(~held.gross))
+    members = scorer.descend(held.response, held.state.weights, candidates.everything, [held.members])
+    models = list(map(ranking.model, range(len(ranking))))
+    prices = [
+        candidates.price(model, int(size), rows, held.response.power)
+        for model, size in zip(models, ranking.size, strict=True)
+    ]
+    with np.errstate(divide="ignore"):
+        rough = rows * np.log(ranking.sse) + np.where(np.isinf(prices), np.nan, prices)
+    near = [
+        model
+        for model, value in zip(models, rough, strict=True)
+        if value <= np.fmin.reduce(rough) + _RESCORED
+    ]
+    others = [model for model in dict.fromkeys([members, *near]) if model != held.members]
+    tried = [
+        held,
+        *(scorer.fit(held.response, model, held.law, held.state.weights, free=False) for model in others),
+    ]
+    allowed = sorted(
+        (each for each in tried if each.rank <= (most or each.rank)), key=lambda each: each.score
+    )
+    best = allowed[0] if allowed else held
+    return replace(done, explanation=best), tuple(
+        Placed(each.members, each.score - best.score) for each in allowed
+    )

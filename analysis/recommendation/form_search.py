@@ -1,0 +1,143 @@
+"""The search for the explanation with the lowest score."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analysis.kernels.form.descent import NONE
+from analysis.model.powers import powered
+from analysis.recommendation.candidates import Members, given_candidates, with_shapes
+from analysis.recommendation.explanation import Explanation, Law, Scorer, lowest
+from analysis.recommendation.found_library import library_order, text_of
+from analysis.recommendation.group_apart import Apart, can_take_in, find_apart
+from analysis.recommendation.improving import begun, improved, pruned, with_rows_fixed
+from analysis.recommendation.long_tail import beyond_any_tail
+from analysis.recommendation.result import AS_GOOD, CLEARLY, Form
+from analysis.recommendation.robust_starts import robust_weights, straightened, with_levels_settled
+from analysis.recommendation.sample import Response, Sample, response_of
+from analysis.work import Work
+
+_BEHIND, _BEHIND_PER_ROW = 10.0, 0.05  # a scale that is so far behind at first is given up
+_MOST_RIVAL_TERMS = 4
+_MOST_SHAPED = 40  # variables
+
+
+class FormSearch:
+    """`best` and `apart` are set as `run` goes on."""
+
+    best: Explanation
+
+    def __init__(self, sample: Sample, shaped: bool, work: Work) -> None:
+        """Unless `shaped`, the scale and the terms are the library's own."""
+        self._sample, self._shaped = sample, shaped
+        self.scorer = Scorer(given_candidates(sample), work)
+        self._found: list[Explanation] = []
+        self.apart = False  # the best explanation's gross rows are a group apart
+
+    def run(self) -> Iterator[Form]:
+        """The best so far, at each stage."""
+        scorer, sample, plain = self.scorer, self._sample, response_of(self._sample, 1.0)
+        if self._shaped:
+            scorer.candidates = with_shapes(scorer.candidates, self._worth_shaping(plain))
+        yield from self._from_all_rows(plain)
+
+        groups: list[Apart] = []
+        views = [(self.best.response, straightened(scorer, self.best)), (plain, sample.design.full_model)]
+        for response, full in dict.fromkeys(views):
+            for weights in robust_weights(scorer, response, full):
+                start = scorer.fit(response, full, Law(), weights)
+                seen = (each.gross for each in self._found if each.response is response)
+                if start.gross.any() and not any(np.array_equal(start.gross, gross) for gross in seen):
+                    yield self._keep(improved(scorer, begun(scorer, response, start.state.weights)))
+                groups += filter(None, [find_apart(scorer, response, full, weights)])
+
+        if self.best.gross.any():
+            self._keep(with_rows_fixed(scorer, self.best.response, sample.precision))
+        self._keep(pruned(scorer, self.best))
+        self.best = with_levels_settled(scorer, self.best)
+        if (beyond := beyond_any_tail(self.best)).sum() < self.best.gross.sum():
+            self._found = []  # their scores have taken the tail for gross rows
+            self._keep(with_rows_fixed(scorer, self.best.response, sample.precision * ~beyond))
+        if groups:
+            self._keep_out(min(groups, key=lambda each: each.without.score))
+        yield self.form_of(self.best)
+
+    def form_of(self, found: Explanation) -> Form:
+        candidates, design = self.scorer.candidates, self._sample.design
+        members = (member for member in library_order(candidates, found.members) if member in found.members)
+        return Form(
+            powered(design.response, found.response.power, design.table),
+            tuple(text_of(candidates, member) for member in members),
+            round(float(found.gross.mean()) * design.n),
+        )
+
+    def rival(self) -> Form | None:
+        """A close explanation that differs in whether there are outliers, or else in its scale."""
+        best = self.best
+        rivals = [each for each in self._within(CLEARLY) if each.gross.any() != best.gross.any()]
+        rivals += [each for each in self._within(AS_GOOD) if each.response.power != best.response.power]
+        return self.form_of(rivals[0]) if rivals and not self.apart else None
+
+    def competitive(self) -> Members:
+        """The best explanation's terms, and a few from its near rivals on the same scale."""
+        best, first_found = self.best, self.scorer.candidates.variables
+        near = (each for each in self._within(CLEARLY) if each.response is best.response)
+        others = dict.fromkeys(
+            m for each in near for m in each.members if m >= first_found and m not in best.members
+        )
+        return (*best.members, *list(others)[:_MOST_RIVAL_TERMS])
+
+    def variables_used(self) -> set[int]:
+        used = {self.scorer.candidates.shapes[member].variable for member in self.best.members}
+        return {each for each in (*used, self.best.law.by_variable) if each is not None and each != NONE}
+
+    @property
+    def has_found_a_form(self) -> bool:
+        return (
+            self.best.response.power != 1
+            or max(self.best.members, default=-1) >= self.scorer.candidates.variables
+        )
+
+    def _from_all_rows(self, plain: Response) -> Iterator[Form]:
+        scorer, sample = self.scorer, self._sample
+        yield self._keep(begun(scorer, plain, sample.precision))
+        for power in (0.0, 0.5, -1.0) if self._shaped else ():
+            # The reciprocal lies beyond the logarithm, so it is tried only if that leads.
+            if sample.allows(power) and (power != -1 or self.best.response.power == 0):
+                yield self._keep(begun(scorer, response_of(sample, power), sample.precision))
+        for first in self._within(_BEHIND + _BEHIND_PER_ROW * sample.n):
+            yield self._keep(improved(scorer, first))
+
+    def _keep(self, found: Explanation) -> Form:
+        self._found.append(found)
+        self.best = lowest(self._found)
+        return self.form_of(self.best)
+
+    def _within(self, margin: float) -> list[Explanation]:
+        """Of the best, which comes first."""
+        return sorted(
+            (each for each in self._found if each.score <= self.best.score + margin),
+            key=lambda each: each.score,
+        )
+
+    def _keep_out(self, apart: Apart) -> None:
+        self.apart = bool(self.best.gross[apart.group].mean() > 0.5)
+        responses = dict.fromkeys([self.best.response, apart.without.response])
+        if not self.apart and not any(can_take_in(self.scorer, apart, response) for response in responses):
+            self.best, self.apart = apart.without, True
+
+    def _worth_shaping(self, response: Response) -> list[int]:
+        """Of many variables: those in the best plain model, then those that go with the response alone."""
+        candidates, sample = self.scorer.candidates, self._sample
+        if candidates.variables <= _MOST_SHAPED:
+            return list(range(candidates.variables))
+        used = self.scorer.descend(response, sample.precision, candidates.everything, [sample.design.forced])
+        columns = candidates.columns[candidates.terms.first[:-1]]
+        columns = columns - columns.mean(axis=1, keepdims=True)
+        ranks = np.linspace(-1, 1, sample.n)  # the sample is in the order of the response
+        strengths = [
+            np.abs(np.einsum("ji,i->j", each, ranks)) / (each.std(axis=1) + 1e-300)
+            for each in (columns, columns**2)
+        ]
+        strongest = np.argsort(-np.maximum(*strengths), kind="stable").tolist()
+        return sorted(list(dict.fromkeys([*used, *strongest]))[:_MOST_SHAPED])

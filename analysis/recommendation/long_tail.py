@@ -1,0 +1,51 @@
+"""Telling gross rows from the long tail of skewed errors, which a symmetric law would call gross too."""
+
+import math
+
+import numpy as np
+
+from analysis.arrays import Floats, Mask
+from analysis.recommendation.explanation import Explanation
+from analysis.recommendation.prices import law_price
+
+_MODES = np.linspace(0, 1, 21)  # quantiles of the kept rows' residuals
+_LEAST_CLUSTER = 5  # rows
+
+
+def beyond_any_tail(found: Explanation) -> Mask:
+    """Its gross rows, less the nearest ones if errors that fall off exponentially describe those better.
+
+    Each side of that law has its own scale (the asymmetric Laplace law), so its fit has a closed form.
+    """
+    rows, t, gross = found.response.rows, found.state.t, found.gross
+    if not gross.any():
+        return gross
+    variances = found.variance * found.state.spread**2 / rows.precision
+    order = np.flatnonzero(gross)[np.argsort(np.abs(t[gross]), kind="stable")]
+    uniform = (rows.gross_deviance - np.log(variances))[order]
+    each, kept, hidden = law_price(len(t)), t[~gross], rows.rounding / variances
+    left = np.arange(len(order), -1, -1)  # gross, as the nearest come back one by one
+    aside = rows.gross_prices[left] + np.append(np.cumsum(uniform[::-1])[::-1], 0.0)
+
+    standing = _normal_deviance(kept, hidden[~gross]) + aside[0]
+    if len(order) >= _LEAST_CLUSTER:  # rows that share one slip are described better than by the uniform law
+        cluster = _normal_deviance(t[order], np.ones(1)) + 2 * each
+        standing += min(cluster - uniform.sum(), 0.0)
+
+    distances = t - np.quantile(kept, _MODES)[:, None]
+    blurred = np.sqrt(distances**2 + hidden)
+    sides = ((blurred + sign * distances) / 2 for sign in (1, -1))
+    roots = sum(
+        np.sqrt(np.cumsum(np.column_stack([side[:, ~gross].sum(axis=1), side[:, order]]), axis=1))
+        for side in sides
+    )
+    sizes = len(t) - left
+    skewed = 2 * sizes * (np.log(np.min(roots, axis=0) ** 2 / sizes) + 1) + each + aside
+    back = int(np.argmin(skewed)) if skewed.min() < standing else 0
+    beyond = gross.copy()
+    beyond[order[:back]] = False
+    return beyond
+
+
+def _normal_deviance(t: Floats, hidden: Floats) -> float:
+    return len(t) * (math.log(2 * math.pi * (t.var() + hidden.mean())) + 1)

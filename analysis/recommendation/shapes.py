@@ -1,0 +1,133 @@
+"""The shapes that one number may take: a logarithm, a polynomial, a broken line, a category and so on."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.recommendation.prices import MONOTONE_SHAPES, OTHER_SHAPES, choice_price
+from analysis.recommendation.sample import Sample
+
+_LEAST_ROWS = 5  # beyond a knot, between two, or in a product
+_LEAST_SHARE = 0.04
+_KNOTS = 10
+_KNOTS_IN_ALL = 60  # shared out when the variables are few
+_MOST_CODES = 12
+_LEAST_IN_LEVEL = 3
+_POWERS = {"square": (2, 4), "cube": (3, 10)}  # the exponent, and the different values that it needs
+_MEASURED = 8  # different values; a column with fewer holds codes or doses
+_WIDE = 1.3  # the largest value over the smallest
+_SKEWED = 0.8
+_ONE_ROW = 0.5  # of a column's variance
+_FAMILIES = {"sqrt": 16, "reciprocal": 32, "category": 64}
+
+
+@dataclass(frozen=True)
+class Shape:
+    """How a term is made from a term of the library, which is called its variable."""
+
+    kind: str  # "given", a key of MONOTONE_SHAPES, "category", "power", "above", "below" or "product"
+    variable: int
+    price: float = 0.0
+    parents: tuple[int, ...] = ()  # places among the candidates
+    number: float = 0.0  # the exponent or the knot
+    logged: bool = False  # the variable's logarithm, or a power or a bend of that
+    power_law: bool = False  # a logarithm that is as natural as the variable, beside that of the response
+
+    @property
+    def families(self) -> int:
+        """A variable takes one shape, not a pile of them: a polynomial or a broken line, in x or in log x."""
+        polynomial, broken = (4, 8) if self.logged else (1, 2)
+        own = {"power": polynomial, "above": broken, "below": broken}
+        return _FAMILIES.get(self.kind) or own.get(self.kind, polynomial | broken)
+
+    @property
+    def added(self) -> bool:
+        return self.kind in ("power", "above", "below", "product")
+
+
+def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tuple[Shape, Floats]]:
+    """With their columns. They will stand from place `first`, and `rivals` variables are being shaped."""
+    term = sample.design.terms[variable]
+    x, all_rows = sample.X[term.first_column], sample.design.X[:, term.first_column]
+    values, counts = np.unique(x, return_counts=True)
+    if len(values) < 3:
+        return []
+    found: list[tuple[Shape, Floats]] = []
+    unit, choice, least = float(np.abs(values).max()), choice_price(rivals), all_rows.min()
+    x = x / unit  # so that no power overflows
+    bases = {False: (variable, x)}
+    if least > 0:
+        bases[True] = (first, np.log(x))
+        is_wide = len(values) >= _MEASURED and values[-1] > _WIDE * values[0]
+        found.append(
+            (Shape("log", variable, MONOTONE_SHAPES["log"], logged=True, power_law=is_wide), bases[True][1])
+        )
+        if not _rests_on_one_row(inverse := x.min() / x):
+            found.append((Shape("reciprocal", variable, MONOTONE_SHAPES["reciprocal"]), inverse))
+    if least >= 0:
+        found.append((Shape("sqrt", variable, MONOTONE_SHAPES["sqrt"]), np.sqrt(x)))
+    if term.node.kind == "column" and _are_codes(values, counts) and np.isin(all_rows, values).all():
+        indicators = (x == values[1:, None] / unit).astype(float)
+        found.append((Shape("category", variable, OTHER_SHAPES["category"] + choice), indicators))
+
+    for logged, (parent, base) in bases.items():
+        for name, (exponent, needed) in _POWERS.items():
+            if len(values) < needed or _rests_on_one_row(power := (base - base.mean()) ** exponent):
+                break
+            found.append(
+                (Shape("power", variable, OTHER_SHAPES[name] + choice, (parent,), exponent, logged), power)
+            )
+            parent = first + len(found) - 1
+
+    logged, price = bool(least > 0 and is_evener_as_log(x)), OTHER_SHAPES["bend"] + choice
+    base = bases[logged][1]
+    for knot in _knots(values, counts, max(_KNOTS, _KNOTS_IN_ALL // (rivals + 2))):
+        at = math.log(knot / unit) if logged else knot / unit
+        found.append((Shape("above", variable, price, (), knot, logged), np.maximum(base - at, 0)))
+        found.append((Shape("below", variable, price, (), knot, logged), np.minimum(base, at)))
+    return found
+
+
+def is_evener_as_log(x: Floats) -> bool:
+    return abs(_skewness(np.log(x))) < _skewness(x) - _SKEWED
+
+
+def is_measured(x: Floats) -> bool:
+    return len(np.unique(x)) >= _MEASURED
+
+
+def rows_needed(n: float) -> float:
+    """For a part of a model that only some of n rows bear on."""
+    return max(_LEAST_ROWS, _LEAST_SHARE * n)
+
+
+def _are_codes(values: Floats, counts: Ints) -> bool:
+    return len(values) <= _MOST_CODES and counts.min() >= _LEAST_IN_LEVEL and not np.any(values % 1)
+
+
+def _knots(values: Floats, counts: Ints, most: int) -> Iterator[float]:
+    """Values of the data at even quantiles, with enough rows on either side."""
+    up_to, n = np.cumsum(counts), int(counts.sum())
+    usable = np.flatnonzero(np.minimum(up_to - counts, n - up_to) >= rows_needed(n))
+    if not len(usable):
+        return
+    low, high = up_to[usable[[0, -1]]]
+    most = min(most, int(high - low) // _LEAST_ROWS + 1)  # a zigzag through a few rows is no shape
+    if len(usable) > most:
+        wanted = np.linspace(low, high, most) if most > 1 else np.array([(low + high) / 2])
+        usable = np.unique(np.searchsorted(up_to, wanted - 1e-9))
+    yield from values[usable].tolist()
+
+
+def _skewness(x: Floats) -> float:
+    centred = (x - x.mean()) / (np.ptp(x) or 1.0)
+    squares = centred * centred
+    return float(np.mean(squares * centred) / (np.mean(squares) ** 1.5 or 1.0))
+
+
+def _rests_on_one_row(x: Floats) -> bool:
+    squares = (x - x.mean()) ** 2
+    return bool(squares.max() > max(_ONE_ROW, 6 / len(x)) * squares.sum())
