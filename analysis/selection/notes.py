@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis.arrays import Mask
+from analysis.fitting.least_squares import has_constant
 from analysis.selection.plan import Plan
 from analysis.wording import count
 
@@ -31,4 +32,7 @@ def notes_on(plan: Plan, best: Mask, best_is_exact: bool) -> Iterator[str]:
             "models whose terms are dependent were skipped."
         )
     if not design.intercept:
-        yield "R² is uncentred for a model without a constant."
+        if has_constant(design, design.full_model):
+            yield "R² is taken about the mean for every model, so it can be negative without a constant."
+        else:
+            yield "R² is uncentred, since no model has a constant."

@@ -85,11 +85,9 @@ class Ranking:
             return criteria.cp(sse, n, size, self.full_variance)
         if name in ("sse", "press"):
             return sse if name == "sse" else self.press[places]
-        centred = self.centred[places]
-        total = np.where(centred, *self._totals)
         if name == "pred-r2":
-            return criteria.r_squared(self.press[places], total)
-        return criteria.adjusted_r_squared(sse, total, n, size, centred)
+            return criteria.r_squared(self.press[places], self._total)
+        return criteria.adjusted_r_squared(sse, self._total, n, size, self._centred)
 
     @cached_property
     def values(self) -> Floats:
@@ -122,12 +120,9 @@ class Ranking:
         return np.asarray(np.einsum("m,mt->t", np.nan_to_num(self.weights), self.members))
 
     @cached_property
-    def centred(self) -> Mask:
-        """Whether each model has a constant, so that its R² is taken about the mean."""
-        if self.design.intercept:
-            return np.ones(len(self), dtype=bool)
-        constants = [term for term in self.design.full_model if has_constant(self.design, (term,))]
-        return np.asarray(self.members[:, constants].any(axis=1))
+    def _centred(self) -> bool:
+        """One definition of R² for all the models, or they could not be compared by it."""
+        return has_constant(self.design, self.design.full_model)
 
     @cached_property
     def _index(self) -> tuple[NDArray[Any], Ints]:
@@ -136,9 +131,8 @@ class Ranking:
         return keys[places], places
 
     @cached_property
-    def _totals(self) -> tuple[float, float]:
-        y, weights = self.design.y, self.design.weights
-        return sum_of_squares(y, weights, centred=True), sum_of_squares(y, weights, centred=False)
+    def _total(self) -> float:
+        return sum_of_squares(self.design.y, self.design.weights, self._centred)
 
     @cached_property
     def _log_weights(self) -> float:

@@ -70,3 +70,15 @@ def test_an_interrupted_search_prints_what_it_has(cli, monkeypatch, tmp_path):
     result = cli("rank", write_csv(tmp_path / "noise.csv", noise))
     assert result["complete"] is False and result["models"]
     assert any("incomplete" in note for note in result["notes"])
+
+
+def test_one_ranking_has_one_definition_of_r_squared(cli, tmp_path):
+    random = np.random.default_rng(3)
+    x, z = random.uniform(1, 9, (2, 20))
+    y = 4 + x + random.normal(size=20)
+    path = write_csv(tmp_path / "a.csv", {"x": x, "z": z, "y": y})
+    terms = ("--term", "1", "--term", "x", "--term", "z")
+    models = cli("rank", path, *terms, "--by", "adj-r2", "--all")["models"]
+    expected = [1 - each["sse"] / (20 - len(each["terms"])) / y.var(ddof=1) for each in models]
+    np.testing.assert_allclose([each["adj_r2"] for each in models], expected, atol=1e-12)
+    assert expected == sorted(expected, reverse=True)
