@@ -46,7 +46,7 @@ def with_an_outlier():
 def test_every_table_of_results_is_copied_and_saved(window, tmp_path):
     load(window, with_an_outlier())
     offered = entries(window, "Copy Table")
-    assert {"Ranking", "Coefficients", "Entering Rows"} < set(offered)
+    assert {"Ranking", "Coefficients Without Outliers", "Entering Rows"} < set(offered)
     assert sum("Trajectories of Size" in name for name in offered) == 2
     for name, each in offered.items():
         QApplication.clipboard().clear()
@@ -118,7 +118,7 @@ def test_the_copied_function_gives_the_recommended_fit(window):
     action(window, "Export Model…").trigger()
     dialog = dialog_of(window, ModelDialog)
     control(dialog, "Notation").setCurrentIndex(2)
-    control(dialog, "Without outliers").click()
+    assert control(dialog, "Without outliers").isChecked()
     settle(window)
     dialog.confirm.click()
     exec(QApplication.clipboard().text(), namespace := {})
