@@ -6,7 +6,9 @@ from analysis.data.table import Column, Table
 from analysis.model.building import build_design
 from analysis.model.spec import ModelSpec, Term, with_defaults
 from analysis.project.project import Project
-from analysis.work import Work
+from analysis.recommendation.recommend import recommend
+from analysis.selection.options import RankOptions
+from analysis.work import Work, final
 
 
 def table_of(columns):
@@ -35,6 +37,11 @@ def project_of(columns, terms=(), forced=(), **spec):
 def design_of(columns, terms=(), forced=(), **spec):
     project = project_of(columns, terms, forced, **spec)
     return build_design(project.table, project.model, Work())
+
+
+def recommended(columns, form="auto", options=None, threads=1, **spec):
+    project = project_of(columns, form=form, **{"response": "y"} | spec)
+    return final(recommend(project.table, project.model, options or RankOptions(), Work(threads)))
 
 
 def write_csv(path, columns):

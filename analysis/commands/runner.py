@@ -27,8 +27,8 @@ from analysis.work import Work, compute_clock
 
 BAD_INPUT = 2
 INTERRUPTED = 130
-_MAY_BE_NEGATIVE = ("--term", "--force", "--response", "--weights", "--skip", "--missing")
-_MAY_BE_NEGATIVE += ("--formula", "--x", "--invert", "--parameter")
+_MAY_BE_NEGATIVE = {"--term", "--force", "--response", "--weights", "--skip", "--missing"}
+_MAY_BE_NEGATIVE |= {"--formula", "--x", "--invert", "--parameter"}
 _THREADS = Option("Threads", "How many cores to use. Default: all.", whole(1, 1024), "--threads", False, None)
 
 

@@ -28,21 +28,22 @@ def test_a_result_is_kept_until_something_that_it_depends_on_changes(study):
         return [before is after for before, after in zip(results(), results(**changes), strict=True)]
 
     assert kept() == [True, True, True, True]
-    assert kept(seed=2) == [True, True, True, False]
+    assert kept(seed=2) == [True, True, True, True]
     assert kept(ranking=RankOptions(top=2)) == [True, True, False, True]
     assert kept(model=replace(study.project.model, excluded_rows=(1,))) == [True, False, False, False]
 
 
 def test_only_what_is_needed_is_computed(study):
+    study = replace(study, as_given=True)
     study.get(study.fitting(study.design.full_model))
     titles = [step.title for step, _ in study.results.finished()]
     assert titles == ["Preparing the table", "Computing the terms", "Fitting the model"]
 
 
 def test_the_fit_follows_the_recommendation_unless_a_model_is_selected(study):
-    clean, kept = replace(study, without_outliers=True), np.arange(60) != 4
-    assert clean.get(clean.fitting()).coefficients == pytest.approx(np.polyfit(X[kept], Y[kept], 1)[::-1])
-    selected = replace(study, selected=(("gone",), ("z",)))
+    kept = np.arange(60) != 4
+    assert study.get(study.fitting()).coefficients == pytest.approx(np.polyfit(X[kept], Y[kept], 1)[::-1])
+    selected = replace(study, selected=(("gone",), ("z",)), without_outliers=False)
     assert selected.get(selected.fitting()).coefficients == pytest.approx(np.polyfit(Z, Y, 1)[::-1])
 
 

@@ -58,7 +58,7 @@ def test_the_text_names_the_criterion_and_the_best_equation(cli):
 
 
 def test_an_interrupted_search_prints_what_it_has(cli, monkeypatch, tmp_path):
-    def interrupted(design, options, work, rank=ranking.rank):
+    def interrupted(design, options, work, leader, rank=ranking.rank):
         yield next(rank(design, options, work))
         work.cancel()
         raise Cancelled

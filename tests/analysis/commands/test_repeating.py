@@ -4,9 +4,10 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from analysis.commands.repeating import command_line, only_model, shell_line
+from analysis.commands.repeating import command_line, project_for, shell_line
 from analysis.data.options import ReadOptions
 from analysis.export.tables import write_sheet
 from analysis.fitting.fit import fit_model
@@ -15,8 +16,11 @@ from analysis.model.spec import Term, with_defaults
 from analysis.project.opening import open_source
 from analysis.project.storage import save_project
 from analysis.sheet import Field, Sheet
+from analysis.step import KeptResults
+from analysis.study import Study
 from analysis.work import Work
 from tests.awkward import NAMES, awkward_columns, design_for
+from tests.building import write_csv
 
 MAIN = Path(__file__).parents[3] / "main.py"
 
@@ -67,6 +71,19 @@ def test_an_untouched_example_needs_no_flags():
     assert line_for("rank", project, "example:ozone") == "forwardfit rank example:ozone"
     line = line_for("rank", replace(changed(project, "ranking", top=3), seed=4), "example:ozone")
     assert "--top 3" in line and "--seed 4" in line
+
+
+def only_model(project, design, model):
+    study = Study(project, KeptResults(Work()), (design.texts(model),), as_given=True)
+    return project_for("fit", study, project)
+
+
+def test_a_found_form_is_repeated_by_its_flag(tmp_path):
+    x = np.linspace(1, 9, 40)
+    data = write_csv(tmp_path / "d.csv", {"x": x, "y": np.exp(x + 0.1 * np.sin(9 * x))})
+    project = changed(opened(data), "model", form="auto")
+    wanted = project_for("fit", Study(project, KeptResults(Work())), project)
+    assert line_for("fit", wanted, data) == f"forwardfit fit {data} --response y --form auto"
 
 
 def test_one_model_is_fitted_on_the_rows_that_the_library_left(data):

@@ -41,7 +41,9 @@ def test_the_curve_and_the_sheet_agree_with_plain_least_squares():
 
     plain = [np.abs(deletion_residuals(test.evidence.search.path.subset(m))).min() for m in test.evidence.m]
     np.testing.assert_allclose(test.evidence.curve, plain, rtol=1e-9)
-    sheet = {field.heading: field.values for field in outlier_sheet(test).fields}
+    sheet = {
+        field.heading: field.values for field in outlier_sheet(test.design, test.fit, test.outliers).fields
+    }
     assert sheet["Row"].tolist() == first(3)
     np.testing.assert_allclose(sheet["t"], deletion_residuals(~test.flagged), rtol=1e-9)
 
@@ -76,17 +78,6 @@ def test_rounding_makes_no_outliers_and_hides_none(sd):
         assert rows({"x": x, "y": y}) == first(4)
 
 
-@pytest.mark.parametrize("shares", [(0.03, 0.05, 0.07, 0.15, 0.7), (0.04, 0.04, 0.07, 0.4, 0.45)])
-def test_a_lopsided_score_keeps_every_answer_but_a_typing_error(shares):
-    rng = np.random.default_rng(4)
-    x, y = rng.normal(size=400), rng.choice(5, 400, p=shares) + 1.0
-    test = run({"x": x, "y": y})
-    assert not test.flagged.any()
-    assert "response" in test.notes[0]
-    y[6] = 55
-    assert rows({"x": x, "y": y}) == [7]
-
-
 def test_the_rows_off_an_exact_fit_are_the_outliers():
     x = np.arange(30.0)
     y = 0.37 * x
@@ -97,27 +88,11 @@ def test_the_rows_off_an_exact_fit_are_the_outliers():
     assert test.fit.exact
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_a_remote_group_that_hides_a_term_is_found(seed):
-    X, y = regression(seed, 200, 8)
-    X[:40, 0] += 6
-    y[:40] -= 2
-    flagged = run(columns_of(X, y)).flagged
-    assert flagged[:40].all()
-    assert flagged[40:].sum() <= 1
-
-
 def test_remote_rows_that_follow_the_model_are_kept():
     X, y = regression(5, 200, 4)
     X[:30, 0] += 8
     y[:30] += 8
     assert rows(columns_of(X, y)) == []
-
-
-def test_a_group_that_touches_the_clean_rows_is_found_nearly_whole():
-    flagged = np.array([run(columns_of(*regression(seed, 200, 3, 40, 5))).flagged for seed in range(8)])
-    assert flagged[:, :40].mean() > 0.93
-    assert flagged[:, 40:].mean() < 0.005
 
 
 def test_a_row_that_alone_decides_a_coefficient_is_kept():

@@ -1,3 +1,5 @@
+"""The recommendation among the terms as they are given."""
+
 import itertools
 
 import numpy as np
@@ -6,16 +8,16 @@ import pytest
 from analysis.model.evaluation import evaluate
 from analysis.model.expression import parse
 from analysis.model.powers import POWER_NAMES, powered
-from analysis.recommendation.recommend import recommend
 from analysis.recommendation.verdict import verdict_on
 from analysis.selection.options import RankOptions
 from analysis.selection.ranking import rank
 from analysis.work import Work, final
+from tests import building
 from tests.building import columns_of, design_of, table_of
 
 
 def recommended(columns, options=None, **spec):
-    return recommend(design_of(columns, response="y", **spec), options or RankOptions(), 1, Work(1))
+    return building.recommended(columns, "given", options, **spec)
 
 
 def faked(seed=1):
@@ -59,11 +61,11 @@ def test_the_verdict_names_the_rows_that_change_the_choice():
 def test_outliers_that_leave_the_choice_alone_are_not_responsible():
     x = np.arange(40.0)
     y = x + np.random.default_rng(2).normal(size=40)
-    y[9] += 15
+    y[19] += 15
     found = recommended({"x": x, "y": y})
     assert not len(found.responsible)
     assert str(verdict_on(found)) == (
-        "Use x, the best model by BIC without one outlier (row 10); with it, the choice is the same."
+        "Use x, the best model by BIC without one outlier (row 20); with it, the choice is the same."
     )
 
 
@@ -72,21 +74,21 @@ def test_the_verdict_on_exact_tied_and_too_few_rows():
     x, z = rng.normal(size=(2, 100))
     exact = recommended({"x": x, "z": z, "y": 1 + 2 * x})
     assert str(verdict_on(exact)) == "Use x, which fits exactly; no row is an outlier."
-    assert "heavily tied" in str(verdict_on(recommended({"x": x, "y": np.exp(z) * (z > 0.5)})))
+    assert len(recommended({"x": x, "y": z * (z > 0.5)}).outliers) == 0
     assert "too few rows" in str(verdict_on(recommended(columns_of(rng.normal(size=(9, 12)), x[:9]))))
 
 
-def test_an_undefined_criterion_is_not_said_to_have_chosen():
-    found = recommended({"x": [1, 2, 3], "y": [2, 5, 6]})
-    assert "too few for AICc" in str(verdict_on(found))
-    assert any("AICc is undefined" in note for note in found.notes)
+def test_four_rows_on_a_line_get_the_line_and_three_get_no_choice():
+    assert recommended({"x": [1, 2, 3, 4], "y": [10.02, 19.97, 30.01, 40.03]}).model == (0,)
+    assert "too few rows" in recommended({"x": [1, 2, 3], "y": [2, 5, 6]}).refusal
 
 
 def test_a_wrong_scale_is_told_from_real_outliers():
     rng = np.random.default_rng(4)
     x, noise = rng.uniform(0, 3, 800), rng.normal(size=800)
     skewed = recommended({"x": x, "y": np.exp(x + 0.4 * noise)})
-    assert "try log(y)" in str(verdict_on(skewed))
+    assert "try log(y) on x" in str(verdict_on(skewed))
+    assert (len(skewed.outliers), skewed.better_response) == (0, "log(y)")
     shifted = recommended({"x": x, "y": 10 + x + noise + 20 * (np.arange(800) < 60)})
     assert (len(shifted.outliers), shifted.better_response) == (60, "")
 
@@ -103,7 +105,7 @@ def test_forced_terms_and_the_largest_size_hold():
 
 
 def test_only_a_criterion_with_a_scale_of_evidence_decides():
-    assert recommended(columns_of(*faked()), RankOptions("aic")).ranking.criterion == "aic"
+    assert recommended(columns_of(*faked()), RankOptions("aic")).criterion == "aic"
     by_sse = recommended(columns_of(*faked()), RankOptions("sse"))
     assert by_sse.model == (0, 1)
     assert "goes by BIC" in by_sse.notes[-1]
@@ -133,7 +135,7 @@ def test_both_choices_go_by_one_criterion():
     X = rng.normal(size=(40, 9))
     found = recommended(columns_of(X, X[:, 0] + rng.normal(size=40) + 30 * (np.arange(40) == 0)))
     assert found.outliers.tolist() == [1]
-    assert found.ranking.criterion == found.all_rows_ranking.criterion == "aicc"
+    assert found.criterion == "aicc"
 
 
 def test_the_length_of_the_ranking_has_no_bearing_on_the_verdict():

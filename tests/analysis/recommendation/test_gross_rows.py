@@ -1,0 +1,146 @@
+"""Which rows are set aside, whether the form is found or given."""
+
+import numpy as np
+import pytest
+
+from analysis.recommendation.verdict import verdict_on
+from tests.building import columns_of, recommended
+
+pytestmark = pytest.mark.parametrize("form", ["auto", "given"])
+
+
+def regression(seed, n, terms, bad=0, shift=12):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, terms))
+    y = X[:, 0] + rng.normal(size=n)
+    y[:bad] += shift
+    return X, y
+
+
+def rows(columns, form, **spec):
+    return recommended(columns, form, **spec).outliers.tolist()
+
+
+def first(count):
+    return list(range(1, count + 1))
+
+
+@pytest.mark.parametrize(("n", "terms"), [(47, 15), (100, 19)])
+def test_wide_tables_keep_their_good_rows_and_lose_their_gross_errors(form, n, terms):
+    assert sum(bool(rows(columns_of(*regression(seed, n, terms)), form)) for seed in range(20)) <= 1
+    assert sum(rows(columns_of(*regression(seed, n, terms, 2, 15)), form) == [1, 2] for seed in range(8)) >= 7
+
+
+@pytest.mark.parametrize("sd", [0.3, 0.5, 1.0])
+def test_rounding_makes_no_outliers_and_hides_none(form, sd):
+    for seed in range(3):
+        rng = np.random.default_rng(seed)
+        x = rng.normal(size=200)
+        y = np.round(0.15 * x + sd * rng.normal(size=200))
+        assert rows({"x": x, "y": y}, form) == []
+        y[:4] += 12
+        assert rows({"x": x, "y": y}, form) == first(4)
+
+
+@pytest.mark.parametrize("shares", [(0.03, 0.05, 0.07, 0.15, 0.7), (0.04, 0.04, 0.07, 0.4, 0.45)])
+def test_a_lopsided_score_keeps_every_answer_but_a_typing_error(form, shares):
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        x, y = rng.normal(size=400), rng.choice(5, 400, p=shares) + 1.0
+        assert rows({"x": x, "y": y}, form) == []
+        y[6] = 55
+        assert rows({"x": x, "y": y}, form) == [7]
+
+
+def test_a_long_tail_is_no_mass_of_outliers(form):
+    rng = np.random.default_rng(1)
+    x = rng.normal(size=(10, 200))
+    assert sum(len(rows({"x": each, "y": each + rng.exponential(size=200)}, form)) for each in x) <= 2
+
+
+def test_the_rows_off_an_exact_fit_are_the_outliers(form):
+    x = np.arange(30.0)
+    y = 0.37 * x
+    assert rows({"x": x, "y": y}, form) == []
+    y[[2, 11]] += [5.123, -0.0417]
+    found = recommended({"x": x, "y": y}, form)
+    assert (found.outliers.tolist(), found.fit.ordinary.exact) == ([3, 12], True)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_remote_group_that_hides_a_term_is_found(form, seed):
+    X, y = regression(seed, 200, 8)
+    X[:40, 0] += 6
+    y[:40] -= 2
+    found = recommended(columns_of(X, y), form)
+    assert found.outliers[:40].tolist() == first(40)
+    assert len(found.outliers) <= 41
+    assert "group apart" in str(verdict_on(found))
+
+
+def test_remote_rows_that_follow_the_model_are_kept(form):
+    X, y = regression(5, 200, 4)
+    X[:30, 0] += 8
+    y[:30] += 8
+    assert rows(columns_of(X, y), form) == []
+
+
+def test_the_far_end_of_a_skewed_column_is_no_group_apart(form):
+    for seed in range(10):
+        rng = np.random.default_rng(seed)
+        x = np.exp(2 * rng.normal(size=50))
+        assert rows({"x": x, "y": 10 - np.log(x) + rng.normal(size=50)}, form) == []
+
+
+def test_a_group_that_touches_the_clean_rows_is_found_nearly_whole(form):
+    found = [rows(columns_of(*regression(seed, 200, 3, 40, 5)), form) for seed in range(8)]
+    flagged = np.array([np.isin(first(200), each) for each in found])
+    assert flagged[:, :40].mean() > 0.93
+    assert flagged[:, 40:].mean() < 0.005
+
+
+def test_a_noisier_group_has_no_outliers(form):
+    rng = np.random.default_rng(2)
+    x, treated = rng.normal(size=60), np.arange(60) >= 40
+    y = x + 3 * treated + np.where(treated, 3, 0.5) * rng.normal(size=60)
+    found = recommended({"g": np.where(treated, "t", "c").tolist(), "x": x, "y": y}, form)
+    assert (len(found.outliers), found.errors.spread_in_words) == (0, "differs by g")
+    assert found.fit.standard_errors[1] == pytest.approx(3 / np.sqrt(20), rel=0.3)
+
+
+def test_a_row_is_judged_by_its_own_weight(form):
+    X, noise = regression(9, 80, 1)
+    sd = np.where(np.arange(80) < 10, 50.0, 1.0)
+    y = X[:, 0] + (noise - X[:, 0]) * sd
+    y[40] += 12
+    assert rows({"x": X[:, 0], "sd": sd, "y": y}, form, weights="sd", weight_kind="sd") == [41]
+
+
+def test_frequencies_act_as_repeated_rows_and_make_no_outliers(form):
+    X, y = regression(10, 40, 1, bad=1)
+    times = np.random.default_rng(10).integers(2, 30, 40)
+    found = recommended(
+        {"x": X[:, 0], "times": times, "y": y}, form, weights="times", weight_kind="frequency"
+    )
+    assert found.outliers.tolist() == [1]
+    np.testing.assert_allclose(
+        found.fit.coefficients, np.polyfit(X[1:, 0], y[1:], 1, w=times[1:] ** 0.5)[::-1]
+    )
+
+
+def test_a_long_table_is_searched_on_a_sample_and_judged_on_every_row(form):
+    X, y = regression(11, 20_000, 3, bad=500, shift=9)
+    found = recommended(columns_of(X, y), form)
+    assert found.outliers[:500].tolist() == first(500)
+    assert len(found.outliers) <= 501
+    assert found.design.texts(found.model) == ("x1",)
+
+
+def test_half_a_small_level_is_settled_by_the_other_levels(form):
+    rng = np.random.default_rng(12)
+    x, level = rng.normal(size=120), np.arange(120) % 30
+    y = 2 * x + 2 * rng.normal(size=30)[level] + 0.5 * rng.normal(size=120)
+    y[[0, 30, 1, 2, 3]] += 15
+    columns = {"x": x, "g": [f"L{each}" for each in level], "y": y}
+    assert rows(columns, form) == [1, 2, 3, 4, 31]
+    assert rows({name: values[::-1] for name, values in columns.items()}, form) == [90, 117, 118, 119, 120]
