@@ -114,8 +114,12 @@ class Candidates:
                 # The factors are zero where they are level, or off.
                 if np.count_nonzero(block, axis=1).min() >= rows_needed(self.sample.n / len(block)):
                     shapes.append(Shape("product", NONE, price, pair))
-                    blocks.append(_standardised(block, self.sample))
-        return replace(self, shapes=self.shapes + shapes, blocks=self.blocks + blocks) if shapes else self
+                    blocks.append(block)
+        return self.extended(shapes, blocks) if shapes else self
+
+    def extended(self, shapes: list[Shape], blocks: list[Floats]) -> "Candidates":
+        scaled = [_standardised(block, self.sample) for block in blocks]
+        return replace(self, shapes=self.shapes + shapes, blocks=self.blocks + scaled)
 
 
 def given_candidates(sample: Sample) -> Candidates:

@@ -11,10 +11,12 @@ from analysis.recommendation.explanation import Explanation, Law, Scorer, lowest
 from analysis.recommendation.found_library import library_order, text_of
 from analysis.recommendation.group_apart import Apart, can_take_in, find_apart
 from analysis.recommendation.improving import begun, improved, pruned, with_rows_fixed
+from analysis.recommendation.knots import with_knots_moved
 from analysis.recommendation.long_tail import beyond_any_tail
 from analysis.recommendation.result import AS_GOOD, CLEARLY, Form
 from analysis.recommendation.robust_starts import robust_weights, straightened, with_levels_settled
 from analysis.recommendation.sample import Response, Sample, response_of
+from analysis.recommendation.shifted_group import shifted_group
 from analysis.work import Work
 
 _BEHIND, _BEHIND_PER_ROW = 10.0, 0.05  # a scale that is so far behind at first is given up
@@ -49,11 +51,13 @@ class FormSearch:
                 seen = (each.gross for each in self._found if each.response is response)
                 if start.gross.any() and not any(np.array_equal(start.gross, gross) for gross in seen):
                     yield self._keep(improved(scorer, begun(scorer, response, start.state.weights)))
+                if shifted := shifted_group(scorer, response, full, weights):
+                    yield self._keep(shifted)
                 groups += filter(None, [find_apart(scorer, response, full, weights)])
 
         if self.best.gross.any():
             self._keep(with_rows_fixed(scorer, self.best.response, sample.precision))
-        self._keep(pruned(scorer, self.best))
+        self._keep(pruned(scorer, with_knots_moved(scorer, self.best)))
         self.best = with_levels_settled(scorer, self.best)
         if (beyond := beyond_any_tail(self.best)).sum() < self.best.gross.sum():
             self._found = []  # their scores have taken the tail for gross rows

@@ -10,7 +10,7 @@ from analysis.kernels.form.descent import NONE
 from analysis.model.expression import operand, quote
 from analysis.recommendation.candidates import Candidates, Members
 
-_KNOT_TOLERANCE = 0.03  # of the distance between the deciles that lie round a knot
+_KNOT_TOLERANCE = 0.025  # of the range of the half of the rows that lie round a knot
 _FAR_FROM_ZERO = 8  # standard deviations; beyond that, powers and products would cancel in the equation
 
 

@@ -9,7 +9,7 @@ from analysis.recommendation.explanation import Explanation
 from analysis.recommendation.prices import law_price
 
 _MODES = np.linspace(0, 1, 21)  # quantiles of the kept rows' residuals
-_LEAST_CLUSTER = 5  # rows
+LEAST_CLUSTER = 5  # rows
 
 
 def beyond_any_tail(found: Explanation) -> Mask:
@@ -20,18 +20,14 @@ def beyond_any_tail(found: Explanation) -> Mask:
     rows, t, gross = found.response.rows, found.state.t, found.gross
     if not gross.any():
         return gross
-    variances = found.variance * found.state.spread**2 / rows.precision
+    variances = _variances(found)
     order = np.flatnonzero(gross)[np.argsort(np.abs(t[gross]), kind="stable")]
     uniform = (rows.gross_deviance - np.log(variances))[order]
     each, kept, hidden = law_price(len(t)), t[~gross], rows.rounding / variances
     left = np.arange(len(order), -1, -1)  # gross, as the nearest come back one by one
     aside = rows.gross_prices[left] + np.append(np.cumsum(uniform[::-1])[::-1], 0.0)
 
-    standing = _normal_deviance(kept, hidden[~gross]) + aside[0]
-    if len(order) >= _LEAST_CLUSTER:  # rows that share one slip are described better than by the uniform law
-        cluster = _normal_deviance(t[order], np.ones(1)) + 2 * each
-        standing += min(cluster - uniform.sum(), 0.0)
-
+    standing = _normal_deviance(kept, hidden[~gross]) + aside[0] - cluster_gain(found)
     distances = t - np.quantile(kept, _MODES)[:, None]
     blurred = np.sqrt(distances**2 + hidden)
     sides = ((blurred + sign * distances) / 2 for sign in (1, -1))
@@ -47,5 +43,20 @@ def beyond_any_tail(found: Explanation) -> Mask:
     return beyond
 
 
-def _normal_deviance(t: Floats, hidden: Floats) -> float:
-    return len(t) * (math.log(2 * math.pi * (t.var() + hidden.mean())) + 1)
+def cluster_gain(found: Explanation) -> float:
+    """How much better than the uniform law one shared slip describes the gross rows, if at all."""
+    gross = found.gross
+    if np.count_nonzero(gross) < LEAST_CLUSTER:
+        return 0.0
+    uniform = np.sum(found.response.rows.gross_deviance[gross] - np.log(_variances(found)[gross]))
+    return max(
+        float(uniform) - _normal_deviance(found.state.t[gross], np.zeros(1), 1.0) - law_price(len(gross)), 0.0
+    )
+
+
+def _variances(found: Explanation) -> Floats:
+    return found.variance * found.state.spread**2 / found.response.rows.precision
+
+
+def _normal_deviance(t: Floats, hidden: Floats, least: float = 0.0) -> float:
+    return len(t) * (math.log(2 * math.pi * max(t.var() + hidden.mean(), least)) + 1)

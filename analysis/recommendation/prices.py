@@ -13,9 +13,9 @@ from scipy.special import gammaln, ndtr, stdtrit
 from analysis.arrays import Floats
 from analysis.kernels.form.descent import Prices
 
-MONOTONE_SHAPES = {"log": 2.0, "sqrt": 4.0, "reciprocal": 6.0}
+MONOTONE_SHAPES = {"log": 3.0, "sqrt": 5.0, "reciprocal": 7.0}
 # Besides the choice of the variables. A bend also pays for its knot.
-OTHER_SHAPES = {"category": 2.0, "square": 1.0, "cube": 3.0, "bend": 4.0, "product": 1.0}
+OTHER_SHAPES = {"category": 2.0, "square": 2.0, "cube": 4.0, "bend": 6.0, "product": 1.0}
 WORTH = (
     0.005  # for each row: a bend or a product must take this share off the variance, however long the table
 )

@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Floats, Ints, Mask
 from analysis.kernels.form.errors import Rows
 from analysis.model.design import Design
 from analysis.recommendation.prices import gross_prices, scale_price
 
 _TIED_SHARE = 0.25  # of the rows; with fewer repeats the response shows no recording step
+_SCORE_STEPS = 4.5
 _ATOM = 1 / 3  # of the rows
-_FALSE_ROWS = 0.1  # normal errors, in a whole table, that may lie as far out as a gross row
+_FALSE_ROWS = 0.02  # normal errors, in a whole table, that may lie as far out as a gross row
 _NEAREST_GROSS = 3.3  # standard deviations
 _PRECISION = 1e-7  # of the response's spread: smaller errors count as none
 
@@ -62,6 +63,12 @@ class Sample:
             distances > 0, self.step, max(2 * float(np.median(distances[distances > 0])), self.step)
         )
 
+    @cached_property
+    def scored(self) -> Mask:
+        """The rows that hold a score such as 1 to 5. It is far from normal, but none of its values is an error."""
+        near = np.abs(self.y - np.quantile(self.y, 0.5, method="lower")) < (_SCORE_STEPS + 1) * self.step
+        return np.asarray(near & (near.any() and np.ptp(self.y[near]) < _SCORE_STEPS * self.step))
+
     def levels(self, term: int) -> Ints | None:
         """Each row's level, from 0, if the term is a category or a column of two values."""
         return levels_of_term(self.design, term, self.positions)
@@ -102,7 +109,12 @@ def response_of(sample: Sample, power: float) -> Response:
     gross = (1 / ((np.ptp(y) or unit) * slopes) + unit / (np.ptp(z) or unit)) / 2
     nearest = max(-float(ndtri(_FALSE_ROWS / 2 / sample.n)), _NEAREST_GROSS)
     rows = Rows(
-        (z - centre) / unit, rounding, sample.precision, -2 * np.log(gross), gross_prices(sample.n), nearest
+        (z - centre) / unit,
+        rounding,
+        sample.precision,
+        np.where(sample.scored, np.inf, -2 * np.log(gross)),
+        gross_prices(sample.n),
+        nearest,
     )
     return Response(
         power,

@@ -1,6 +1,5 @@
 """The shapes that one number may take: a logarithm, a polynomial, a broken line, a category and so on."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -51,13 +50,13 @@ class Shape:
 def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tuple[Shape, Floats]]:
     """With their columns. They will stand from place `first`, and `rivals` variables are being shaped."""
     term = sample.design.terms[variable]
-    x, all_rows = sample.X[term.first_column], sample.design.X[:, term.first_column]
-    values, counts = np.unique(x, return_counts=True)
+    own, all_rows = sample.X[term.first_column], sample.design.X[:, term.first_column]
+    values, counts = np.unique(own, return_counts=True)
     if len(values) < 3:
         return []
     found: list[tuple[Shape, Floats]] = []
     unit, choice, least = float(np.abs(values).max()), choice_price(rivals), all_rows.min()
-    x = x / unit  # so that no power overflows
+    x = own / unit  # so that no power overflows
     bases = {False: (variable, x)}
     if least > 0:
         bases[True] = (first, np.log(x))
@@ -83,12 +82,17 @@ def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tu
             parent = first + len(found) - 1
 
     logged, price = bool(least > 0 and is_evener_as_log(x)), OTHER_SHAPES["bend"] + choice
-    base = bases[logged][1]
     for knot in _knots(values, counts, max(_KNOTS, _KNOTS_IN_ALL // (rivals + 2))):
-        at = math.log(knot / unit) if logged else knot / unit
-        found.append((Shape("above", variable, price, (), knot, logged), np.maximum(base - at, 0)))
-        found.append((Shape("below", variable, price, (), knot, logged), np.minimum(base, at)))
+        for kind in ("above", "below"):
+            found.append(
+                (Shape(kind, variable, price, (), knot, logged), bend_column(own, kind, knot, logged))
+            )
     return found
+
+
+def bend_column(x: Floats, kind: str, knot: float, logged: bool) -> Floats:
+    held = np.maximum(x, knot) if kind == "above" else np.minimum(x, knot)
+    return np.log(held) if logged else held - knot * (kind == "above")
 
 
 def is_evener_as_log(x: Floats) -> bool:

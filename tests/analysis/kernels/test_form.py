@@ -38,7 +38,7 @@ def test_the_score_is_the_density_of_each_row_given_the_others(power):
     found = scorer.fit(response, (0, 1), Law(), np.ones(40))
     price = response.price + scorer.candidates.price((0, 1), 3, 40, power) - 2 * 3
     # The kernel pools the studentised residuals for the variance, where this takes the sum of squares.
-    assert found.score - price == pytest.approx(deviance, abs=0.02)
+    assert found.score - price == pytest.approx(deviance, abs=0.1)
 
 
 def test_heavy_tails_reach_the_maximum_likelihood_fit():

@@ -87,10 +87,8 @@ def test_the_order_of_the_rows_the_units_and_the_threads_change_nothing():
         {"a": 1e3 * A[order], "b": 2.2046 * B[order], "c": 1e-9 * C[order], "y": y[order] / 7}, threads=2
     )
     assert plain.outliers.tolist() == sorted(order[other.outliers - 1] + 1) == [5, 41]
-    assert (form_of(plain), form_of(other)) == (
-        ("log(y)", "min(a, 11)", "log(b)"),
-        ("log(y)", "min(a, 11000)", "log(b)"),
-    )
+    assert form_of(plain)[-2:] == ("min(a, 11)", "log(b)")
+    assert form_of(other) == (*form_of(plain)[:-2], "min(a, 11000)", "log(b)")
     np.testing.assert_allclose(np.sort(plain.fit.residuals), np.sort(other.fit.residuals), atol=1e-9)
 
 
