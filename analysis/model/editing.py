@@ -106,6 +106,7 @@ def renamed(old: str, new: str, edits: Edits, spec: ModelSpec, table: Table) -> 
     return tuple(edit for edit in changed if edit != Rename(new, new)), replace(
         spec,
         response=rewrite(spec.response),
+        response_before=spec.response_before and rewrite(spec.response_before),
         terms=tuple(replace(term, text=rewrite(term.text)) for term in spec.terms),
         weights=spec.weights and rewrite(spec.weights),
         label=spec.label and rewrite(spec.label),

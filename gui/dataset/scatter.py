@@ -37,12 +37,15 @@ def coordinates(table: Table, texts: tuple[str, ...], work: Work) -> dict[str, F
 
 
 class ScatterView(View):
+    needs_design = False
+
     def __init__(self, session: Session) -> None:
         hint = "Drag over points to select their rows everywhere. Hollow points are left out of the models."
         super().__init__(session, hint)
         self.plots: dict[tuple[int, int], RowScatter] = {}
         self._chosen: list[str] = []
-        self._placing: Task[dict[str, Floats]] = self.own_task("Placing the points")
+        self._placing: Task[dict[str, Floats]] = Task(session.jobs, "Placing the points")
+        self.follow(self._placing)
         self._grid = QGridLayout()
         self._grid.setSpacing(2)
         self._names: list[tuple[Label, Label]] = []
@@ -60,7 +63,8 @@ class ScatterView(View):
         self._placing.request(coordinates, self.session.table, tuple(self._shown()))
 
     def redraw(self) -> None:
-        design, placed = self.session.design, self._placing.complete or {}
+        table, design = self.session.table, self.session.design
+        placed = (table and self._placing.complete) or {}
         if len(self._names) < len(placed) - 1:  # plots are slow to make, so a few at a time
             self._add_variable(len(self._names) + 1)
             self.outdate()
@@ -69,12 +73,12 @@ class ScatterView(View):
             self._arrange(list(placed))
         if len(placed) == 1:
             self.empty_reason = "A scatter plot needs two columns."
-        if not design or not placed:
+        if not table or not placed:
             for plot in self.plots.values():
                 plot.show_nothing()
             return
-        row_count, verdict = design.table.row_count, self.session.recommending.complete
-        left_out = marked(design.rows_dropped, row_count)
+        row_count, verdict = table.row_count, self.session.recommending.complete
+        left_out = marked(design.rows_dropped if design else (), row_count)
         flagged = marked(verdict.outliers if verdict else (), row_count)
         for (i, y), (j, x) in itertools.combinations(enumerate(placed.values()), 2):
             seen = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
@@ -89,14 +93,14 @@ class ScatterView(View):
             return []
         roles = roles_of(project.model, table)
         names = sorted(table.names, key=lambda name: (roles[name] != "predictor", roles[name] == "label"))
-        return list(dict.fromkeys([project.model.response, *names]))
+        return list(dict.fromkeys(filter(None, [project.model.response, *names])))
 
     def _shown(self) -> list[str]:
-        offered, design = self._offered(), self.session.design
+        offered, project, table = self._offered(), self.session.project, self.session.table
         if len(chosen := [text for text in offered if text in self._chosen]) > 1:
             return chosen
-        predictors = {name for term in design.terms for name in term.variables} if design else set()
-        return [*offered[:1], *(name for name in offered[1:] if name in predictors)][:_AT_FIRST]
+        roles = roles_of(project.model, table) if project and table else {}
+        return [*offered[:1], *(name for name in offered[1:] if roles.get(name) == "predictor")][:_AT_FIRST]
 
     def _choose(self) -> None:
         _ColumnsDialog(self, self._offered(), self._shown()).open()

@@ -46,7 +46,7 @@ class LibraryActions(QObject):
         self._hierarchy = add("Models", _SECTION, "&Hierarchy", tip, self._toggle_hierarchy)
         self._hierarchy.setCheckable(True)
         self.form = add(
-            "Models", _SECTION, "&Find the Form", FORM_TIP, lambda: self.set_form(not self.is_found)
+            "Models", _SECTION, "Fin&d the Form", FORM_TIP, lambda: self.set_form(not self.is_found)
         )
         self.form.setCheckable(True)
         self.constant: TermState = "forced"

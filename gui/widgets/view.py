@@ -15,6 +15,8 @@ from gui.widgets.text import TwoLineLabel
 class View(QWidget):
     """Subclasses fill `controls` and `body`, and override `request` and `redraw`."""
 
+    needs_design = True  # a view of the table alone does not wait for the recommendation
+
     def __init__(self, session: Session, hint: str = "") -> None:
         """`hint` says in one sentence how to read the view."""
         super().__init__()
@@ -31,7 +33,8 @@ class View(QWidget):
         layout.addWidget(self.hint)
         self.hint.setVisible(bool(hint))
         self.notice = Notice(self, self.body, session)
-        self._followed: list[Task[Any]] = [session.preparing, session.recommending, session.building]
+        self._followed: list[Task[Any]] = [session.preparing]
+        self._followed += [session.recommending, session.building] * self.needs_design
         self._outdated = True
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.refresh)
@@ -39,7 +42,7 @@ class View(QWidget):
         self.redraw_on(session.inputs_changed)
 
     def request(self) -> None:
-        """Ask the view's own tasks for what it needs. Called only when there is a design."""
+        """Ask the view's own tasks for what it needs. Called only when there is a design, or a table."""
 
     def redraw(self) -> None:
         """Show the present values of the tasks, and nothing where there is none."""
@@ -71,7 +74,7 @@ class View(QWidget):
     def refresh(self) -> None:
         if not self.outdated:
             return
-        if self.session.design:
+        if self.session.design if self.needs_design else self.session.table:
             self.request()
         self._outdated = False
         self.empty_reason = ""

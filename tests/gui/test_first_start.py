@@ -5,7 +5,7 @@ from pathlib import Path
 
 _CLOSE_WHILE_COMPILING = """
 import multiprocessing
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, Qt
 from gui.application import make_application, open_window
 from analysis.wording import COMPILING
 from tests.driving import wait_until
@@ -14,12 +14,12 @@ application = make_application()
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, {folder!r})
 window = open_window(None)
-wait_until(lambda: window.session.design and window.reveal("Forward plot").notice.message.text() == COMPILING)
+wait_until(lambda: window.session.table and window.reveal("Forward plot").notice.message.text() == COMPILING)
 assert window.session.project.name == "example:ozone"
 assert window.statusBar().activity.text() == COMPILING
 
 window.session.document.edit_section("Exclude", "model", excluded_rows=(1,))
-wait_until(lambda: window.session.design and window.session.design.n == 79)
+wait_until(lambda: window.reveal("Dataset").table.cells.headerData(0, Qt.Orientation.Vertical) == "× 1")
 compilers = multiprocessing.active_children()
 assert compilers and window.session.monitoring.value is None
 

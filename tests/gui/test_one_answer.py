@@ -8,11 +8,10 @@ import pytest
 from tests.driving import control, load, settle
 
 
-@pytest.mark.parametrize("example", ["ozone", "hbk", "stack_loss"])
+@pytest.mark.parametrize("example", ["ozone", "hbk", "false_term", "stack_loss"])
 def test_the_three_interfaces_agree(window, cli, tmp_path, example):
     source, session = f"example:{example}", window.session
     load(window, example)
-    session.selection.set_without_outliers(True)
     coefficients = window.reveal("Coefficients")
     settle(window)
     cli("report", source, "--output", tmp_path / "report.html")
@@ -26,7 +25,13 @@ def test_the_three_interfaces_agree(window, cli, tmp_path, example):
     assert coefficients.fit.coefficients.tolist() == pytest.approx(recommended["coefficients"], rel=1e-12)
     assert coefficients.summary.text() in report
 
-    ranking, ranked = session.ranking.complete, cli("rank", source)
+    assert session.ranking.complete.best == session.model
+    if not session.design.errors.is_plain:  # `rank` and `monitor` cannot be given such weights
+        return
+
+    rows = ",".join(map(str, recommended["outliers"]))
+    excluding = ["--exclude-rows", rows] * bool(rows)
+    ranking, ranked = session.ranking.complete, cli("rank", source, *excluding)
     models = [list(ranking.design.texts(ranking.model(place))) for place in range(len(ranking))]
     assert models == [model["terms"] for model in ranked["models"]]
     assert ranking.term_weights.tolist() == list(ranked["term_weights"].values())

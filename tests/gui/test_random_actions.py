@@ -179,19 +179,21 @@ class Monkey:
 
 
 def assert_nothing_is_stale(session):
-    for task in (session.ranking, session.monitoring, session.following):
-        assert task.value is None or task.value.design is session.design
-    if session.design and session.following.value:
+    design, project = session.design, session.project
+    for task in (session.monitoring, session.following):
+        assert task.value is None or task.value.design is design
+    if (ranking := session.ranking.value) is not None:
+        assert ranking.design.terms is design.terms
+    if design and session.following.value:
         assert session.following.value.model == session.model
-    if session.design:
-        project = session.project
-        fresh = build_design(prepare(project.table, project.edits, Work()), project.model, Work())
-        assert (fresh.X.tobytes(), fresh.y.tobytes()) == (
-            session.design.X.tobytes(),
-            session.design.y.tobytes(),
-        )
+    if design:
+        found = session.study.recommendation
+        assert session.recommending.step.inputs[1] == project.model
+        table = prepare(project.table, project.edits, Work())
+        fresh = build_design(table, found.spec if found else project.model, Work())
+        assert (fresh.X.tobytes(), fresh.y.tobytes()) == (design.X.tobytes(), design.y.tobytes())
     else:
-        assert (session.model, session.recommending.value) == (None, None)
+        assert (session.model, session.recommending.complete) == (None, None)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

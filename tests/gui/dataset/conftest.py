@@ -16,7 +16,7 @@ def frame(request, monkeypatch):
         "site": ["b", "a", "b", "c", "a", "c"],
         "y": [1, 2, 3, 4, 5, 6],
     }
-    load(window, project_of(columns))
+    load(window, project_of(columns, ["x", "dose", "site"], forced=["x"]))
     return window
 
 

@@ -1,12 +1,10 @@
-from types import SimpleNamespace
-
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tests.building import project_of
-from tests.driving import LEFT, NO_KEYS, action, control, drag, load, settle
+from tests.driving import LEFT, NO_KEYS, action, control, drag, load, settle, wait_until
 from tests.panel_driving import click_tick, enter, open_dialog, press, retype
 
 Key, Keys = Qt.Key, Qt.KeyboardModifier
@@ -122,14 +120,17 @@ def test_rows_are_excluded_by_a_condition(frame, panel):
     assert frame.session.project.model.excluded_rows == (2, 5, 6)
 
 
-def verdict(outliers, work):
-    return SimpleNamespace(outliers=np.array(outliers), model=())
-
-
 def test_flagged_rows_are_marked(frame, panel):
-    frame.session.recommending.request(verdict, (4,))
-    settle(frame)
-    assert headings(panel.table)[3] == "◆ 4"
+    load(frame, "stars")
+    assert headings(panel.table)[9:11] == ["10", "◆ 11"]
+
+
+def test_the_scatter_matrix_does_not_wait_for_the_recommendation(frame, monkeypatch):
+    view, session = frame.reveal("Scatter"), frame.session
+    monkeypatch.setattr(session.recommending, "deliver", lambda: None)
+    session.document.open(project_of({"a": [1, 2, 3, 4], "b": [2, 1, 4, 3]}))
+    wait_until(lambda: view.plots and view.plots[0, 1].ys.tolist() == [2, 1, 4, 3])
+    assert session.design is None
 
 
 def test_a_long_table_scrolls_to_a_row_selected_elsewhere(frame, panel):

@@ -6,6 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from analysis.data.options import ReadOptions
+from analysis.model.spec import Term
 from analysis.project.storage import load_project
 from analysis.work import Work
 from gui.files import opening
@@ -105,7 +106,9 @@ def test_an_ambiguity_is_put_to_the_user(window, tmp_path):
 
 def test_reading_again_keeps_the_analysis_and_can_be_undone(window, data):
     open_file(window, data)
-    window.session.document.edit_section("Change Response", "model", response="log(y)")
+    window.session.document.edit_section(
+        "Change Response", "model", response="log(y)", terms=(Term("x", "forced"), Term("z", "forced"))
+    )
     window.reread_wanted.emit()
     dialog_of(window, PreviewDialog).chosen.emit(ReadOptions(missing=("7",)))
     settle(window)

@@ -25,8 +25,13 @@ LINE = np.polyfit(X, Y, 1)
 def window(application, tmp_path):
     with bare_window(tmp_path, feature) as frame:
         frame.resize(720, 700)
-        load(frame, project_of(DATA, ["x"]))
+        fit_all_rows(frame, DATA, ["x"])
         yield frame
+
+
+def fit_all_rows(window, columns, terms):
+    load(window, project_of(columns, terms, forced=terms))
+    window.session.selection.set_without_outliers(False)
 
 
 def shown(window, title):
@@ -67,7 +72,7 @@ def test_the_curve_its_bands_and_its_equation_are_drawn_over_the_data(window):
     view = shown(window, "Fit")
     assert (view.plot.xs.tolist(), view.plot.ys.tolist()) == (X.tolist(), Y.tolist())
     np.testing.assert_allclose(slope_and_height(curves(view)[0]), LINE)
-    assert view.equation.text() == f"y = {LINE[1]:.4g} + {LINE[0]:.4g}·x"
+    assert view.equation.text() == f"All rows: y = {LINE[1]:.4g} + {LINE[0]:.4g}·x"
     prediction, confidence = view.plot.layer("bands", Bands, 0).bands
     assert (prediction.low < confidence.low).all() and (confidence.low < curves(view)[0].y).all()
     view.bands.click()
@@ -89,7 +94,7 @@ def test_the_robust_switch_shows_both_fits_and_can_be_undone(window):
     action(window, "Undo Change Method").trigger()
     settle(window)
     assert not view.robust.isChecked()
-    assert len(curves(view)) == 1
+    assert [line.label for line in curves(view)] == ["All rows", "Without outliers"]
 
 
 def test_the_slider_steps_through_the_rounds(window):
@@ -108,15 +113,15 @@ def test_the_slider_steps_through_the_rounds(window):
 
 
 def test_a_category_gives_a_curve_for_each_level(window):
-    load(window, project_of(DATA, ["x", "g", "g*x"]))
-    lines = curves(shown(window, "Fit"))
+    fit_all_rows(window, DATA, ["x", "g", "g*x"])
+    lines = [line for line in curves(shown(window, "Fit")) if line.dash == "solid"]
     assert [line.label for line in lines] == ["g = <b>a", "g = b"]
     for first, line in enumerate(lines):
         np.testing.assert_allclose(slope_and_height(line), np.polyfit(X[first::2], Y[first::2], 1))
 
 
 def test_several_variables_give_fitted_values_or_partial_residuals(window):
-    load(window, project_of(DATA, ["x", "z"]))
+    fit_all_rows(window, DATA, ["x", "z"])
     view = shown(window, "Fit")
     columns = np.column_stack([np.ones(N), X, Z])
     b = plain_fit(columns, Y)[0]
@@ -128,9 +133,10 @@ def test_several_variables_give_fitted_values_or_partial_residuals(window):
 
 def test_selected_models_each_get_a_curve_and_an_equation(window):
     load(window, project_of(DATA, ["x", "x^2"]))
+    window.session.selection.set_without_outliers(False)
     window.session.selection.set_models([("x", "x^2"), ("x",), ()])
     view = shown(window, "Fit")
-    for degree, line in zip((2, 1, 0), curves(view), strict=True):
+    for degree, line in zip((2, 1, 0), curves(view)[:3], strict=True):
         np.testing.assert_allclose(line.y, np.polyval(np.polyfit(X, Y, degree), line.x))
     assert view.plot.lettering.legend[2].label == f"y = {Y.mean():.4g}"
     window.session.selection.set_models([()])
@@ -138,7 +144,7 @@ def test_selected_models_each_get_a_curve_and_an_equation(window):
     assert view.plot.xs.tolist() == X.tolist()
     action(window, "Fit All Terms").trigger()
     settle(window)
-    assert (len(curves(view)), window.session.model) == (1, (0, 1))
+    assert (len(curves(view)), window.session.model) == (2, (0, 1))
 
 
 def test_the_fit_and_the_coefficients_follow_the_step(window):
@@ -150,7 +156,7 @@ def test_the_fit_and_the_coefficients_follow_the_step(window):
     clean = np.polyfit(X[3:], Y[3:], 1)
     np.testing.assert_allclose([slope_and_height(at_step), slope_and_height(all_rows)], [clean, LINE])
     assert all_rows.dash == "dash"
-    assert points_of(view.plot, "hollow").x.tolist() == X[:3].tolist()
+    assert points_of(view.plot, "flagged hollow").x.tolist() == X[:3].tolist()
     table = shown(window, "Coefficients").table
     assert numbers(table, f"At m = {N - 3}") == pytest.approx(clean[::-1], rel=1e-4)
     session.selection.set_step(None)
@@ -159,7 +165,6 @@ def test_the_fit_and_the_coefficients_follow_the_step(window):
 
 
 def test_the_recommendations_outliers_are_marked(window):
-    window.session.recommending.follow(window.session.study.recommending)
     assert points_of(shown(window, "Fit").plot, "flagged").x.tolist() == X[:3].tolist()
     view = shown(window, "Residuals")
     assert len(points_of(view.plot, "flagged").x) == 3
@@ -190,6 +195,7 @@ def test_residual_plots_name_and_select_their_rows(window):
 
 def test_every_view_copes_with_an_exact_singular_fit(window):
     load(window, "singular")
+    action(window, "Fit All Terms").trigger()
     assert "is aliased" in shown(window, "Fit").hint.text()
     view = shown(window, "Residuals")
     for index in range(view.kind.count()):
@@ -269,7 +275,7 @@ def test_a_long_equation_takes_a_second_line_and_shows_no_backticks(window):
     names = [
         f"the {which} of two readings that were both given very long names" for which in ("first", "last")
     ]
-    load(window, project_of({names[0]: X, names[1]: Z, "y": Y}, [f"`{name}`" for name in names]))
+    fit_all_rows(window, {names[0]: X, names[1]: Z, "y": Y}, [f"`{name}`" for name in names])
     label = shown(window, "Fit").equation
     assert label.text().endswith(f"·{names[1]}") and "`" not in label.text()
     assert label.height() > 1.5 * one_line

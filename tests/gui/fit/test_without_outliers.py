@@ -20,7 +20,8 @@ def lines(window):
     load(window, "stars")
     design = window.session.design
     x, y, kept = design.X[:, 1], design.y, ~np.isin(design.rows, GIANTS)
-    return np.polyfit(x, y, 1), np.polyfit(x[kept], y[kept], 1)
+    w = np.ones(design.n) if design.weights is None else np.sqrt(design.weights)
+    return np.polyfit(x, y, 1, w=w), np.polyfit(x[kept], y[kept], 1, w=w[kept])
 
 
 def shown(window, title):
@@ -36,7 +37,7 @@ def switch(window, view):
 
 def test_both_fits_are_drawn_and_named_whichever_leads(window, lines):
     view = shown(window, "Fit")
-    for leading in ("All rows", "Without outliers"):
+    for leading in ("Without outliers", "All rows"):
         drawn = {line.label: line for line in view.plot.layer("lines", Lines, 0).lines}
         for name, expected in zip(("All rows", "Without outliers"), lines, strict=True):
             assert np.polyfit(drawn[name].x, drawn[name].y, 1) == pytest.approx(expected)
@@ -46,8 +47,9 @@ def test_both_fits_are_drawn_and_named_whichever_leads(window, lines):
         switch(window, view)
 
 
-def test_one_click_carries_to_every_view_and_export(window, lines, cli):
+def test_one_click_carries_to_every_view_and_export(window, lines):
     view = shown(window, "Coefficients")
+    switch(window, view)
     assert view.notes.text().startswith("All rows, including 4 outliers")
     assert view.table.cells.sheet.fields[1].values == pytest.approx(lines[0][::-1])
     switch(window, view)
@@ -62,20 +64,24 @@ def test_one_click_carries_to_every_view_and_export(window, lines, cli):
     wanted = result_tables(window.session)["Coefficients Without Outliers"]
     assert wanted.make(*wanted.inputs, Work()).fields[1].values == pytest.approx(lines[1][::-1])
 
+
+def test_the_command_for_the_fit_leaves_out_the_same_rows(window, cli):
+    load(window, "false_term")
     action(window, "The Fit of the Model Shown").trigger()
     settle(window)
-    assert cli(*shlex.split(QApplication.clipboard().text())[1:])["rows_dropped"] == GIANTS
+    assert cli(*shlex.split(QApplication.clipboard().text())[1:])["rows_dropped"] == [17, 18, 41, 52]
 
 
 def test_the_verdict_leads_to_its_own_fit_and_another_table_forgets_it(window, lines):
+    action(window, "Fit Without Outliers").trigger()
     action(window, "Show the Recommended Model").trigger()
     assert shown(window, "Fit").equation.text().startswith("Without outliers")
+    action(window, "Fit Without Outliers").trigger()
     load(window, "hbk")
-    assert shown(window, "Fit").equation.text().startswith("All rows")
+    assert shown(window, "Fit").equation.text().startswith("Without outliers")
 
 
 def test_a_robust_fit_offers_no_choice_of_rows(window, lines):
-    action(window, "Fit Without Outliers").trigger()
     action(window, "Robust Fit").trigger()
     view = shown(window, "Coefficients")
     assert view.fit.design.n == 47 and not view.without_outliers.isVisible()

@@ -64,6 +64,7 @@ def test_terms_are_turned_off_and_forced_and_the_count_follows(frame, panel):
 def test_a_typed_term_shows_its_shape_and_its_cost_also_when_off(frame, panel):
     enter(frame, panel.typed, "log(x)")
     assert entry(panel.terms, "log(x)").remark == "costs 3 rows"
+    choose_on_chip(frame, panel.terms, "log(x)", "Forced")
     assert frame.session.design.n == 27
     click_tick(panel.terms, "log(x)")
     settle(frame)

@@ -25,7 +25,7 @@ def at(line, m):
 
 def test_the_peak_of_the_test_is_the_first_outlier_and_a_brush_takes_the_rest(window):
     view, selection = opened(window, "false_term", "Outliers"), window.session.selection
-    assert "4 outliers: rows 17, 18, 41 and 52" in view.remarks.text()
+    assert "flags 4 rows: 17, 18, 41 and 52" in view.remarks.text()
     click(view.plot, *at(view.plot.curves[0], 56))
     assert selection.step == 56
     assert len(selection.rows) == 1
@@ -43,12 +43,13 @@ def test_residual_curves_are_picked_and_brushed_as_rows(window):
 
 
 def test_one_coefficient_is_shown_in_its_own_units(window):
-    view = opened(window, "stars", "Outliers", "Coefficients")
-    assert at(curve(view.coefficient_plot, "log_temperature"), 43)[1] == pytest.approx(0, abs=1e-9)
-    QTest.keyClicks(view.coefficient, "l")
+    view = opened(window, "false_term", "Outliers", "Coefficients")
+    assert at(curve(view.coefficient_plot, "temperature"), 56)[1] == pytest.approx(0, abs=1e-9)
+    QTest.keyClicks(view.coefficient, "t")
     settle(window)
-    (slope,) = view.coefficient_plot.curves
-    assert (at(slope, 43)[1], at(slope, 47)[1]) == pytest.approx((2.0467, -0.4133), abs=1e-4)
+    (slope,), design = view.coefficient_plot.curves, window.session.design
+    for rows in (design.without([17, 18, 41, 52]), design):
+        assert at(slope, rows.n)[1] == pytest.approx(np.linalg.lstsq(rows.X, rows.y)[0][1])
 
 
 def test_terms_shows_the_rows_that_carry_a_term_out_of_the_band(window):

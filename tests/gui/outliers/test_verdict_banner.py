@@ -1,12 +1,14 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QTextDocument
 from PySide6.QtTest import QTest
 
-from gui import jobs
+from analysis.recommendation import recommend as recommending
 from tests.building import project_of
-from tests.driving import LEFT, NO_KEYS, action, control, load, settle
+from tests.driving import LEFT, NO_KEYS, action, control, load, settle, wait_until
 
 
 def shown(banner):
@@ -63,12 +65,19 @@ def test_an_edit_takes_the_old_verdict_away_at_once_and_the_height_stays(window)
     assert banner.height() == height
 
 
-def test_long_work_waits_for_the_run_link(window, monkeypatch):
-    load(window, "stars")
-    monkeypatch.setattr(jobs, "AUTOMATIC_SECONDS", 0.0)
-    window.session.document.edit("Seed", seed=2)
+def test_the_best_so_far_shows_while_it_searches_and_a_stopped_search_is_taken_up(window, monkeypatch):
+    def slowly(*inputs):
+        for snapshot in recommend(*inputs):
+            yield snapshot
+            go_on.wait(30)
+
+    go_on, recommend, banner = threading.Event(), recommending.recommend, control(window, "Verdict")
+    monkeypatch.setattr(recommending, "recommend", slowly)
+    window.open_wanted.emit("example:stars")
+    wait_until(lambda: "The best so far is log_light on" in banner.accessibleDescription())
+    action(window, "Stop").trigger()
+    go_on.set()
     settle(window)
-    assert "will take about" in shown(control(window, "Verdict")).toPlainText()
     click_link(window, "run")
     assert window.session.recommending.complete.outliers.tolist() == [11, 20, 30, 34]
 
@@ -107,8 +116,11 @@ def test_compare_shows_both_fits_and_selects_from_its_lists(window):
         ("y\n1\n3\n2\n5\n", "no terms to choose from"),
         ("a,b\nx,p\ny,q\nx,q\n", "Treat as a Number"),
         ("a,b,y\n1,4,2\n2,1,5\n3,7,4\n", "add rows"),
-        ("x,y\n" + "".join(f"{i},5\n" for i in range(12)), "choose another column"),
-        ("x,y\n" + "".join(f"{i if i % 3 else ''},{i * i % 7}\n" for i in range(12)), "only 8 of 12 rows"),
+        ("x,y\n" + "".join(f"{i},5\n" for i in range(12)), "choose another response"),
+        (
+            "x,y\n" + "".join(f"{i if i % 3 else ''},{9 * i + i * i % 7}\n" for i in range(12)),
+            "only 8 of 12 rows",
+        ),
     ],
 )
 def test_a_table_that_allows_no_real_choice_gets_advice(window, tmp_path, cells, advice):

@@ -123,6 +123,8 @@ def test_options_change_the_ranking_and_can_be_undone(window, panel):
 
 def test_excluding_a_row_shows_how_each_model_moved(window):
     load(window, project_of(random_columns(outlier=9.0)))
+    window.session.selection.set_without_outliers(False)
+    settle(window)
     panel = window.reveal("Ranking")
     before = displayed(panel.table)["Terms"]
     window.session.document.edit_section("Exclude", "model", excluded_rows=(1,))
