@@ -65,7 +65,7 @@ class Sample:
 
     @cached_property
     def scored(self) -> Mask:
-        """The rows that hold a score such as 1 to 5. It is far from normal, but none of its values is an error."""
+        """The rows that hold a score such as 1 to 5: far from normal, yet none of its values is an error."""
         near = np.abs(self.y - np.quantile(self.y, 0.5, method="lower")) < (_SCORE_STEPS + 1) * self.step
         return np.asarray(near & (near.any() and np.ptp(self.y[near]) < _SCORE_STEPS * self.step))
 

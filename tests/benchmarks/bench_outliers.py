@@ -1,7 +1,6 @@
-"""The whole `outliers` command against one plain NumPy forward search."""
+"""The forward search's outlier rule against one plain NumPy forward search."""
 
 import numpy as np
-from analysis.recommendation.transformation import better_response
 
 from analysis.outliers.outlier_test import find_outliers
 from analysis.work import Work
@@ -11,15 +10,12 @@ from tests.benchmarks.timing import Comparison, best_time
 
 def run_outliers(design):
     design, work = design.keeping(np.ones(design.n, dtype=bool)), Work()  # nothing cached
-    test = find_outliers(design, design.full_model, 1, work)
-    better_response(test, 1, work)
-    return test
+    return find_outliers(design, design.full_model, 1, work)
 
 
 def run():
     rng = np.random.default_rng()
     design = generated(rng, 10_000, 4)
-    design.y[:] += 1 - design.y.min()  # a positive response is also checked for a transformation
     assert 950 < len(run_outliers(design).outliers) < 1_050
     ours = best_time(lambda: run_outliers(design), 7)
     yield Comparison(

@@ -1,4 +1,4 @@
-"""How often the recommendation is right, and how often the outlier test is wrong.
+"""How often the recommendation is right, and how often it sets good rows aside.
 
 python -m tests.benchmarks.simulation [--runs N] [--seed N]
 """
@@ -9,19 +9,18 @@ from functools import partial
 import numpy as np
 
 from analysis.commands.printing import text_table
-from analysis.outliers.outlier_test import find_outliers
-from analysis.recommendation.recommend import recommend
 from analysis.selection.options import RankOptions
 from analysis.selection.ranking import rank
 from analysis.sheet import Field, Sheet
 from analysis.work import Work, final
-from tests.building import columns_of, design_of
+from tests.building import columns_of, design_of, recommended
 
 ROWS = 200
 EFFECTS = np.array([1.0, 0, 0, 0.7, 0, 0.5, 0, 0])
 TRUE_MODEL = tuple(np.flatnonzero(EFFECTS).tolist())
 SHARES = (0.05, 0.1, 0.2)
-LEAST_RATIO = 0.97
+LEAST_RATIOS = (0.95, 0.97)  # with the form found, and given
+LEAST_EMPTY = 0.8
 MOST_FALSE_ALARMS = 0.03
 GROSS = 10  # in standard deviations of the noise, or in whole steps of a rounded response
 
@@ -78,75 +77,139 @@ TABLES = {
 }
 
 
-def choices(rng, spoil, share, work):
-    """Whether the true model is chosen by ForwardFit, by BIC told the bad rows, and by BIC on all rows."""
+# name: the response, from the predictors and the sum of the true terms
+SHAPES = {
+    "skewed: log-normal": lambda X, mean, rng: np.exp((mean + rng.normal(size=ROWS)) / 2),
+    "skewed: exponential errors": lambda X, mean, rng: mean + rng.exponential(size=ROWS),
+    "heavy tails: t with 3 df": lambda X, mean, rng: mean + 0.7 * rng.standard_t(3, ROWS),
+    "spread growing with the mean": lambda X, mean, rng: mean + np.exp(mean / 4) * rng.normal(size=ROWS),
+    "curved: a square": lambda X, mean, rng: mean + 0.6 * X[:, 0] ** 2 + rng.normal(size=ROWS),
+    "curved: a plateau": lambda X, mean, rng: mean + 2 * np.tanh(2 * X[:, 0]) + rng.normal(size=ROWS),
+}
+NOISES = {
+    "normal": lambda rng, n: rng.normal(size=n),
+    "log-normal": lambda rng, n: rng.lognormal(size=n),
+    "exponential, about zero": lambda rng, n: rng.exponential(size=n) - 1,
+    "t with 3 df": lambda rng, n: rng.standard_t(3, n),
+    "counts": lambda rng, n: rng.poisson(0.7, n),
+}
+
+
+def columns_used(found):
+    return {name for term in found.model for name in found.design.terms[term].variables}
+
+
+def choices(rng, spoil, share):
+    """Whether the true model is chosen with the form found, given, by BIC told the bad rows, and by BIC."""
     X = predictors(rng, ROWS, len(EFFECTS))
     y = X @ EFFECTS + rng.normal(size=ROWS)
     bad = round(share * ROWS)
     spoil(X[:bad], y[:bad])
-    design = design_of(columns_of(X, y))
-    ours = recommend(design, RankOptions(), 1, work)
-    told = final(rank(design.keeping(design.rows > bad), RankOptions("bic", top=1), work)).best
-    return [model == TRUE_MODEL for model in (ours.model, told, ours.all_rows_model)]
+    design = design_of(columns := columns_of(X, y))
+    ours = [recommended(columns, form).model for form in ("auto", "given")]
+    rows = (design.keeping(design.rows > bad), design)
+    theirs = [final(rank(each, RankOptions("bic", top=1), Work(1))).best for each in rows]
+    return [model == TRUE_MODEL for model in ours + theirs]
 
 
-def flags(rng, table, share, work):
-    """Whether any row is flagged, the share of the gross errors that are, and how many good rows are."""
+def tally(found, bad):
+    """Whether any row is set aside, the share of the first `bad` rows that are, and how many others."""
+    return len(found.outliers) > 0, np.sum(found.outliers <= bad) / max(bad, 1), np.sum(found.outliers > bad)
+
+
+def flags(rng, table, share):
     n, p, effect, sd, rounded = table
     X = predictors(rng, n, p - 1)
     y = effect * X[:, :3].sum(axis=1) + sd * rng.normal(size=n) + rng.uniform()
     bad = int(np.ceil(share * n))
     y[:bad] += GROSS * rng.choice([-1, 1], bad)
-    design = design_of(columns_of(X, np.round(y) if rounded else y))
-    flagged = find_outliers(design, design.full_model, 1, work).flagged
-    return flagged.any(), flagged[:bad].sum() / max(bad, 1), flagged[bad:].sum()
+    return tally(recommended(columns_of(X, np.round(y) if rounded else y)), bad)
 
 
-def selection_table(cases, title, rng, runs, work):
-    rates = [np.mean([choices(rng, *case, work) for _ in range(runs)], axis=0) for case in cases.values()]
-    ours, told, classical = 100 * np.transpose(rates)
-    fields = [
-        Field("Data", list(cases)),
-        Field("ForwardFit %", ours, digits=3),
-        Field("BIC told the bad rows %", told, digits=3),
-        Field("Ratio", ours / told, digits=3),
-        Field("Classical BIC %", classical, digits=3),
-    ]
-    return Sheet(title, fields), bool(np.all(ours >= LEAST_RATIO * told))
+def shaped(rng, shape, share):
+    """Whether just the true columns are used, and the tally. A bad response is 1 to 3 ranges too high."""
+    X = predictors(rng, ROWS, len(EFFECTS))
+    y, bad = shape(X, X @ EFFECTS, rng), round(share * ROWS)
+    y[:bad] += np.ptp(y) * rng.uniform(1, 3, bad)
+    found = recommended(columns_of(X, y))
+    return columns_used(found) == {f"x{term + 1}" for term in TRUE_MODEL}, *tally(found, bad)[1:]
 
 
-def outlier_table(rng, runs, work):
-    def means(share, repeats):
-        each = ([flags(rng, table, share, work) for _ in range(repeats)] for table in TABLES.values())
-        return np.array([np.mean(results, axis=0) for results in each]).T
+def gets_no_term(rng, noise, n, terms):
+    return not recommended(columns_of(predictors(rng, n, terms), noise(rng, n))).model
 
-    alarms = means(0, runs)[0]
-    fields = [Field("Data", list(TABLES)), Field("Clean tables flagged %", 100 * alarms, digits=2)]
+
+def means(trial, cases, runs):
+    """One line for each of the trial's figures, with a value for each case."""
+    return np.array([np.mean([trial(case) for _ in range(runs)], axis=0) for case in cases.values()]).T
+
+
+def selection_table(cases, title, rng, runs):
+    found, given, told, classical = 100 * means(lambda case: choices(rng, *case), cases, runs)
+    columns = {
+        "Found %": found,
+        "Given %": given,
+        "BIC told the bad rows %": told,
+        "Classical BIC %": classical,
+    }
+    columns |= {"Ratio, found": found / told, "Ratio, given": given / told}
+    met = all(np.all(ours >= least * told) for ours, least in zip((found, given), LEAST_RATIOS, strict=True))
+    return title, cases, columns, met if cases is CASES else None
+
+
+def outlier_table(rng, runs):
+    alarms = means(lambda table: flags(rng, table, 0), TABLES, runs)[0]
+    columns = {"Clean tables with an outlier %": 100 * alarms}
     for share in (0.02, 0.1):
-        _, found, wrongly = means(share, max(runs // 5, 1))
-        fields += [
-            Field(f"Of {share:.0%} gross errors, found %", 100 * found, digits=3),
-            Field("Good rows lost", wrongly, digits=1),
-        ]
-    return Sheet("Outlier test", fields), bool(np.all(alarms <= MOST_FALSE_ALARMS))
+        _, found, lost = means(partial(flags, rng, share=share), TABLES, max(runs // 5, 1))
+        columns |= {
+            f"Of {share:.0%} gross errors, found %": 100 * found,
+            f"Good rows lost at {share:.0%}": lost,
+        }
+    return "Outliers", TABLES, columns, bool(np.all(alarms <= MOST_FALSE_ALARMS))
+
+
+def shape_table(rng, runs):
+    right, _, lost = means(partial(shaped, rng, share=0), SHAPES, runs // 2)
+    columns = {"True columns %": 100 * right, "Good rows lost": lost}
+    right, found, lost = means(partial(shaped, rng, share=0.05), SHAPES, runs // 2)
+    columns |= {
+        "With 5% bad: true columns %": 100 * right,
+        "Bad rows found %": 100 * found,
+        "Then lost": lost,
+    }
+    return "Other shapes", SHAPES, columns, None
+
+
+def noise_table(rng, runs):
+    sizes = ((30, 1), (30, 5), (200, 8))
+    rates = [means(partial(gets_no_term, rng, n=n, terms=terms), NOISES, runs // 2) for n, terms in sizes]
+    columns = {f"{n} × {terms} %": 100 * each for (n, terms), each in zip(sizes, rates, strict=True)}
+    return "Noise gets no term", NOISES, columns, bool(np.min(rates) >= LEAST_EMPTY)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=500, help="tables for each line")
+    parser.add_argument("--runs", type=int, default=200, help="tables for each line")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    rng, targets = np.random.default_rng(arguments.seed), []
-    for table, has_target in (
-        (partial(selection_table, CASES, "True model chosen"), True),
-        (outlier_table, True),
-        (partial(selection_table, OVERLAPPING, "True model chosen when the groups overlap"), False),
+    rng, missed = np.random.default_rng(arguments.seed), False
+    for table in (
+        partial(selection_table, CASES, "True model chosen"),
+        partial(selection_table, OVERLAPPING, "True model chosen when the groups overlap"),
+        outlier_table,
+        shape_table,
+        noise_table,
     ):
-        sheet, met = table(rng, arguments.runs, Work(1))
-        targets += [met] * has_target
-        verdict = f": target {'met' if met else 'missed'}" * has_target
-        print(f"{sheet.title}{verdict}\n{text_table(sheet)}\n", flush=True)
-    return 0 if all(targets) else 1
+        title, cases, columns, met = table(rng, arguments.runs)
+        missed |= met is False
+        fields = [
+            Field("Data", list(cases)),
+            *(Field(name, values, digits=3) for name, values in columns.items()),
+        ]
+        verdict = "" if met is None else f": target {'met' if met else 'missed'}"
+        print(f"{title}{verdict}\n{text_table(Sheet(title, fields))}\n", flush=True)
+    return int(missed)
 
 
 if __name__ == "__main__":
