@@ -11,7 +11,7 @@ from analysis.commands.printing import text_table
 from analysis.fitting import sheets
 from analysis.fitting.equation import equation
 from analysis.fitting.fit import Fit
-from analysis.fitting.inference import SELECTION_CAVEAT, coefficient_tests, term_tests
+from analysis.fitting.inference import coefficient_tests, selection_remark, term_tests
 from analysis.late import late
 from analysis.sheet import Sheet
 
@@ -57,8 +57,7 @@ def _fitted_terms(request: Request) -> Described:
 
     def blocks() -> list[str | Sheet]:
         heading = f"{equation(fit.design, fit.model, fit.coefficients)}\n{sheets.summary(fit)}"
-        caveat = SELECTION_CAVEAT * (bool(fit.model) and fit.scale > 0)
-        return [heading, sheets.coefficient_sheet(fit), sheets.anova_sheet(fit), caveat]
+        return [heading, sheets.coefficient_sheet(fit), sheets.anova_sheet(fit), selection_remark(fit)]
 
     return fit, fields, blocks
 

@@ -7,10 +7,11 @@ from analysis.commands.predicting import add_predict_flag, predicted, rows_to_pr
 from analysis.commands.printing import text_table
 from analysis.errors import InputError
 from analysis.fitting.equation import equation
-from analysis.fitting.inference import coefficient_tests
+from analysis.fitting.inference import coefficient_tests, selection_remark
+from analysis.fitting.sheets import coefficient_sheet
 from analysis.recommendation.result import Recommendation
 from analysis.recommendation.sheets import comparison_line, comparison_sheet, runner_up_sheet
-from analysis.recommendation.verdict import CHOSEN_TERMS_CAVEAT, verdict_on
+from analysis.recommendation.verdict import verdict_on
 from analysis.sheet import Sheet
 
 
@@ -41,6 +42,7 @@ def _fields(recommendation: Recommendation) -> dict[str, Any]:
         "standard_errors": recommendation.fit.standard_errors,
         "lower": tests.lower,
         "upper": tests.upper,
+        "p": tests.p,
         "outliers": recommendation.outliers,
         "responsible": recommendation.responsible,
         "runners_up": list(map(design.texts, recommendation.runners_up)),
@@ -54,17 +56,17 @@ def _text(recommendation: Recommendation, further: list[Sheet]) -> str:
     if recommendation.refusal:
         return recommendation.refusal
     fit = recommendation.fit
-    return "\n\n".join(
-        [
-            str(verdict_on(recommendation)),
-            equation(fit.design, fit.model, fit.coefficients),
-            text_table(comparison_sheet(recommendation)),
-            comparison_line(recommendation),
-            text_table(runner_up_sheet(recommendation)),
-            CHOSEN_TERMS_CAVEAT,
-            *(f"{sheet.title}\n{text_table(sheet)}" for sheet in further),
-        ]
-    )
+    blocks = [
+        str(verdict_on(recommendation)),
+        equation(fit.design, fit.model, fit.coefficients),
+        text_table(coefficient_sheet(fit)),
+        selection_remark(fit),
+        text_table(comparison_sheet(recommendation)) if len(recommendation.outliers) else "",
+        comparison_line(recommendation),
+        text_table(runner_up_sheet(recommendation)),
+        *(f"{sheet.title}\n{text_table(sheet)}" for sheet in further),
+    ]
+    return "\n\n".join(filter(None, blocks))
 
 
 COMMAND = Command(_run, ("model", "ranking"), add_predict_flag, form="auto", shows_answer=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from analysis import __version__
 from analysis.export.findings import Findings
 from analysis.fitting.fit import Fit
+from analysis.fitting.inference import spent_df
 from analysis.fitting.options import SOLVERS
 from analysis.fitting.robust.options import OPTIONS_USED
 from analysis.forward.options import STARTS, ForwardOptions
@@ -170,7 +171,13 @@ def _on_fit(fit: Fit) -> str:
     else:
         method = fit.title.lower() + f" (solver: {SOLVERS[options.solver]})" * (options.solver != "auto")
         method += ", with HC3 standard errors" * (options.errors == "hc3")
-    return f"Coefficients were estimated by {method}; intervals and p-values do not allow for the selection."
+    if not fit.choice:
+        return f"Coefficients were estimated by {method}, with the ordinary intervals and p-values."
+    return (
+        f"Coefficients were estimated by {method}. To allow for the selection, each term's statistic was "
+        "referred to its distribution truncated at the value that it needed to be chosen, and the error "
+        f"variance was given {spent_df(fit):.1f} fewer degrees of freedom."
+    )
 
 
 def settings_sheet(project: Project) -> Sheet:

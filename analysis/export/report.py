@@ -10,7 +10,7 @@ from analysis.export.document import Bullets, Document, Figure, Paragraph, Part,
 from analysis.export.findings import Findings
 from analysis.export.methods_section import methods_paragraph, settings_sheet, works_cited
 from analysis.export.readable import readable_equation
-from analysis.fitting.inference import SELECTION_CAVEAT
+from analysis.fitting.inference import selection_remark
 from analysis.fitting.sheets import coefficient_sheet, summary
 from analysis.forward.sheets import shortlist_sheet
 from analysis.outliers.sheets import outlier_sheet, rule_summary
@@ -167,7 +167,8 @@ def _fits(findings: Findings) -> Iterator[Part]:
         else:
             yield TablePart(f"{name}. {summary(each)}", coefficient_sheet(each))
             yield from _notes(each.notes)
-    yield Paragraph(SELECTION_CAVEAT, "note")
+    if not isinstance(findings.fit, str) and (remark := selection_remark(findings.fit)):
+        yield Paragraph(remark, "note")
 
 
 def _diagnostics(findings: Findings, pictures: Pictures) -> Iterator[Part]:

@@ -13,7 +13,7 @@ from analysis.fitting.covariance import Covariance
 from analysis.fitting.curves import Section, natural_variable, section_along
 from analysis.fitting.diagnostics import Diagnostic
 from analysis.fitting.fit import SECONDS_PER_PRODUCT, Fit, estimate_seconds, fit_model
-from analysis.fitting.inference import SELECTION_CAVEAT
+from analysis.fitting.inference import selection_remark
 from analysis.fitting.new_rows import typed_row, typical_text, variables_of
 from analysis.fitting.options import FitOptions
 from analysis.fitting.prediction import predict
@@ -124,7 +124,7 @@ def rows_table(fit: Fit, outliers: tuple[int, ...] | None, _: Work) -> Sheet:
 
 
 def tables(fit: Fit, _: Work) -> Tables:
-    return Tables(fit, summary(fit), SELECTION_CAVEAT, coefficient_sheet(fit), anova_sheet(fit))
+    return Tables(fit, summary(fit), selection_remark(fit), coefficient_sheet(fit), anova_sheet(fit))
 
 
 def solver_table(

@@ -17,6 +17,7 @@ from analysis.fitting.options import SOLVERS, FitOptions
 from analysis.fitting.robust.options import ROBUST_NAMES
 from analysis.fitting.robust.result import RobustFit
 from analysis.late import late
+from analysis.model.choice import Choice
 from analysis.model.design import Design, Model
 from analysis.model.outcome import Outcome, outcome_of
 from analysis.wording import count, rows_phrase
@@ -51,6 +52,12 @@ class Fit:
     @property
     def names(self) -> list[str]:
         return self.ordinary.names
+
+    @property
+    def choice(self) -> Choice | None:
+        """None unless this is the recommended model, whose tests and intervals allow for its selection."""
+        choice = self.design.choice
+        return choice if choice and choice.model == self.model else None
 
     @property
     def title(self) -> str:

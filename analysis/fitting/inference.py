@@ -1,6 +1,12 @@
-"""Tests and intervals for the coefficients, and the analysis of variance by term."""
+"""Tests and intervals for the coefficients, and the analysis of variance by term.
 
+A recommended term is there because its statistic cleared a hurdle, so it is judged among those that would.
+"""
+
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import fdtrc, stdtr, stdtrit
@@ -9,9 +15,7 @@ from analysis.arrays import Floats, Ints
 from analysis.fitting.fit import Fit
 from analysis.fitting.least_squares import LeastSquares, making_one
 
-SELECTION_CAVEAT = (
-    "If the terms were chosen on these same rows, p-values are too small and intervals too narrow."
-)
+_HALVINGS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,33 +39,102 @@ class TermTest:
     p: float
 
 
+class _Cleared(NamedTuple):
+    positions: frozenset[int]  # among the model's columns
+    margin: float  # by which their χ² is above the hurdle
+
+
+def selection_remark(fit: Fit) -> str:
+    """Whether the tests allow for the selection. Empty where there is nothing to test."""
+    if not fit.model or not fit.scale > 0:
+        return ""
+    if fit.choice:
+        return "Intervals and p-values allow for the terms having been chosen on these same rows."
+    return "If the terms were chosen on these same rows, p-values are too small and intervals too narrow."
+
+
+def spent_df(fit: Fit) -> float:
+    """By the search for the model, beyond its coefficients."""
+    return min(fit.choice.spent_df, fit.residual_df / 2) if fit.choice else 0.0
+
+
 def t_multiplier(fit: Fit, tails: float = np.inf) -> float:
     """An interval reaches this many standard errors to either side. `tails` are a single row's."""
     if fit.residual_df <= 0:
         return np.nan
-    return float(-stdtrit(fit.residual_df / (1 + fit.residual_df / tails), (1 - fit.options.level) / 2))
+    df, factor = _error_estimate(fit)
+    return float(-stdtrit(df / (1 + df / tails), (1 - fit.options.level) / 2) * factor)
 
 
 def coefficient_tests(fit: Fit) -> CoefficientTests:
     errors = fit.standard_errors
     t = fit.coefficients / np.where(errors > 0, errors, np.nan)
-    reach = t_multiplier(fit) * errors
-    p = 2 * stdtr(fit.residual_df, -np.abs(t))
-    return CoefficientTests(t, p, fit.coefficients - reach, fit.coefficients + reach, _vif(fit.ordinary))
+    (df, factor), reach = _error_estimate(fit), t_multiplier(fit) * errors
+    lower, upper = fit.coefficients - reach, fit.coefficients + reach
+    hurdles = _hurdles(fit)
+    needed = np.sqrt([_needed(hurdles, np.array([j]), t[j] ** 2) for j in range(len(t))]) / factor
+    sizes = np.abs(t) / factor
+    p = _given(stdtr(df, -sizes), stdtr(df, -needed))
+    if (chosen := needed > 0).any():
+        # Only the end nearer to zero moves. The other would move inwards, even past the estimate.
+        least = _least_mean(sizes, needed, df, (1 - fit.options.level) / 2) * factor * errors
+        lower, upper = np.where(chosen & (t > 0), least, lower), np.where(chosen & (t < 0), -least, upper)
+    return CoefficientTests(t, p, lower, upper, _vif(fit.ordinary))
 
 
 def term_tests(fit: Fit) -> list[TermTest]:
     """One for each term, and a last one for all of them together."""
-    ordinary, design = fit.ordinary, fit.design
-    columns = design.columns_of(fit.model)
-    tests = []
-    for term in (design.terms[index] for index in fit.model):
-        positions = np.searchsorted(columns, np.array(term.columns))
-        tests.append(_test(fit, term.text, positions[ordinary.solution.independent[positions]]))
+    ordinary, hurdles = fit.ordinary, _hurdles(fit)
+    tests = [_test(fit, fit.design.terms[term].text, hurdles, _positions(fit, [term])) for term in fit.model]
     if len(predictors := _predictors(ordinary)):
-        together = _test(fit, "All terms", *_beyond_a_constant(ordinary, predictors))
+        together = _test(fit, "All terms", hurdles, *_beyond_a_constant(ordinary, predictors))
         tests.append(replace(together, sequential=together.adjusted))
     return tests
+
+
+def _error_estimate(fit: Fit) -> tuple[float, float]:
+    """Its degrees of freedom, and the factor by which the search has made the standard errors too small."""
+    df = fit.residual_df - spent_df(fit)
+    return df, math.sqrt(fit.residual_df / df) if df > 0 else 1.0
+
+
+def _positions(fit: Fit, terms: Iterable[int]) -> Ints:
+    """Among the model's columns, of those of these terms that are not aliased."""
+    design = fit.design
+    columns = [column for term in sorted(terms) for column in design.terms[term].columns]
+    positions = np.searchsorted(design.columns_of(fit.model), columns)
+    return positions[fit.ordinary.solution.independent[positions]]
+
+
+def _hurdles(fit: Fit) -> list[_Cleared]:
+    cleared = []
+    for terms, height in fit.choice.hurdles if fit.choice else ():
+        if len(positions := _positions(fit, terms)):
+            reached = _quadratic_form(fit.coefficients[positions], fit.covariance_root[:, positions])
+            cleared.append(_Cleared(frozenset(positions.tolist()), reached - height))
+    return cleared
+
+
+def _needed(hurdles: list[_Cleared], positions: Ints, reached: float) -> float:
+    """The χ² that these columns needed. What the other columns add to a hurdle is independent of it."""
+    own = set(positions.tolist())
+    margins = [each.margin for each in hurdles if each.positions >= own and math.isfinite(each.margin)]
+    return max(reached - max(min(margins), 0.0), 0.0) if margins and math.isfinite(reached) else 0.0
+
+
+def _given(beyond: Floats | float, beyond_hurdle: Floats | float) -> Floats:
+    """A p-value, from two tails. Both may underflow."""
+    return np.asarray(np.minimum(beyond / np.maximum(beyond_hurdle, np.finfo(float).tiny), 1.0))
+
+
+def _least_mean(sizes: Floats, needed: Floats, df: float, chance: float) -> Floats:
+    """The μ at which μ + t exceeds each size with this chance, given that it lies outside ±`needed`."""
+    low, high = np.full(len(sizes), 2 * stdtrit(df, chance) - 1), sizes
+    for _ in range(_HALVINGS):
+        mean = (low + high) / 2
+        is_low = stdtr(df, mean - sizes) < chance * (stdtr(df, mean - needed) + stdtr(df, -mean - needed))
+        low, high = np.where(is_low, mean, low), np.where(is_low, high, mean)
+    return low
 
 
 def _beyond_a_constant(fit: LeastSquares, predictors: Ints) -> tuple[Ints, Floats | None]:
@@ -75,7 +148,9 @@ def _beyond_a_constant(fit: LeastSquares, predictors: Ints) -> tuple[Ints, Float
     return predictors, np.delete(contrasts, pivot, axis=1)
 
 
-def _test(fit: Fit, name: str, positions: Ints, contrasts: Floats | None = None) -> TermTest:
+def _test(
+    fit: Fit, name: str, hurdles: list[_Cleared], positions: Ints, contrasts: Floats | None = None
+) -> TermTest:
     def tested(values: Floats) -> Floats:
         return values[..., positions] if contrasts is None else values[..., positions] @ contrasts
 
@@ -86,7 +161,9 @@ def _test(fit: Fit, name: str, positions: Ints, contrasts: Floats | None = None)
     f = _quadratic_form(tested(coefficients), tested(fit.covariance_root)) / df
     adjusted = _quadratic_form(tested(solution.coefficients), tested(solution.root))
     sums = (np.nan, np.nan) if fit.robust else (float(solution.effects[positions].sum()), adjusted)
-    return TermTest(name, df, *sums, f, float(fdtrc(df, fit.residual_df, f)))
+    (left, factor), needed = _error_estimate(fit), _needed(hurdles, positions, f * df) / df
+    p = _given(fdtrc(df, left, f / factor**2), fdtrc(df, left, needed / factor**2))
+    return TermTest(name, df, *sums, f, float(p))
 
 
 def _quadratic_form(coefficients: Floats, root: Floats) -> float:

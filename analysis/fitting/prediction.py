@@ -8,7 +8,7 @@ from analysis.arrays import Floats, Mask
 from analysis.data.table import Column, Table
 from analysis.fitting.aliasing import estimable
 from analysis.fitting.fit import Fit
-from analysis.fitting.inference import t_multiplier
+from analysis.fitting.inference import spent_df, t_multiplier
 from analysis.fitting.new_rows import matched, table_of, variables_of
 from analysis.model.design import Design
 from analysis.model.error_law import ErrorLaw
@@ -55,6 +55,9 @@ def estimates_at(fit: Fit, rows: Table) -> Estimates:
     variances = _variances(fit.design, rows)
     noise = law.spread_at(sums, rows) * np.sqrt(_typical_variance(fit) if variances is None else variances)
 
+    # The search has fitted noise too, which no coefficient's standard error shows.
+    doubt = np.hypot(errors, fit.scale * noise * np.sqrt(spent_df(fit) / fit.design.n))
+
     def within(reach: Floats) -> tuple[Floats, Floats]:
         return outcome.interval(sums - reach, sums + reach)
 
@@ -71,8 +74,8 @@ def estimates_at(fit: Fit, rows: Table) -> Estimates:
         values,
         means,
         slopes * errors,
-        within(t_multiplier(fit) * errors),
-        within(t_multiplier(fit, law.tails) * np.hypot(errors, fit.scale * noise)),
+        within(t_multiplier(fit) * doubt),
+        within(t_multiplier(fit, law.tails) * np.hypot(doubt, fit.scale * noise)),
     )
 
 

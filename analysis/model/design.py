@@ -13,6 +13,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.data.table import Table
+from analysis.model.choice import Choice
 from analysis.model.error_law import ErrorLaw
 from analysis.model.evaluation import ALL_ROWS, Coding, evaluate, evaluate_columns
 from analysis.model.expression import Node, columns_in, walk
@@ -76,9 +77,10 @@ class Design:
     rows: Ints  # (n,) the table's row numbers, ascending
     notes: tuple[str, ...] = ()
     weighting: Weighting | None = None
-    # Both are set by the recommendation, whose law is then part of `weights`.
+    # These are set by the recommendation, whose law is then part of `weights`.
     errors: ErrorLaw | None = None
     found: frozenset[str] = frozenset()  # the terms, and perhaps the response, that no user has typed
+    choice: Choice | None = None
 
     @property
     def n(self) -> int:

@@ -20,6 +20,7 @@ from analysis.recommendation.doubts import doubts_on, refusal_of
 from analysis.recommendation.finishing import Finished, finished, ranked, rescored, with_gross
 from analysis.recommendation.form_search import FormSearch
 from analysis.recommendation.gaps import costly_terms, with_gaps_filled
+from analysis.recommendation.hurdles import ByCriterion, ByScore, choice_of
 from analysis.recommendation.result import CLEARLY, SCORE, Form, Placed, Recommendation
 from analysis.recommendation.sample import Sample, thinned
 from analysis.selection.options import CRITERIA, RankOptions
@@ -121,7 +122,10 @@ def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:
         best_models = tuple(
             map(Placed, map(ranking.model, range(len(ranking))), ranking.differences.tolist())
         )
-    fit = all_rows_fit = _fit(kept, best_models[0].model, work)
+    model, power = best_models[0].model, done.explanation.response.power
+    price = ByScore(kept, done.scorer.candidates, power) if by_score else ByCriterion(kept, ranking.criterion)
+    design = replace(design, choice=choice_of(kept, model, price, int(gross.sum())))
+    fit = all_rows_fit = _fit(design.keeping(~gross) if gross.any() else design, model, work)
     if gross.any():
         # The default criterion depends on the number of rows, and only the rows may differ.
         again = replace(comparing, criterion=ranking.criterion, top=1)

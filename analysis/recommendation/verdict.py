@@ -13,7 +13,6 @@ from analysis.recommendation.result import SCORE, Form, Recommendation
 from analysis.selection.options import CRITERIA
 from analysis.wording import count, listing, number, rows_phrase
 
-CHOSEN_TERMS_CAVEAT = "The terms were chosen on the same rows, so standard errors and p-values are too small."
 _NAMED_TERMS = 8
 _NAMED_FOUND_TERMS = 4  # with more, the verdict names their columns
 _NAMED_CHANGES = 3

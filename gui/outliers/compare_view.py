@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QComboBox, QHBoxLayout
 
 from analysis.late import late
-from analysis.recommendation.verdict import CHOSEN_TERMS_CAVEAT
 from gui.session import Session
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import Label, described
@@ -39,7 +38,6 @@ class CompareView(View):
             self.summary.setText("")
             return
         sheets = late.recommendation.sheets
-        self.hint.setText(CHOSEN_TERMS_CAVEAT)
         self.fits.show_sheet(sheets.comparison_sheet(found))
         self.fits.setMaximumWidth(self.fits.horizontalHeader().length() + _SCROLL_BAR)
         self.summary.setText(sheets.comparison_line(found))

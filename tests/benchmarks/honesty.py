@@ -1,0 +1,143 @@
+"""Whether intervals hold after the selection, and under serial dependence.
+
+python -m tests.benchmarks.honesty [--runs N] [--seed N]
+"""
+
+import argparse
+from typing import NamedTuple
+
+import numpy as np
+from scipy.signal import lfilter
+from scipy.stats import t as student
+
+from analysis.commands.printing import text_table
+from analysis.fitting.inference import coefficient_tests
+from analysis.recommendation.recommend import recommend
+from analysis.selection.options import RankOptions
+from analysis.sheet import Field, Sheet
+from analysis.work import Work, final
+from tests.benchmarks.simulation import predictors
+from tests.building import columns_of, project_of
+
+ROWS = 100
+EFFECTS = np.array([1.0, 0, 0.25, 0, 0.8, 0, 0.2, 0, 0.15, 0])
+STRONG = 0.5
+STEPS = 120
+
+
+class Held(NamedTuple):
+    strong: bool
+    covers: bool
+    ordinary_covers: bool
+    width: float  # over the ordinary one
+
+
+def recommended(columns, form="auto"):
+    project = project_of(columns, form=form)
+    return final(recommend(project.table, project.model, RankOptions(), Work(1)))
+
+
+def chosen_intervals(rng, form, curved=False):
+    """The target is the coefficient in the projection of the true mean on the chosen terms."""
+    X = predictors(rng, ROWS, len(EFFECTS))
+    mean = X @ EFFECTS + curved * 0.5 * X[:, 4] ** 2
+    y = mean + rng.normal(size=ROWS)
+    if curved:
+        X[:, 0], y, mean = np.exp(X[:, 0]), np.exp(y / 2), mean / 2
+    fit = recommended(columns_of(X, y), form).fit
+    design, tests = fit.design, coefficient_tests(fit)
+    if curved != design.response.startswith("log") or design.response.startswith(("sqrt", "1/")):
+        return None  # the mean on another scale is not known
+    whiten = fit.ordinary.whitened
+    target = np.linalg.lstsq(whiten(fit.ordinary.X), whiten(mean[design.rows - 1]))[0]
+    reach = student.ppf(0.975, fit.residual_df) * fit.standard_errors
+    strong = {f"x{j + 1}" for j in np.flatnonzero(EFFECTS > STRONG)}
+    return [
+        Held(
+            strong.issuperset(design.terms[term].variables),
+            tests.lower[j] <= target[j] <= tests.upper[j],
+            abs(fit.coefficients[j] - target[j]) <= reach[j],
+            (tests.upper[j] - tests.lower[j]) / (2 * reach[j]),
+        )
+        for j, term in enumerate(fit.model, 1)
+    ]
+
+
+def coverage(runs, seed, form, curved=False):
+    rng = np.random.default_rng(seed)
+    tables = [chosen_intervals(rng, form, curved) for _ in range(runs)]
+    strong, covers, ordinary, width = np.array([each for table in tables for each in table or ()]).T
+    return {
+        "All terms": covers.mean(),
+        "Not strong": covers[strong == 0].mean(),
+        "Ordinary: all": ordinary.mean(),
+        "Ordinary: not strong": ordinary[strong == 0].mean(),
+        "Width, strong": width[strong == 1].mean(),
+        "Other scale": tables.count(None) / runs,
+    }
+
+
+def autoregression(rng, correlation, steps=STEPS):
+    shocks = rng.normal(size=steps)
+    shocks[0] /= np.sqrt(1 - correlation**2) or 1.0
+    return lfilter([1.0], [1.0, -correlation], shocks)
+
+
+def walks_without_a_term(runs, seed, clock=False):
+    rng = np.random.default_rng(seed)
+    year = {"year": 1900 + np.arange(STEPS)} if clock else {}
+    tables = (year | {name: 50 + autoregression(rng, 1.0) for name in "xy"} for _ in range(runs))
+    return np.mean([not recommended(table).model for table in tables])
+
+
+def effect_under_autoregression(runs, seed, correlation=0.8, effect=0.5):
+    """How often it is found, and how often its interval then holds it. Two more columns are idle."""
+    rng, held = np.random.default_rng(seed), []
+    for _ in range(runs):
+        X = np.column_stack([autoregression(rng, correlation) for _ in range(3)])
+        fit = recommended(columns_of(X, effect * X[:, 0] + autoregression(rng, correlation))).fit
+        if "x1" in fit.names:
+            tests, j = coefficient_tests(fit), fit.names.index("x1")
+            held.append(tests.lower[j] <= effect <= tests.upper[j])
+    return len(held) / runs, np.mean(held)
+
+
+def false_alarms(runs, seed, order):
+    """Independent rows, with a wiggle that no shape quite follows."""
+    rng, alarms = np.random.default_rng(seed), 0
+    for _ in range(runs):
+        X = predictors(rng, STEPS, 3)
+        y = X[:, 0] + np.sin(4 * X[:, 0]) + 0.5 * X[:, 1] + 0.5 * rng.normal(size=STEPS)
+        rows = np.argsort({"response": y, "column": X[:, 0], "none": np.arange(STEPS)}[order])
+        alarms += recommended(columns_of(X[rows], y[rows])).errors.serial is not None
+    return alarms / runs
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=400)
+    parser.add_argument("--seed", type=int, default=2)
+    runs, seed = vars(parser.parse_args()).values()
+    cases = {"Given form": ("given",), "Found form": ("auto",), "Found form, curved": ("auto", True)}
+    lines = [coverage(runs, seed, *case) for case in cases.values()]
+    fields = [Field(name, [line[name] for line in lines], digits=3) for name in lines[0]]
+    print(text_table(Sheet("", [Field("95% intervals of chosen terms", list(cases)), *fields])), flush=True)
+    found, held = effect_under_autoregression(runs, seed)
+    shares = {
+        "Two random walks get no term": walks_without_a_term(runs, seed),
+        "The same, with the year as a candidate": walks_without_a_term(runs, seed, clock=True),
+        "An effect under AR(1) errors is found": found,
+        "Its interval holds it": held,
+    }
+    for order in ("none", "response", "column"):
+        shares[f"False alarms, sorted by {order}"] = false_alarms(runs, seed, order)
+    print()
+    print(
+        text_table(
+            Sheet("", [Field("Rows in order", list(shares)), Field("Share", [*shares.values()], "", 3)])
+        )
+    )
+
+
+if __name__ == "__main__":
+    main()
