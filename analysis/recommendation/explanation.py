@@ -12,9 +12,9 @@ from analysis.kernels.form.descent import descend
 from analysis.kernels.form.errors import BY_MEAN, State, fit_errors
 from analysis.recommendation.candidates import Candidates, Members
 from analysis.recommendation.prices import (
-    SCALE_AND_SPREAD,
     choice_price,
     law_price,
+    overshoot_price,
     parameter_price,
     trimming_price,
 )
@@ -110,7 +110,11 @@ class Scorer:
         self.work.check()
         aside = int(state.gross.sum())
         price += self._price(law) + self.candidates.price(members, rank, n - aside, response.power)
-        price += SCALE_AND_SPREAD * (law.by_mean and response.power != 1) + trimming_price(aside, rank, n)
+        price += trimming_price(aside, rank, n)
+        if law.by_mean and response.power != 1:
+            price += overshoot_price(
+                n, state.spread[state.fitted.argmax()] < state.spread[state.fitted.argmin()]
+            )
         # Predicting each row from the others has already cost up to 2 for each coefficient.
         score = deviance + float(response.jacobian.sum()) + price - 2 * rank * (1 - 2 / (law.tails + 1))
         return Explanation(

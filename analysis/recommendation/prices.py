@@ -19,7 +19,6 @@ OTHER_SHAPES = {"category": 2.0, "square": 2.0, "cube": 4.0, "bend": 6.0, "produ
 WORTH = (
     0.005  # for each row: a bend or a product must take this share off the variance, however long the table
 )
-SCALE_AND_SPREAD = 3.0  # a spread that changes on a scale that was found suggests the wrong scale
 
 _SCALES = {1.0: 0.0, 0.0: 3.0, 0.5: 6.0, -1.0: 12.0}  # by power
 _LEAST_COEFFICIENT = 3.0
@@ -36,6 +35,11 @@ def scale_price(power: float, n: int, decades: float) -> float:
     """
     price = _SCALES[power] * (1 + 30 / n + 0.002 * n * (1 + (power < 0)))
     return price / max(decades, 1.0) if power == 0 else price
+
+
+def overshoot_price(n: int, shrinks: bool) -> float:
+    """Of a spread that changes on a scale that was found. If it shrinks, the scale has gone too far."""
+    return 3 + 0.04 * n * shrinks
 
 
 def parameter_price(n: int) -> float:

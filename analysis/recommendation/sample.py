@@ -91,13 +91,13 @@ class Response:
 
 
 def response_of(sample: Sample, power: float) -> Response:
-    y, half = sample.y, sample.step / 2
+    y = sample.y
     if power == 1:
         z, slopes = y, np.ones(sample.n)
     else:
         z = np.log(y) if power == 0 else y**power
-        # The root is infinitely steep at zero, so a zero stands for all that rounds to it.
-        above = np.where(y > 0, y, (half or y[y > 0].min() / 2) / 4)
+        # The root is infinitely steep at zero, so the zeros are taken to reach as far as that many others do.
+        above = np.where(y > 0, y, np.quantile(y[y > 0], min(np.mean(y == 0), 0.5)) / 4)
         slopes = (abs(power) or 1.0) * above ** (power - 1)
     middle = float(np.median(z))
     distances = np.abs(z - middle)
