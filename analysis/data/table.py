@@ -56,7 +56,7 @@ class Column:
 
     def cell_text(self, index: int) -> str:
         cell = self.cell(index)
-        return f"{cell:.15g}" if isinstance(cell, float) else cell or ""
+        return f"{cell + 0.0:.15g}" if isinstance(cell, float) else cell or ""
 
 
 @dataclass(frozen=True, eq=False)

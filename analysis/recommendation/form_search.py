@@ -16,6 +16,7 @@ from analysis.recommendation.long_tail import beyond_any_tail
 from analysis.recommendation.result import AS_GOOD, CLEARLY, Form
 from analysis.recommendation.robust_starts import robust_weights, straightened, with_levels_settled
 from analysis.recommendation.sample import Response, Sample, response_of
+from analysis.recommendation.scale_check import misses_far_more
 from analysis.recommendation.shifted_group import shifted_group
 from analysis.work import Work
 
@@ -111,6 +112,9 @@ class FormSearch:
                 yield self._keep(begun(scorer, response_of(sample, power), sample.precision))
         for first in self._within(_BEHIND + _BEHIND_PER_ROW * sample.n):
             yield self._keep(improved(scorer, first))
+        while any(misses_far_more(self.best, each, sample.y) for each in self._found):
+            self._found = [each for each in self._found if each.response.power > self.best.response.power]
+            yield self._keep(improved(scorer, lowest(self._found)))
 
     def _keep(self, found: Explanation) -> Form:
         self._found.append(found)

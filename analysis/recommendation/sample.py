@@ -13,6 +13,7 @@ from analysis.recommendation.prices import gross_prices, scale_price
 
 _TIED_SHARE = 0.25  # of the rows; with fewer repeats the response shows no recording step
 _SCORE_STEPS = 4.5
+_WIDEST_RANGE = 1e30  # beyond that, the slopes of a logarithm or a reciprocal overflow
 _ATOM = 1 / 3  # of the rows
 _FALSE_ROWS = 0.02  # normal errors, in a whole table, that may lie as far out as a gross row
 _NEAREST_GROSS = 3.3  # standard deviations
@@ -74,8 +75,10 @@ class Sample:
         return levels_of_term(self.design, term, self.positions)
 
     def allows(self, power: float) -> bool:
-        least = self.design.y.min()
-        return bool(power == 1 or (self.y.max() > least and (least > 0 or (least == 0 and power > 0))))
+        least, most = self.design.y.min(), self.y.max()
+        if power == 1 or not most > least >= 0:
+            return power == 1
+        return bool(power > 0 or least > most / _WIDEST_RANGE)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,8 @@ _LEAST_SHARE = 0.04
 _KNOTS = 10
 _KNOTS_IN_ALL = 60  # shared out when the variables are few
 _MOST_CODES = 12
+_LARGEST = 1e45  # its cube can still be squared
+_LARGEST_CODE = 1e9
 _LEAST_IN_LEVEL = 3
 _POWERS = {"square": (2, 4), "cube": (3, 10)}  # the exponent, and the different values that it needs
 _MEASURED = 8  # different values; a column with fewer holds codes or doses
@@ -52,11 +54,11 @@ def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tu
     term = sample.design.terms[variable]
     own, all_rows = sample.X[term.first_column], sample.design.X[:, term.first_column]
     values, counts = np.unique(own, return_counts=True)
-    if len(values) < 3:
+    if len(values) < 3 or not 1 / _LARGEST < np.abs(values).max() < _LARGEST:
         return []
     found: list[tuple[Shape, Floats]] = []
     unit, choice, least = float(np.abs(values).max()), choice_price(rivals), all_rows.min()
-    x = own / unit  # so that no power overflows
+    x = own / unit
     bases = {False: (variable, x)}
     if least > 0:
         bases[True] = (first, np.log(x))
@@ -109,7 +111,8 @@ def rows_needed(n: float) -> float:
 
 
 def _are_codes(values: Floats, counts: Ints) -> bool:
-    return len(values) <= _MOST_CODES and counts.min() >= _LEAST_IN_LEVEL and not np.any(values % 1)
+    are_whole = not np.any(values % 1) and np.abs(values).max() < _LARGEST_CODE
+    return bool(are_whole and len(values) <= _MOST_CODES and counts.min() >= _LEAST_IN_LEVEL)
 
 
 def _knots(values: Floats, counts: Ints, most: int) -> Iterator[float]:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from tests.building import write_csv
@@ -46,3 +47,21 @@ def test_too_few_rows_are_an_answer_and_no_error(cli, tmp_path):
     assert (found["outliers"], found["signal"], found["mdr"]) == ([], None, [])
     assert "too few rows" in cli.text("outliers", path)
     assert "too few rows" in cli.text("recommend", path)
+
+
+def test_a_data_file_gets_its_form_found_and_predictions_in_its_own_units(cli, tmp_path):
+    x = np.linspace(1, 30, 50)
+    y = 2 * x**1.5 * np.exp(0.1 * np.random.default_rng(1).normal(size=50))
+    y[20] *= 10
+    path, new = (
+        write_csv(tmp_path / "d.csv", {"x": x, "y": y}),
+        write_csv(tmp_path / "new.csv", {"x": [4, 16]}),
+    )
+    found = cli("recommend", path, "--predict", new)
+    assert found["outliers"] == cli("outliers", path)["outliers"] == [21]
+    assert found["predictions"]["values"] == pytest.approx([16, 128], rel=0.05)
+    assert found["predictions"] == cli("fit", path, "--form", "auto", "--predict", new)["predictions"]
+    assert cli("rank", path, "--form", "auto")["best"]["terms"] == found["terms"]
+    for flags in (["--form", "given"], ["--term", "x"]):
+        given = cli("recommend", path, *flags)
+        assert (given["response"], given["terms"], given["outliers"]) == ("y", ["x"], [21])

@@ -151,3 +151,17 @@ def test_a_level_of_one_or_two_rows_is_said_to_be_beyond_testing():
     pair = recommended(table(y, g=["u"] * (N - 2) + ["w"] * 2))
     assert "rows 299 and 300 have g = w, so the data cannot say which" in verdict(pair)
     assert form_of(pair) == ("y", "a")
+
+
+def test_a_logarithm_that_misses_the_large_values_by_far_gives_way():
+    x = np.linspace(0, 1, 60)
+    y = np.maximum(600 * x * (1 + 0.1 * NOISE[:60]), 1) * np.where(x < 0.2, np.exp(NOISE[60:120]), 1)
+    found = recommended({"x": x, "y": y})
+    misses = y - predict(found.fit, table_of({"x": x})).estimates.values
+    assert np.sqrt(np.mean(misses**2)) < 1.15 * np.std(y - np.polyval(np.polyfit(x, y, 1), x))
+
+
+def test_an_empty_last_column_is_named_as_the_reason_for_the_response(cli, tmp_path):
+    path = tmp_path / "empty.csv"
+    path.write_text("a,b,y\n" + "".join(f"{a:.2f},{a + e:.2f},\n" for a, e in zip(A, NOISE, strict=True)))
+    assert "The last column, “y”, is empty, so “b” became the response." in cli("recommend", path)["notes"]
