@@ -23,6 +23,7 @@ class Late:
 
 
 if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named here
+    import analysis.commands.fit_curve
     import analysis.commands.repeating
     import analysis.commands.runner
     import analysis.curves.calibration
@@ -31,6 +32,7 @@ if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named h
     import analysis.curves.forward
     import analysis.curves.groups
     import analysis.curves.setup
+    import analysis.curves.sheets
     import analysis.data.cell
     import analysis.data.delimited
     import analysis.data.matlab

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
+from analysis.curves.options import CurveOptions
 from analysis.data.table import Table
 from analysis.fitting.options import FitOptions
 from analysis.late import late
@@ -19,7 +20,7 @@ from analysis.model.design import Design, Model, ModelTexts
 from analysis.model.preparation import prepare
 from analysis.model.spec import ModelSpec
 from analysis.project.project import Project
-from analysis.recommendation.result import SCORE, Recommendation
+from analysis.recommendation.result import SCORE, FoundCurve, Recommendation
 from analysis.selection.options import RankOptions
 from analysis.step import Pending, Result, Results, Step
 from analysis.work import Work
@@ -157,16 +158,24 @@ class Study:
         return tuple(found.outliers.tolist()) if found else None
 
     def fitting(self, model: Model | None = None) -> Step[Fit]:
+        """The recommended curve's own fit, if the model is that curve's terms."""
+        model, found = self.model if model is None else model, self.recommendation
+        if found and found.curve and model == found.model:
+            return cast("Step[Fit]", self._fitting_found(found.curve))
+        return self._fitting_terms(model)
+
+    def _fitting_terms(self, model: Model) -> Step[Fit]:
         design, options = self.design, self.project.fit
-        model = self.model if model is None else model
         inputs = (design, self.left_out, model, options, self.project.seed)
         seconds = partial(late.fitting.fit.estimate_seconds, design, model, options)
         return Step("Fitting the model", _fit, inputs, seconds)
 
     def picturing(self, along: str | None = None) -> Step[Picture]:
         """The fit over all the rows, with and without the outliers, and the other selected models."""
-        fit, others = self.get(self.on_all_rows.fitting()), tuple(self.selected_models[1:MOST_COMPARED])
-        kept = replace(self, without_outliers=True).fitting() if self.avoidable_outliers else None
+        others = tuple(self.selected_models[1:MOST_COMPARED])
+        fitting = Study._fitting_terms if others else type(self).fitting  # compared models share one design
+        fit = self.get(fitting(self.on_all_rows, self.model))
+        kept = fitting(replace(self, without_outliers=True), self.model) if self.avoidable_outliers else None
         inputs = (fit, kept, bool(self.left_out), others, along, self.project.seed)
         seconds = partial(late.fitting.displays.picture_seconds, fit, others)
         return Step("Drawing the fit", late.fitting.displays.picture, inputs, seconds)
@@ -177,19 +186,45 @@ class Study:
         seconds = partial(module.solver_seconds, design, model)
         return Step("Comparing the solvers", module.solver_table, inputs, seconds)
 
-    # The user's curve
+    # The user's curve, or else the recommended one
+
+    @property
+    def found_curve(self) -> FoundCurve | None:
+        """The recommended curve, if it is the model on show."""
+        found = self.recommendation
+        return found.curve if found and self.model == found.model else None
+
+    @property
+    def curve(self) -> CurveOptions:
+        """What the steps below are of. It is not `chosen` if there is no curve."""
+        own, found = self.project.curve, self._curve_by_default
+        return replace(found.options, readings=own.readings) if found else own
+
+    @property
+    def _curve_by_default(self) -> FoundCurve | None:
+        found = None if self.project.curve.chosen else self.recommendation
+        return found.curve if found else None
+
+    def _fitting_found(self, curve: FoundCurve) -> Step[CurveFit]:
+        inputs = (curve.fit if self.left_out else curve.all_rows_fit, self.project.fit, self.project.seed)
+        seconds = partial(late.curves.fit.estimate_seconds, inputs[0].setup, self.project.fit)
+        return Step("Fitting the curve", late.curves.fit.fit_again, inputs, seconds)
 
     def setting_up_curve(self) -> Step[Setup]:
+        if found := self._curve_by_default:
+            return Step("Reading the curve", _setup_of, (found.fit if self.left_out else found.all_rows_fit,))
         inputs = (self.table, replace(self.project.model, terms=()), replace(self.project.curve, readings=()))
         return Step("Reading the curve", late.curves.setup.set_up, inputs)
 
     def fitting_curve(self) -> Step[CurveFit]:
+        if found := self._curve_by_default:
+            return self._fitting_found(found)
         setup, options, module = self.get(self.setting_up_curve()), self.project.fit, late.curves.fit
         seconds = partial(module.estimate_seconds, setup, options)
         return Step("Fitting the curve", module.fit_curve, (setup, options, self.project.seed), seconds)
 
     def following_curve(self) -> Step[CurveSearch]:
-        fit, module = self.get(self.fitting_curve()), late.curves.forward
+        fit, module = self.get(self.on_all_rows.fitting_curve()), late.curves.forward
         seconds = partial(module.estimate_seconds, fit)
         return Step("Following the curve", module.follow_curve, (fit, self.project.seed), seconds)
 
@@ -265,7 +300,13 @@ class CurveStudy(Study):
         return cast("Step[Fit]", self.fitting_curve())
 
     def outliers_in(self, fit: Fit) -> tuple[int, ...] | None:
+        if self._curve_by_default:
+            return super().outliers_in(fit)
         return tuple(fit.robust.outliers.tolist()) if fit.robust else None
+
+
+def _setup_of(fit: CurveFit, _: Work) -> Setup:
+    return fit.setup
 
 
 def _rank(

@@ -3,13 +3,20 @@
 import argparse
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from analysis.data.table import Table
 from analysis.model.design import Design
 from analysis.project.project import Project
+from analysis.sheet import Sheet
 from analysis.study import Study
 from analysis.work import Work
+
+if TYPE_CHECKING:
+    from analysis.fitting.fit import Fit
+
+# A fit, the fields that are its kind's own, and the blocks of its text.
+Described = tuple["Fit", dict[str, Any], Callable[[], list[str | Sheet]]]
 
 
 @dataclass(frozen=True)
@@ -28,12 +35,13 @@ class Request:
 
     @property
     def fits_curve(self) -> bool:
-        """The command takes a curve, the project has one, and no terms were asked for instead."""
-        return hasattr(self.arguments, "--formula") and self.project.curve.chosen and not self.arguments.term
+        """The command takes a curve, one is given or found, and no terms were asked for instead."""
+        return hasattr(self.arguments, "--formula") and not self.arguments.term and self.study.curve.chosen
 
     @property
     def design(self) -> Design:
-        return self.study.get(self.study.setting_up_curve()).design if self.fits_curve else self.study.design
+        is_own = self.fits_curve and self.project.curve.chosen
+        return self.study.get(self.study.setting_up_curve()).design if is_own else self.study.design
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from analysis.commands.command import Command, Output, Request
-from analysis.commands.fit_curve import Described, check_curve_flags, fitted_curve
+from analysis.commands.command import Command, Described, Output, Request
 from analysis.commands.predicting import add_predict_flag, predicted, rows_to_predict
 from analysis.commands.printing import text_table
+from analysis.curves.options import CurveOptions
+from analysis.errors import InputError
 from analysis.fitting import sheets
-from analysis.fitting.equation import equation
 from analysis.fitting.fit import Fit
 from analysis.fitting.inference import coefficient_tests, selection_remark, term_tests
 from analysis.late import late
@@ -30,8 +30,10 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _run(request: Request) -> Output:
     arguments, work, new_rows = request.arguments, request.work, rows_to_predict(request)
-    check_curve_flags(request)
-    fit, fields, blocks = fitted_curve(request) if request.fits_curve else _fitted_terms(request)
+    _check_curve_flags(request)
+    fit, fields, blocks = (late.commands.fit_curve.fitted_curve if request.fits_curve else _fitted_terms)(
+        request
+    )
     fields, notes = _fields(fit) | fields, list(fit.notes)
     further: list[Sheet] = []
     if arguments.compare_solvers:
@@ -50,13 +52,31 @@ def _run(request: Request) -> Output:
     return Output(lambda: fields, lambda: "\n\n".join(filter(None, map(_text, [*blocks(), *further]))), notes)
 
 
+def _check_curve_flags(request: Request) -> None:
+    """A flag that would be ignored is refused."""
+    flags = [option.flag for option in CurveOptions.options().values()]
+    given = [str(flag) for flag in flags if getattr(request.arguments, str(flag))]
+    given += ["--invert-file"] * bool(request.arguments.invert_file)
+    if given and request.arguments.term:
+        raise InputError(f"Give terms (--term) or a curve ({given[0]}), not both.")
+    idle = [
+        flag for flag in given if not (request.fits_curve and "invert" in flag)
+    ]  # a found curve reads back
+    if idle and not request.project.curve.chosen:
+        raise InputError(f"{idle[0]} needs a curve. Give a formula (--formula) or a name (--curve).")
+    if "--x" in given and request.project.curve.name is None:
+        raise InputError("--x belongs to a named curve (--curve). A formula names its columns itself.")
+    if request.fits_curve and (request.arguments.compare_solvers or getattr(request.arguments, "--solver")):
+        raise InputError("The choice of solvers is for linear models. A curve has one solver.")
+
+
 def _fitted_terms(request: Request) -> Described:
     study = request.study
     fit = study.get(study.fitting(study.design.full_model if study.as_given else None))
     fields = {**vars(coefficient_tests(fit)), "anova": term_tests(fit)}
 
     def blocks() -> list[str | Sheet]:
-        heading = f"{equation(fit.design, fit.model, fit.coefficients)}\n{sheets.summary(fit)}"
+        heading = f"{fit.equation()}\n{sheets.summary(fit)}"
         return [heading, sheets.coefficient_sheet(fit), sheets.anova_sheet(fit), selection_remark(fit)]
 
     return fit, fields, blocks

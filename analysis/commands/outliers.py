@@ -11,6 +11,7 @@ from analysis.fitting.equation import equation
 from analysis.fitting.least_squares import LeastSquares
 from analysis.outliers.outlier_test import OutlierTest
 from analysis.outliers.sheets import outlier_sheet
+from analysis.recommendation.sheets import set_aside_sheet
 from analysis.recommendation.verdict import outline
 from analysis.wording import count, rows_phrase
 
@@ -33,11 +34,14 @@ def _run(request: Request) -> Output:
 
     def text() -> str:
         kept = fit.design
+        fitted = equation(kept, fit.model, fit.coefficients) if study.as_given else found.fit.equation()
         none = "No row is an outlier." if tested else "There are too few rows to test for outliers."
         blocks = [
             f"{count(len(rows), 'outlier')}: {rows_phrase(rows, 5)}." if len(rows) else none,
-            text_table(outlier_sheet(design, fit, rows)) if len(rows) else "",
-            f"Fit to {count(kept.rows_used, 'row')}: {equation(kept, fit.model, fit.coefficients)}",
+            text_table(outlier_sheet(design, fit, rows) if study.as_given else set_aside_sheet(found))
+            if len(rows)
+            else "",
+            f"Fit to {count(kept.rows_used, 'row')}: {fitted}",
         ]
         return "\n\n".join(filter(None, blocks))
 

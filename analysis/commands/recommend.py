@@ -6,9 +6,9 @@ from analysis.commands.command import Command, Output, Request
 from analysis.commands.predicting import add_predict_flag, predicted, rows_to_predict
 from analysis.commands.printing import text_table
 from analysis.errors import InputError
-from analysis.fitting.equation import equation
 from analysis.fitting.inference import coefficient_tests, selection_remark
 from analysis.fitting.sheets import coefficient_sheet
+from analysis.late import late
 from analysis.recommendation.result import Recommendation
 from analysis.recommendation.sheets import comparison_line, comparison_sheet, runner_up_sheet
 from analysis.recommendation.verdict import verdict_on
@@ -22,12 +22,17 @@ def _run(request: Request) -> Output:
     if new_rows and found.refusal:
         raise InputError(f"There is no model to predict with. {found.refusal}")
     fields, sheets, notes = predicted(found.fit, new_rows)
-    return Output(lambda: _fields(found) | fields, lambda: _text(found, sheets), [*found.notes, *notes])
+    return Output(
+        lambda: _fields(found) | fields,
+        lambda: _text(found, sheets),
+        [*found.notes, *(found.fit.notes if found.curve else ()), *notes],
+    )
 
 
 def _fields(recommendation: Recommendation) -> dict[str, Any]:
     design, tests = recommendation.design, coefficient_tests(recommendation.fit)
-    return {
+    curve = recommendation.curve
+    fields = {
         "verdict": str(verdict_on(recommendation)),
         "criterion": recommendation.criterion,
         "proven": recommendation.proven,
@@ -49,16 +54,20 @@ def _fields(recommendation: Recommendation) -> dict[str, Any]:
         "all_rows_terms": design.texts(recommendation.all_rows_model),
         "all_rows_coefficients": recommendation.all_rows_fit.coefficients,
         "better_response": recommendation.better_response or None,
+        "curve": None,
+        "formula": None,
+        "rival_curves": [rival.title for rival in curve.rivals] if curve else [],
     }
+    return fields | late.commands.fit_curve.curve_fields(curve.fit) if curve else fields
 
 
 def _text(recommendation: Recommendation, further: list[Sheet]) -> str:
     if recommendation.refusal:
         return recommendation.refusal
-    fit = recommendation.fit
+    fit, curve = recommendation.fit, recommendation.curve
     blocks = [
         str(verdict_on(recommendation)),
-        equation(fit.design, fit.model, fit.coefficients),
+        late.commands.fit_curve.heading(curve.fit) if curve else fit.equation(),
         text_table(coefficient_sheet(fit)),
         selection_remark(fit),
         text_table(comparison_sheet(recommendation)) if len(recommendation.outliers) else "",

@@ -28,6 +28,7 @@ from analysis.project.storage import is_project
 from analysis.study import Study
 from analysis.work import Work
 
+CURVE = "curve"  # in place of a command's name: `fit`, of the user's curve or else of the recommended one
 _LONGEST_LINE = 8_000  # cmd.exe takes 8,191 characters
 _PLAIN_ON_WINDOWS = re.compile(r"[A-Za-z0-9_:\\/.-]+")
 _SPECIAL_INSIDE_QUOTES = re.compile(r'["$`%!“”„]|\\\Z|\A\Z')  # to cmd.exe, or to PowerShell
@@ -37,6 +38,7 @@ def command_line(
     name: str, project: Project, sources: Sequence[str], windows: bool, work: Work
 ) -> str | None:
     """The line for the first of the `sources` from which flags can reach the project, if there is one."""
+    name = "fit" if name == CURVE else name
     module, _ = COMMANDS[name]
     command: Command = importlib.import_module(module).COMMAND
     if not project.model.weights:  # the window remembers a kind that no longer applies
@@ -53,7 +55,11 @@ def project_for(name: str, study: Study, project: Project) -> Project:
     found, spec = study.recommendation, project.model
     project = replace(project, curve=CurveOptions()) if name == "fit" else project
     is_answer = name == "monitor" or study.without_outliers
-    if name in ("recommend", "outliers") or (
+    if name == CURVE and not (project.curve.chosen or study.without_outliers):
+        raise InputError(
+            "The command fits the recommended curve without its outliers. Show it so, and copy again."
+        )
+    if name in ("recommend", "outliers", CURVE) or (
         found and spec.form == "auto" and is_answer and (name != "fit" or study.model == found.model)
     ):
         return project
@@ -98,11 +104,15 @@ def _repeating(name: str, command: Command, project: Project, source: str, work:
     flags, terms = _flags(*sections, project), _flags(terms=project.model.active_terms)
     # A form is found among the table's own columns, which then need not be named.
     shorter = [bare] if holds_settings else [[*bare, *flags]] * (project.model.form == "auto")
-    for words in (*shorter, [*bare, *flags, *terms]):
+    for words in (*shorter, [*bare, *flags, *terms * (not _fits_own_curve(project, command))]):
         try:
-            reached = with_arguments(opened, table, command, parse_arguments(name, command, words))
+            arguments = parse_arguments(name, command, words)
+            reached = with_arguments(opened, table, command, arguments)
         except InputError:
             continue
+        reached = (
+            replace(reached, curve=CurveOptions()) if arguments.term else reached
+        )  # terms displace a curve
         if _what_counts(reached, command) == _what_counts(project, command):
             yield words
 
@@ -127,8 +137,14 @@ def _joined(words: list[str], switches: Collection[str | None]) -> list[str]:
     return joined
 
 
+def _fits_own_curve(project: Project, command: Command) -> bool:
+    return "curve" in command.sections and project.curve.chosen
+
+
 def _what_counts(project: Project, command: Command) -> list[object]:
     model = replace(project.model, terms=project.model.active_terms, label=None)
+    if _fits_own_curve(project, command):
+        model = replace(model, terms=(), form="given", response_before="")
     return [project.seed, model, *(getattr(project, name) for name in command.sections if name != "model")]
 
 

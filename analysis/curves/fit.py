@@ -1,6 +1,7 @@
 """A fitted curve. Near its minimum a curve is a linear model in its derivatives, and is a `Fit` as that."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,11 @@ from analysis.fitting.fit import Fit, fit_model
 from analysis.fitting.influence import hc3_root
 from analysis.fitting.least_squares import sum_of_squares
 from analysis.fitting.options import FitOptions
+from analysis.late import late
 from analysis.model.design import DesignTerm
+from analysis.model.error_law import ErrorLaw
 from analysis.model.expression import Node
+from analysis.sheet import Sheet
 from analysis.work import Work
 
 _MOST_ROUNDS = 30
@@ -40,6 +44,17 @@ class CurveFit(Fit):
 
     def at(self, rows: Table) -> tuple[Floats, Floats]:
         return self.setup.at(self.coefficients, rows)
+
+    def sums(self, coefficients: Floats, X: Floats, rows: Table) -> Floats:
+        values = self.setup.at(coefficients, rows)[0].reshape(X.shape[:-1])
+        return np.where(np.isnan(X).all(axis=-1), np.nan, values)
+
+    def equation(self, coefficients: Floats | None = None) -> str:
+        return "\n".join(late.curves.sheets.equations(self, coefficients))
+
+    @cached_property
+    def parameters(self) -> Sheet:
+        return late.curves.sheets.parameter_sheet(self)
 
     @property
     def remarks(self) -> list[str]:
@@ -91,7 +106,8 @@ def fit_curve(setup: Setup, options: FitOptions, seed: int, work: Work) -> Curve
     identified &= (setup.problem.lower < point) & (point < setup.problem.upper)
     root = near.covariance_root
     if not robust:
-        root = hc3_root(ordinary)[0] if options.errors == "hc3" else ordinary.residual_sd * solution.root
+        classical = ordinary.residual_sd * solution.root * (design.errors or ErrorLaw()).inflation ** 0.5
+        root = hc3_root(ordinary)[0] if options.errors == "hc3" else classical
     root = root if minimum.converged else root * np.nan
     fit = Fit(options, ordinary, robust, point, residuals, sse, root, identified, ())
     limits = limits_of(fit, setup, minimum.converged, work)
@@ -99,6 +115,11 @@ def fit_curve(setup: Setup, options: FitOptions, seed: int, work: Work) -> Curve
     return CurveFit(
         **_fields(replace(fit, notes=notes)), setup=setup, converged=minimum.converged, limits=limits
     )
+
+
+def fit_again(fit: CurveFit, options: FitOptions, seed: int, work: Work) -> CurveFit:
+    """A least-squares fit, under the user's options."""
+    return fit if options == fit.options else fit_curve(fit.setup, options, seed, work)
 
 
 def estimate_seconds(setup: Setup, options: FitOptions, _: Work) -> float:

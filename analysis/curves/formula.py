@@ -67,10 +67,6 @@ class Formula:
             raise InputError(f"The curve has no parameter “{name}”. It has {listing(self.names, 20)}.")
         return self.names.index(name)
 
-    def within(self, function: str) -> "Formula":
-        """A function of the whole formula, for a fit on another scale."""
-        return Formula(f"{function}({self.text})", Node("call", function, (self.node,)), self.parameters)
-
     def hinted(self, hints: Iterable[str]) -> "Formula":
         """Each hint is what may stand in braces, such as `k>0`."""
         parameters = list(self.parameters)

@@ -46,7 +46,7 @@ def limits_of(fit: Fit, setup: Setup, converged: bool, work: Work) -> Limits:
     if fit.robust:
         problem = problem.weighted(problem.weights * fit.robust.weights)
     rises = np.full(len(point), t_multiplier(fit) * fit.scale)
-    if fit.robust or fit.options.errors == "hc3":
+    if fit.robust or fit.options.errors == "hc3" or (fit.design.errors and fit.design.errors.inflation > 1):
         # The rise at which a straight model's limits would be this fit's own ± t standard errors.
         used = fit.ordinary.solution.independent
         columns = fit.design.X[:, used] * np.sqrt(problem.weights)[:, None]

@@ -14,6 +14,8 @@ _STARTS_EXAMINED = 30
 
 
 def least_squares_point(setup: Setup, work: Work) -> Minimum:
+    if setup.known is not None:
+        return setup.problem.best(setup.known, FULL, work)
     found = _of_one_group(setup, setup.pooled, work)
     if setup.groups:
         by_group = np.empty(setup.problem.places.shape)

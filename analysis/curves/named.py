@@ -44,6 +44,7 @@ class NamedCurve:
     domain: Literal["any", "nonnegative", "positive"] = "any"  # of x
     plateau: str | None = None  # the parameter that the curve levels off at
     descending: tuple[str, ...] = ()  # parameters that could swap, in the order wanted
+    common: bool = False  # the first that a user would try for its shape, so the recommendation favours it
 
     def text(self, x: str = "x", t: str = "x") -> str:
         """`x` and `t` are operands."""
@@ -125,6 +126,7 @@ CURVES = (
         {"a": Meaning("the value at x = 1", 1), "power": Meaning("the exponent", 0.5, roles.POWER)},
         (Derived("factor when x doubles", "2^{power}"),),
         "nonnegative",
+        common=True,
     ),
     NamedCurve(
         "power-baseline",
@@ -143,6 +145,7 @@ CURVES = (
         {"{start}": "exp({rate}*t)"},
         {"start": _START, "rate": _GROWTH},
         (_DOUBLING,),
+        common=True,
     ),
     NamedCurve(
         "growth-baseline",
@@ -161,6 +164,7 @@ CURVES = (
         {"{start}": "exp(-{rate}*t)"},
         {"start": _START, "rate": _RATE},
         (_HALF_LIFE, _TIME_CONSTANT),
+        common=True,
     ),
     NamedCurve(
         "exponential-approach",
@@ -169,6 +173,7 @@ CURVES = (
         {"plateau": _PLATEAU._replace(typical=0.4), "start": _START, "rate": _RATE},
         (_HALF_LIFE, _TIME_CONSTANT),
         plateau="plateau",
+        common=True,
     ),
     NamedCurve(
         "exponential-rise",
@@ -186,6 +191,7 @@ CURVES = (
         _PHASES,
         _HALF_LIVES,
         descending=("fast", "slow"),
+        common=True,
     ),
     NamedCurve(
         "two-exponentials-plateau",
@@ -213,6 +219,7 @@ CURVES = (
         ),
         "nonnegative",
         descending=("ka", "ke"),
+        common=True,
     ),
     NamedCurve(
         "michaelis-menten",
@@ -222,6 +229,7 @@ CURVES = (
         (Derived("Vmax/Km", "{Vmax}/{Km}"),),
         "nonnegative",
         "Vmax",
+        common=True,
     ),
     NamedCurve(
         "substrate-inhibition",
@@ -268,6 +276,7 @@ CURVES = (
         (Derived("EC10", "{EC50}/9^(1/{hill})"), Derived("EC90", "{EC50}*9^(1/{hill})")),
         "nonnegative",
         "plateau",
+        common=True,
     ),
     NamedCurve(
         "dose-response-5",
@@ -295,6 +304,7 @@ CURVES = (
         },
         (Derived("steepest slope", "{top}*{rate}/4"),),
         plateau="top",
+        common=True,
     ),
     NamedCurve(
         "sigmoid",
@@ -351,6 +361,7 @@ CURVES = (
         {"{baseline}": "", "{height}": "exp(-((x - {centre})/{sd})^2/2)"},
         {**_PEAK, "sd": Meaning("the width, as a standard deviation", 1.2, roles.WIDTH)},
         (Derived("width at half height", "sqrt(8*log(2))*{sd}"), Derived("area", "sqrt(2*pi)*{height}*{sd}")),
+        common=True,
     ),
     NamedCurve(
         "lorentzian",
@@ -365,6 +376,7 @@ CURVES = (
         {"{mean}": "", "{a}": "sin(2*pi*t/{period})", "{b}": "cos(2*pi*t/{period})"},
         _WAVE,
         _SWING,
+        common=True,
     ),
     NamedCurve(
         "damped-sinusoid",

@@ -1,5 +1,6 @@
 """From a table and a request to a curve's problem: the one place where a curve's input is checked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -57,6 +58,7 @@ class Setup:
     placed: Placed | None  # of a named curve
     x: str | None  # likewise
     groups: Groups | None
+    known: Floats | None = None  # a point at the minimum or near it, which then needs no search
 
     @property
     def formula(self) -> Formula:
@@ -83,6 +85,12 @@ class Setup:
     def bounds(self) -> Floats:
         """(2, coefficients) the user's own, without those that keep a named curve from running away."""
         return np.array([(each.lower, each.upper) for each in self.formula.parameters])[self.problem.owners].T
+
+    def without(self, rows: Sequence[int]) -> "Setup":
+        """`rows` are the table's row numbers. The parameters keep their meanings."""
+        kept = np.flatnonzero(~np.isin(self.design.rows, rows))
+        pooled, problem = self.pooled.on_rows(kept), self.problem.on_rows(kept)
+        return replace(self, design=self.design.keeping(kept), pooled=pooled, problem=problem)
 
     def is_held(self, point: Floats) -> Mask:
         """Fixed, or on a bound of the user's."""
@@ -123,9 +131,16 @@ def set_up(table: Table, spec: ModelSpec, options: CurveOptions, work: Work) -> 
     if spec.response != asked:
         note = f"“{asked}” is part of the curve, so the response is “{spec.response}”."
         design = replace(design, notes=(note, *design.notes))
-    placed = None
-    if curve and x:
-        values = evaluate_numbers(node, table, "x")[design.rows - 1]
+    return set_up_on(design, spec, replace(options, x=x))
+
+
+def set_up_on(design: Design, spec: ModelSpec, options: CurveOptions) -> Setup:
+    """With this design's rows, response and weights. A named curve needs its x."""
+    table, x, placed = design.table, options.x, None
+    column = table.column(options.group) if options.group else None
+    if options.name is not None and x:
+        curve = find_curve(options.name)
+        values = evaluate_numbers(parse(x, table), table, "x")[design.rows - 1]
         placed = Placed(curve, Axis(np.unique(values)))
         if objection := placed.objection or "needs at least three distinct values" * (
             len(placed.axis.values) < 3

@@ -51,23 +51,28 @@ def equation_of(project: Project, fit: Fit) -> Equation:
 
 
 def curve_parts(study: Study) -> Iterator[Part]:
-    """Nothing unless the project has a curve."""
-    if not study.project.curve.chosen:
+    """Of the user's curve. The recommended one is the report's fit, so only its further results are here."""
+    if not study.curve.chosen:
         return
     try:
         fit = study.get(study.fitting_curve())
-        yield Paragraph(f"{fit.setup.title}, {fit.setup.formula.text}, fits as")
-        yield from (Paragraph(line, "equation") for line in sheets.equations(fit))
-        how = "from the profile of the sum of squares" if fit.limits.profiled else "± t standard errors"
-        yield TablePart(f"{summary(fit)} The parameters' limits are {how}.", sheets.parameter_sheet(fit))
-        if fit.notes:
-            yield Bullets(fit.notes)
+        if study.project.curve.chosen:
+            yield from _fit_parts(fit)
         if tests := study.get(study.comparing_groups()):
             yield TablePart(difference_sentence(tests), sheets.difference_sheet(tests))
         if sheet := calibration_table(fit, study.get(study.calibrating()), Work()).sheet:
             yield TablePart(f"{sheet.title}.", sheet)
     except InputError as error:
         yield Paragraph(str(error))
+
+
+def _fit_parts(fit: CurveFit) -> Iterator[Part]:
+    yield Paragraph(f"{fit.setup.title}, {fit.setup.formula.text}, fits as")
+    yield from (Paragraph(line, "equation") for line in sheets.equations(fit))
+    how = "from the profile of the sum of squares" if fit.limits.profiled else "± t standard errors"
+    yield TablePart(f"{summary(fit)} The parameters' limits are {how}.", fit.parameters)
+    if fit.notes:
+        yield Bullets(fit.notes)
 
 
 def _with_coefficients(fit: CurveFit, written: Callable[[int], Node]) -> Node:

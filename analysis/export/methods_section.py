@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from analysis import __version__
+from analysis.curves.fit import CurveFit
+from analysis.curves.named import CURVES
 from analysis.export.findings import Findings
 from analysis.fitting.fit import Fit
 from analysis.fitting.inference import spent_df
@@ -12,7 +14,8 @@ from analysis.forward.options import STARTS, ForwardOptions
 from analysis.forward.result import Monitoring
 from analysis.options import SWITCH, Settings
 from analysis.project.project import Project
-from analysis.recommendation.result import AS_GOOD, Recommendation
+from analysis.recommendation.curve_words import curve_phrase, rivals_phrase
+from analysis.recommendation.result import AS_GOOD, FoundCurve, Recommendation
 from analysis.recommendation.verdict import findings_in, outline
 from analysis.selection.options import CRITERIA
 from analysis.selection.result import Ranking
@@ -71,7 +74,7 @@ def works_cited(text: str) -> list[str]:
 def _sentences(findings: Findings, fit: Fit | str) -> Iterator[str]:
     design, project = findings.design, findings.project
     yield (
-        f"Linear regression models for {project.model.response} were compared on "
+        f"Regression models for {project.model.response} were compared on "
         f"{count(design.rows_used, 'observation')} with ForwardFit {__version__}."
     )
     if not isinstance(findings.recommendation, str):
@@ -87,6 +90,8 @@ def _sentences(findings: Findings, fit: Fit | str) -> Iterator[str]:
         )
     if not isinstance(fit, str):
         yield _on_fit(fit)
+    if project.curve.chosen:
+        yield "The curve that was specified was fitted apart from that choice, under the given weights alone."
     yield f"Random subsets were drawn with seed {project.seed}."
 
 
@@ -138,6 +143,8 @@ def _on_recommendation(found: Recommendation) -> Iterator[str]:
         "observation, in its own units, as predicted from the others, with a penalty of about log n for each "
         f"parameter (Schwarz, 1978) and a further one for each choice."
     )
+    if found.curve:
+        yield from _on_curve(found.curve)
     if clauses := findings_in(found):
         yield f"In the result, {'; '.join(clauses)}."
     if not found.tested:
@@ -156,12 +163,26 @@ def _on_recommendation(found: Recommendation) -> Iterator[str]:
         )
     if found.better:
         yield f"No observation was set aside that {outline(found.better)}, which fits better, accounts for."
+    if found.curve:
+        return
     rows = "the remaining observations" if len(found.outliers) else "all observations"
     criterion = _cited(CRITERIA.get(found.criterion, "that score"), found.criterion)
     yield (
         f"The recommended model is the best {'' if found.proven else 'found '}by {criterion} on {rows}; "
         f"models within {AS_GOOD:g} of it were considered about as good."
     )
+
+
+def _on_curve(curve: FoundCurve) -> Iterator[str]:
+    yield (
+        f"Up to {len(CURVES)} named nonlinear curves, each fitted by variable projection from a grid of "
+        "starts, competed on the same score. A curve paid for being chosen, needed parameters that the data "
+        "determine, and was preferred to empirical shapes that fitted alike if the bend was unmistakable. "
+        f"The result was {curve_phrase(curve)}, {curve.fit.setup.formula.text}."
+    )
+    if rivals := rivals_phrase(curve):
+        yield f"{rivals} about as well."
+    yield "The ranking and the forward search took its nonlinear parameters as known."
 
 
 def _on_fit(fit: Fit) -> str:
@@ -171,6 +192,9 @@ def _on_fit(fit: Fit) -> str:
     else:
         method = fit.title.lower() + f" (solver: {SOLVERS[options.solver]})" * (options.solver != "auto")
         method += ", with HC3 standard errors" * (options.errors == "hc3")
+    if isinstance(fit, CurveFit):
+        limits = "from the profile of the sum of squares" if fit.limits.profiled else "of ± t standard errors"
+        return f"Parameters were estimated by nonlinear {method}, with limits {limits}, given that curve."
     if not fit.choice:
         return f"Coefficients were estimated by {method}, with the ordinary intervals and p-values."
     return (

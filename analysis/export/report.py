@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from analysis import __version__
+from analysis.export.curve import curve_parts
 from analysis.export.data_section import data_parts
 from analysis.export.document import Bullets, Document, Figure, Paragraph, Part, Section, TablePart
 from analysis.export.findings import Findings
@@ -13,9 +14,10 @@ from analysis.export.readable import readable_equation
 from analysis.fitting.inference import selection_remark
 from analysis.fitting.sheets import coefficient_sheet, summary
 from analysis.forward.sheets import shortlist_sheet
-from analysis.outliers.sheets import outlier_sheet, rule_summary
+from analysis.outliers.sheets import rule_summary
 from analysis.project.examples import PREFIX
-from analysis.recommendation.sheets import comparison_sheet
+from analysis.recommendation.curve_words import curve_phrase
+from analysis.recommendation.sheets import comparison_sheet, set_aside_sheet
 from analysis.recommendation.verdict import verdict_on
 from analysis.selection.result import Ranking
 from analysis.selection.sheets import ranking_fields
@@ -39,6 +41,7 @@ def report_on(findings: Findings, pictures: Pictures, today: date) -> Document:
         "Forward search": _search(findings, pictures),
         "Outliers": _outliers(findings, pictures),
         "Fit": _fits(findings),
+        "Curve": curve_parts(findings.study),
         "Diagnostics": _diagnostics(findings, pictures),
         "Methods": [Paragraph(methods), TablePart("Settings.", settings_sheet(project))],
         "References": [Paragraph(cited, "reference") for cited in works_cited(methods)],
@@ -60,7 +63,7 @@ def _verdict(findings: Findings) -> Iterator[Part]:
     yield Paragraph(
         f"Fitted by {found.fit.title.lower()} to {count(found.fit.design.rows_used, 'row')}, it is"
     )
-    yield Paragraph(readable_equation(found.fit.design, found.model, found.fit.coefficients), "equation")
+    yield from (Paragraph(line, "equation") for line in readable_equation(found.fit).splitlines())
     yield from _notes(found.notes)
 
 
@@ -140,7 +143,7 @@ def _outliers(findings: Findings, pictures: Pictures) -> Iterator[Part]:
     yield from _figure(pictures["outliers"], caption)
     if len(found.outliers):
         caption = "The outliers, predicted by the recommended model from the other rows."
-        yield _shortened(caption, outlier_sheet(found.design, found.fit.ordinary, rows), _MOST_ROWS)
+        yield _shortened(caption, set_aside_sheet(found), _MOST_ROWS)
     if len(found.responsible):
         caption = "The outliers change the choice: the best model without them, and the best on all rows."
         yield TablePart(caption, comparison_sheet(found))
@@ -151,6 +154,8 @@ def _fits(findings: Findings) -> Iterator[Part]:
     terms = listing(design.texts(model), _MOST_NAMED) or "the constant alone"
     if isinstance(found, str):
         yield Paragraph(f"The model shown has {terms}.")
+    elif curve := findings.study.found_curve:
+        yield Paragraph(f"The recommended model is {curve_phrase(curve)}: {curve.fit.setup.formula.text}.")
     elif found.model == model:
         yield Paragraph(f"The recommended model has {terms}.")
     else:

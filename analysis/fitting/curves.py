@@ -3,16 +3,19 @@
 With no other variable the points are the data themselves; otherwise they are partial residuals.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.data.table import Column, Table
 from analysis.fitting.fit import Fit
-from analysis.fitting.new_rows import matrix_at, typical_row, typical_text, variables_of
+from analysis.fitting.new_rows import table_of, typical_row, typical_text, variables_of
 from analysis.fitting.prediction import estimates_at
+
+Sums = Callable[[Floats], Floats]  # fitted values, from coefficients
 
 _GRID = 160
 _MOST_CURVES = 40
@@ -36,10 +39,11 @@ class Curves:
     X: Floats  # (curves, grid, p); NaN where the curve is broken
     confidence: tuple[Floats, Floats]  # the band's lower and upper edge, each (curves, grid)
     prediction: tuple[Floats, Floats]
+    rows: Table  # the grid, once for each curve
 
     def heights(self, coefficients: Floats) -> Floats:
         """(curves, grid)"""
-        return self.fit.outcome.predicted(self.X @ coefficients)
+        return self.fit.outcome.predicted(self.fit.sums(coefficients, self.X, self.rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +54,22 @@ class Section:
     groups: Ints | None  # (n,) the curve that each row belongs to
     group_names: tuple[str, ...]
     held: tuple[str, ...]  # as "wind = 5"
-    adjustment: Floats | None  # (n, p): the first model's columns with the others held, less its own
+    adjustment: tuple[Sums, Sums] | None  # the first model on the rows: with the others held, and as they are
 
     def points(self, coefficients: Floats) -> Floats:
-        fit = self.curves[0].fit
-        return fit.outcome.restored(
-            fit.design.y + (0 if self.adjustment is None else self.adjustment @ coefficients)
+        fit, y = self.curves[0].fit, self.curves[0].fit.design.y
+        if self.adjustment:
+            y = y + self.adjustment[0](coefficients) - self.adjustment[1](coefficients)
+        return fit.outcome.restored(y)
+
+
+def sums_on(fit: Fit, rows: Table | None = None) -> Sums:
+    """By default on its own rows."""
+    if rows is None:
+        return partial(
+            fit.sums, X=fit.ordinary.X, rows=table_of(variables_of(fit.design, fit.model), fit.design.n)
         )
+    return partial(fit.sums, X=fit.at(rows)[1], rows=rows)
 
 
 def axis_of(column: Column) -> Axis:
@@ -108,7 +121,7 @@ def section_along(along: Column, fits: Sequence[Fit]) -> Section:
         groups,
         tuple(f"{group.name} = {group.levels[code]}" for code in codes) if group else (),
         tuple(f"{each.name} = {typical_text(each)}" for each in held),
-        matrix_at(design, first.model, among_held(on_rows)) - first.ordinary.X if held else None,
+        (sums_on(first, among_held(on_rows)), sums_on(first)) if held else None,
     )
 
 
@@ -155,4 +168,4 @@ def _curves(fit: Fit, rows: Table, breaks: Mask) -> Curves:
         return low, high
 
     broken = np.where(breaks[:, None], np.nan, estimates.X.reshape(*middle.shape, -1))
-    return Curves(fit, broken, band(estimates.confidence), band(estimates.prediction))
+    return Curves(fit, broken, band(estimates.confidence), band(estimates.prediction), rows)

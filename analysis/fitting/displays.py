@@ -10,7 +10,7 @@ from analysis.errors import InputError
 from analysis.fitting import diagnostics
 from analysis.fitting.aliasing import aliasing_notes
 from analysis.fitting.covariance import Covariance
-from analysis.fitting.curves import Section, natural_variable, section_along
+from analysis.fitting.curves import Section, Sums, natural_variable, section_along, sums_on
 from analysis.fitting.diagnostics import Diagnostic
 from analysis.fitting.fit import SECONDS_PER_PRODUCT, Fit, estimate_seconds, fit_model
 from analysis.fitting.inference import selection_remark
@@ -42,7 +42,7 @@ class Picture:
     variables: tuple[str, ...]  # that could be on the horizontal axis
     along: str  # the one that is, or OBSERVED
     section: Section | None
-    X: Floats  # the fit's columns, to find the fitted values at each step
+    sums: Sums  # to find the fitted values at each step
     summary: str  # of `leading`
     kept: Fit | None  # the same model without the verdict's outliers
     leading: Fit  # `fit` or `kept`: the one whose bands are drawn
@@ -97,7 +97,7 @@ def picture(
         section = section_along(variables[wanted], [fit, *rest] if leading is fit else [fit, leading, *rest])
         if leading is not fit:  # the section takes its points from its first curves' fit
             section = replace(section, curves=(replace(section.curves[1], fit=fit), *section.curves[2:]))
-    return Picture(fit, tuple(variables), wanted, section, fit.ordinary.X, summary(leading), kept, leading)
+    return Picture(fit, tuple(variables), wanted, section, sums_on(fit), summary(leading), kept, leading)
 
 
 def picture_seconds(fit: Fit, others: tuple[Model, ...], work: Work) -> float:

@@ -10,6 +10,7 @@ from analysis.data.table import Table
 from analysis.errors import InputError
 from analysis.fitting import criteria
 from analysis.fitting.aliasing import aliasing_notes, involved
+from analysis.fitting.equation import equation
 from analysis.fitting.influence import Influence, hc3_root, influence_of
 from analysis.fitting.least_squares import LeastSquares, least_squares
 from analysis.fitting.new_rows import matrix_at
@@ -20,6 +21,7 @@ from analysis.late import late
 from analysis.model.choice import Choice
 from analysis.model.design import Design, Model
 from analysis.model.outcome import Outcome, outcome_of
+from analysis.sheet import Sheet
 from analysis.wording import count, rows_phrase
 from analysis.work import Work
 
@@ -102,6 +104,18 @@ class Fit:
         X = matrix_at(self.design, self.model, rows)
         X[np.isnan(X).any(axis=1)] = np.nan
         return X @ self.coefficients, X
+
+    def sums(self, coefficients: Floats, X: Floats, rows: Table) -> Floats:
+        """The fitted values under other coefficients. `X` holds this fit's slopes on the `rows`."""
+        return X @ coefficients
+
+    def equation(self, coefficients: Floats | None = None) -> str:
+        return equation(self.design, self.model, self.coefficients if coefficients is None else coefficients)
+
+    @property
+    def parameters(self) -> Sheet | None:
+        """A curve's table, which takes the place of the coefficients and the tests of terms."""
+        return None
 
     @cached_property
     def influence(self) -> Influence:

@@ -48,6 +48,8 @@ def selection_remark(fit: Fit) -> str:
     """Whether the tests allow for the selection. Empty where there is nothing to test."""
     if not fit.model or not fit.scale > 0:
         return ""
+    if fit.parameters:
+        return "The limits take the curve as given, and do not allow for a choice among curves."
     if fit.choice:
         return "Intervals and p-values allow for the terms having been chosen on these same rows."
     return "If the terms were chosen on these same rows, p-values are too small and intervals too narrow."

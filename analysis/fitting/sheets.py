@@ -43,6 +43,8 @@ def summary(fit: Fit) -> str:
 
 
 def coefficient_sheet(fit: Fit) -> Sheet:
+    if fit.parameters:
+        return fit.parameters
     tests, level = coefficient_tests(fit), percent(fit)
     digits = _digits(fit)
     is_hc3 = fit.options.errors == "hc3" and not fit.robust
@@ -80,11 +82,13 @@ def step_sheet(fit: Fit, m: int, coefficients: Floats) -> Sheet:
 
 def anova_sheet(fit: Fit) -> Sheet:
     ordinary = fit.ordinary
-    lines = [(t.name, t.df, t.sequential, t.adjusted, t.f, t.p) for t in term_tests(fit)]
+    tests = [] if fit.parameters else term_tests(fit)
+    lines = [(t.name, t.df, t.sequential, t.adjusted, t.f, t.p) for t in tests]
     lines.append(("Residual", fit.residual_df, ordinary.sse, ordinary.sse, np.nan, np.nan))
     if not fit.robust:
-        name = "Total" if ordinary.centred else "Total (uncentred)"
-        lines.append((name, fit.design.n - ordinary.centred, ordinary.total, np.nan, np.nan, np.nan))
+        centred = ordinary.centred or bool(fit.parameters)
+        name = "Total" if centred else "Total (uncentred)"
+        lines.append((name, fit.design.n - centred, ordinary.total, np.nan, np.nan, np.nan))
     names, df, sequential, adjusted, f, p = zip(*lines, strict=True)
     mean_squares = np.divide(adjusted, np.where(np.greater(df, 0), df, np.nan))
     sums = [

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from analysis.arrays import Ints
+from analysis.arrays import Floats, Ints
 from analysis.model.design import Design
 from analysis.model.outcome import Outcome, outcome_of
 from analysis.sheet import Field, Sheet
@@ -17,11 +17,13 @@ if TYPE_CHECKING:
     from analysis.outliers.outlier_test import OutlierTest
 
 
-def outlier_sheet(design: Design, fit: LeastSquares, rows: Ints) -> Sheet:
-    """`fit` is to the design without these rows."""
+def outlier_sheet(
+    design: Design, fit: LeastSquares, rows: Ints, tangent: tuple[Floats, Floats] | None = None
+) -> Sheet:
+    """`fit` is to the design without these rows. A curve needs its values and derivatives on all the rows."""
     positions = np.searchsorted(design.rows, rows)
-    X = design.X[np.ix_(positions, design.columns_of(fit.model))]
-    fitted = X @ fit.coefficients
+    X = tangent[1][positions] if tangent else design.X[np.ix_(positions, design.columns_of(fit.model))]
+    fitted = tangent[0][positions] if tangent else X @ fit.coefficients
     noise = 1.0 if design.weights is None else 1 / design.weights[positions]
     errors = (fit.residual_sd or np.nan) * np.sqrt(noise + np.sum((X @ fit.solution.root.T) ** 2, axis=1))
     outcome = outcome_of(fit.design, fit.model) if design.errors else Outcome(design.response)

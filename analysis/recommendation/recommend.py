@@ -16,6 +16,8 @@ from analysis.model.design import Design, Model
 from analysis.model.error_law import ErrorLaw
 from analysis.model.spec import ModelSpec, Term
 from analysis.outliers.repeats import distinct_rows
+from analysis.recommendation.curve_answer import curve_answer
+from analysis.recommendation.curve_contest import contest_of
 from analysis.recommendation.doubts import doubts_on, refusal_of
 from analysis.recommendation.finishing import Finished, finished, ranked, rescored, with_gross
 from analysis.recommendation.form_search import FormSearch
@@ -42,7 +44,10 @@ def recommend(
         trial = build_design(with_gaps_filled(table, spec), spec, work)
         search = _search(trial, distinct_rows(trial)[0], spec.form == "auto", work)
         yield from search.run()
-        left_out = costly.difference(trial.texts(search.variables_used()))
+        used = search.variables_used()
+        if spec.form == "auto" and (contest := contest_of(search, work)):
+            used |= contest.variables
+        left_out = costly.difference(trial.texts(used))
     while True:
         found = yield from _recommend(table, _without(spec, left_out), options, work)
         if not (idle := costly - left_out - _terms_needed(found)):
@@ -87,23 +92,32 @@ def _recommend(
         return _refused(design, spec, refusal, work)
     search = _search(design, positions, auto, work)
     yield from search.run()
-    done, better = finished(search, spec, positions, places, work), None
-    if not auto:
-        free = _search(design, positions, True, work)
-        for _ in free.run():
-            pass
-        if free.has_found_a_form and free.best.score < search.best.score - CLEARLY:
+    free = search if auto else _search(design, positions, True, work)
+    for _ in () if auto else free.run():
+        pass
+    curved = None
+    if not auto or options.criterion not in LIKELIHOOD_CRITERIA:
+        curved = curve_answer(free, spec, positions, places, options.max_size, work)
+    if auto and curved:
+        found = curved.recommendation
+    else:
+        done, better = finished(search, spec, positions, places, work), None
+        if curved and curved.score < search.best.score - CLEARLY:
+            better = curved.form
+            if done.gross.any():
+                done = with_gross(done, done.gross & np.isin(design.rows, curved.recommendation.outliers))
+        elif free.has_found_a_form and free.best.score < search.best.score - CLEARLY:
             better = free.form_of(free.best)
             if done.gross.any():
                 done = with_gross(done, done.gross & finished(free, spec, positions, places, work).gross)
-    found = _chosen(done, options, work)
+        found = replace(_chosen(done, options, work), apart=search.apart, rival=search.rival(), better=better)
     notes = found.notes
     if len(positions) < design.n:
         notes += (
             f"The form and the outliers were judged with identical rows counted once ({len(positions):,} of "
             f"{design.n:,}), since a copy is no further evidence.",
         )
-    return replace(found, apart=search.apart, rival=search.rival(), better=better, notes=notes)
+    return replace(found, notes=notes)
 
 
 def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:

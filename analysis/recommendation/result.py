@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from analysis.arrays import Ints
+from analysis.curves.options import CurveOptions
 from analysis.model.design import Design, Model, ModelTexts
 from analysis.model.error_law import ErrorLaw
 from analysis.model.spec import ModelSpec
 
 if TYPE_CHECKING:
+    from analysis.curves.fit import CurveFit
     from analysis.fitting.fit import Fit
 
 AS_GOOD = 2.0  # a smaller difference in the score, AIC or BIC is no evidence to speak of
@@ -24,11 +26,27 @@ class Form(NamedTuple):
     response: str
     terms: ModelTexts
     outliers: int
+    curve: str = ""  # the title of a named curve; the terms are then its x, and perhaps its groups
 
 
 class Placed(NamedTuple):
     model: Model
     difference: float  # from the recommended model
+
+
+class Rival(NamedTuple):
+    title: str  # of a named curve
+    difference: float  # from the recommended one
+
+
+@dataclass(frozen=True, eq=False)
+class FoundCurve:
+    options: CurveOptions  # that ask for it
+    fit: CurveFit  # the recommendation's own two fits
+    all_rows_fit: CurveFit
+    rivals: tuple[Rival, ...] = ()  # that are not clearly worse, best first
+    other: Form | None = None  # the best explanation that is no named curve
+    lead: float = 0.0  # over that
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,14 +66,17 @@ class Recommendation:
     rival: Form | None = None  # another scale, or other outliers, that is nearly as good
     better: Form | None = None  # than any that the given library allows
     notes: tuple[str, ...] = ()
+    # If a named curve is recommended, both fits are that curve's, and each has a design of its own. `model`
+    # is then the terms that span it in `design`, with its nonlinear parameters as numbers.
+    curve: FoundCurve | None = None
 
     @property
     def model(self) -> Model:
-        return self.fit.model
+        return self.best_models[0].model if self.curve else self.fit.model
 
     @property
     def all_rows_model(self) -> Model:
-        return self.all_rows_fit.model
+        return self.model if self.curve else self.all_rows_fit.model
 
     @property
     def errors(self) -> ErrorLaw:

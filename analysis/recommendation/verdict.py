@@ -9,7 +9,8 @@ import numpy as np
 from analysis.model.design import Design, Model
 from analysis.model.expression import parse
 from analysis.model.functions import CATEGORY
-from analysis.recommendation.result import SCORE, Form, Recommendation
+from analysis.recommendation.curve_words import curve_phrase, rivals_phrase
+from analysis.recommendation.result import CLEARLY, SCORE, Form, Recommendation
 from analysis.selection.options import CRITERIA
 from analysis.wording import count, listing, number, rows_phrase
 
@@ -54,9 +55,8 @@ def verdict_on(found: Recommendation) -> Verdict:
 def outline(form: Form) -> str:
     """As "log(y) on a and b, without 2 outliers"."""
     terms = listing(form.terms, _NAMED_FOUND_TERMS) or "the constant alone"
-    return f"{form.response} on {terms}" + f", without {count(form.outliers, 'outlier')}" * bool(
-        form.outliers
-    )
+    text = f"the curve “{form.curve}” in {terms}" if form.curve else f"{form.response} on {terms}"
+    return text + f", without {count(form.outliers, 'outlier')}" * bool(form.outliers)
 
 
 def change_between(design: Design, before: Model, after: Model) -> str:
@@ -76,6 +76,7 @@ def findings_in(found: Recommendation) -> list[str]:
         scale = _SCALES[parse(design.response, design.table).text]
         clauses.append(f"{found.spec.response_before} is modelled by its {scale}")
     terms = [design.terms[index] for index in found.model if design.terms[index].text in design.found]
+    terms = [] if found.curve else terms
     single = [term for term in terms if len(term.variables) == 1]
     if curved := list(dict.fromkeys(term.variables[0] for term in single if term.node.text != CATEGORY)):
         names = listing(curved, _NAMED_CHANGES)
@@ -102,7 +103,8 @@ def _choice(found: Recommendation) -> Iterator[Part | str]:
         used = {name for index in model for name in design.terms[index].variables}
         names = tuple(name for name in (*design.table.names, "row") if name in used)
     yield "Use "
-    yield Part(listing(names, _NAMED_TERMS) or "the constant alone", Topic.MODEL)
+    phrase = curve_phrase(found.curve) if found.curve else listing(names, _NAMED_TERMS)
+    yield Part(phrase or "the constant alone", Topic.MODEL)
     if found.fit.ordinary.exact:
         yield ", which fits exactly"
     elif found.criterion != SCORE:
@@ -122,8 +124,13 @@ def _choice(found: Recommendation) -> Iterator[Part | str]:
     )
     yield Part(rows_phrase(outliers, _NAMED_ROWS), Topic.OUTLIERS)
     yield f"); with {'them' if several else 'it'}, "
-    if model == found.all_rows_model:
-        yield Part(f"the choice is the same{_largest_shift(found)}", Topic.ALL_ROWS)
+    shift = _largest_shift(found) if model == found.all_rows_model else ""
+    if found.curve:
+        yield Part(shift or "no parameter moves by a standard error", Topic.ALL_ROWS)
+    elif model == found.all_rows_model:
+        yield Part(
+            "the choice is the same" + f", but the coefficient of {shift}" * bool(shift), Topic.ALL_ROWS
+        )
     else:
         yield Part(f"the choice {change_between(design, model, found.all_rows_model)}", Topic.ALL_ROWS)
     yield "."
@@ -133,7 +140,7 @@ def _choice(found: Recommendation) -> Iterator[Part | str]:
 
 def _largest_shift(found: Recommendation) -> str:
     """Of a term's coefficient, if it is over a standard error."""
-    fit, first = found.fit, int(found.design.intercept)
+    fit, first = found.fit, int(found.fit.design.intercept)
     shifts = np.abs(found.all_rows_fit.coefficients - fit.coefficients) / np.where(
         fit.standard_errors > 0, fit.standard_errors, np.nan
     )
@@ -141,7 +148,7 @@ def _largest_shift(found: Recommendation) -> str:
         return ""
     j = first + int(np.nanargmax(shifts[first:]))
     before, after = (number(each.coefficients[j], 3) for each in (fit, found.all_rows_fit))
-    return f", but the coefficient of {fit.names[j]} goes from {before} to {after}"
+    return f"{fit.names[j]} goes from {before} to {after}"
 
 
 def _form(found: Recommendation) -> Iterator[Part | str]:
@@ -164,6 +171,14 @@ def _alternatives(found: Recommendation) -> Iterator[Part | str]:
         yield "Another form fits clearly better: "
         yield Part(f"try {outline(found.better)}", Topic.BETTER_FORM)
         yield "."
+    elif curve := found.curve:
+        if rivals := rivals_phrase(curve):
+            yield Part(f"{rivals} about as well", Topic.RUNNERS_UP)
+        elif curve.other and curve.lead < CLEARLY:
+            yield Part(f"A close rival is {outline(curve.other)}", Topic.RUNNERS_UP)
+        else:
+            return
+        yield ": a good fit is no proof of a mechanism."
     elif found.rival:
         keeps_all = " that keeps every row" * (len(found.outliers) > 0 and not found.rival.outliers)
         yield f"A close rival{keeps_all} is {outline(found.rival)}."

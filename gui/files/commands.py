@@ -25,6 +25,7 @@ _COMMANDS = {
     "monitor": "The Forward Search",
     "outliers": "The Outlier Test",
     "fit": "The Fit of the Model Shown",
+    "curve": "The Curve",
 }
 _TITLE = "Copy as Command"
 
@@ -44,10 +45,14 @@ class CommandCopier(QObject):
         enable_when(lambda: session.design, session.inputs_changed, menu.menuAction())
         for name, label in _COMMANDS.items():
             action = menu.addAction(label)
-            action.setToolTip(f"Copy a “forwardfit {name}” command with the present settings.")
+            action.setToolTip(f"Copy the command for {label.lower()}, with the present settings.")
             action.triggered.connect(lambda _=False, name=name: self.copy(name))
             if name == "fit":
                 enable_when(lambda: session.model is not None, session.jobs.changed, action)
+            elif name == "curve":
+                enable_when(
+                    lambda: session.design and session.study.curve.chosen, session.jobs.changed, action
+                )
 
     def copy(self, name: str) -> None:
         if not (project := self._session.project) or not self._session.design:

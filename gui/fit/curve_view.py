@@ -118,13 +118,11 @@ class CurveView(FitView):
         fill(self.axis, entries, picture.along)
         self.bands.setEnabled(picture.section is not None)
         self.plot.show_fit(picture, shown, self.session.study.outliers_in(fit) or ())
-        text = readable_equation(fit.design, fit.model, shown.coefficients)
+        text = readable_equation(fit, shown.coefficients)
         self.equation.setText(f"{shown.name}: {text}" if shown.name else text)
         self.other_equation.setVisible(picture.kept is not None)
         if picture.kept and shown.compared is not None:
-            self.other_equation.setText(
-                f"{shown.compared_name}: {readable_equation(fit.design, fit.model, shown.compared)}"
-            )
+            self.other_equation.setText(f"{shown.compared_name}: {readable_equation(fit, shown.compared)}")
         self.hint.setText(" ".join([*self._reading(picture, shown), *picture.leading.notes]))
         r_squared = "" if fit.robust or shown.hollow is not None else number(picture.leading.r_squared, 4)
         self.figure.setText(r_squared and f"{fit.r_squared_name} {r_squared}")

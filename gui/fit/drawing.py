@@ -65,7 +65,7 @@ class FitPlot(RowScatter):
             groups = section.groups if len(section.curves) == 1 else None
             bands = self._bands(section) if shown.with_bands else []
         else:
-            x, y = outcome.predicted(picture.X @ shown.coefficients), outcome.restored(design.y)
+            x, y = outcome.predicted(picture.sums(shown.coefficients)), outcome.restored(design.y)
             label = f"Fitted {outcome.name}"
             ends = np.array(span_of(x, margin=0.03))
             lines, legend = [Line(ends, ends, self.session.theme.colours.accent, 2.0)], []
@@ -103,7 +103,7 @@ class FitPlot(RowScatter):
             ]
             lines += drawn
             if several:
-                legend.append(replace(drawn[0], label=readable_equation(fit.design, fit.model, coefficients)))
+                legend.append(replace(drawn[0], label=readable_equation(fit, coefficients)))
         if shown.compared is not None:
             colour, width = (colours.text, 2.0) if shown.stressed else (colours.muted, 1.5)
             first, *rest = (

@@ -42,9 +42,7 @@ class CompareView(View):
         self.fits.setMaximumWidth(self.fits.horizontalHeader().length() + _SCROLL_BAR)
         self.summary.setText(sheets.comparison_line(found))
         if self.kind.currentIndex():
-            self.details.show_sheet(
-                late.outliers.sheets.outlier_sheet(found.design, found.fit.ordinary, found.outliers)
-            )
+            self.details.show_sheet(sheets.set_aside_sheet(found))
         else:
             self.details.show_sheet(sheets.runner_up_sheet(found))
 
@@ -53,5 +51,5 @@ class CompareView(View):
             return
         if self.kind.currentIndex():
             self.session.selection.set_rows(found.outliers[picked])
-        else:
+        elif not found.curve:  # whose rivals are no models of the library
             self.session.selection.set_models(found.design.texts(found.best_models[i].model) for i in picked)

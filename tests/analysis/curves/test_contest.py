@@ -72,16 +72,6 @@ def test_an_axis_of_years_is_counted_from_its_first():
     assert contender.minimum.point == pytest.approx([8, 0.5])
 
 
-@pytest.mark.parametrize(("scale", "function"), [("log", np.log), ("sqrt", np.sqrt)])
-def test_both_sides_are_transformed(scale, function):
-    curve = find_curve("michaelis-menten")
-    x, y, _ = noisy(curve)
-    told = least_squares(lambda v: function(v[0] * x / (v[1] + x)) - function(y), [5, 1.5])
-    contender = fitted(curve, x, y, scale=scale)
-    assert contender.minimum.point == pytest.approx(told.x, rel=1e-3)
-    np.testing.assert_allclose(values_of(contender.terms("x").texts[0], x=x), contender.fitted, atol=1e-3)
-
-
 def test_a_refit_without_a_bad_row_is_the_fit_of_the_others():
     curve = find_curve("hill")
     x, y, _ = noisy(curve)
