@@ -59,6 +59,7 @@ if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named h
     import analysis.recommendation.sheets
     import analysis.selection.ordering
     import analysis.selection.ranking
+    import analysis.selection.screening
     import analysis.selection.sheets
 
     late = analysis

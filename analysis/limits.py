@@ -3,9 +3,10 @@
 from analysis.errors import InputError
 
 ROWS = 2_000_000
-COLUMNS = 2_000
+COLUMNS = 5_010  # the terms, a response, and a few labels and weights
 CELLS = 50_000_000
-TERMS = 200
+TERMS = 5_000
+SEARCHED_WHOLE = 200  # candidate terms; more are screened first
 EXPRESSION_LENGTH = 1_000
 EXPRESSION_DEPTH = 50
 PARAMETERS = 40

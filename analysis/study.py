@@ -53,6 +53,7 @@ class Study:
     selected: tuple[ModelTexts, ...] = ()  # the user's own choice of models
     without_outliers: bool = True  # in the fit and the ranking
     as_given: bool = False  # the project's own terms, rows and weights, with no regard to the recommendation
+    screened: bool = False  # a full model is needed even if the library is wide
 
     def get(self, step: Step[Result]) -> Result:
         return self.results.get(step)
@@ -70,11 +71,15 @@ class Study:
         """The design as the project gives it."""
         return Step("Computing the terms", build_design, (self.table, self.project.model))
 
+    def screening(self) -> Step[Design]:
+        """The same, but of a wide library only the terms that stand in for its full model."""
+        return Step("Screening the terms", late.selection.screening.screened, (self.get(self.building()),))
+
     @property
     def design(self) -> Design:
         """What every other result is computed on: the recommendation's scale, library and weights."""
         found = self._answer
-        return found.design if found else self.get(self.building())
+        return found.design if found else self.get(self.screening() if self.screened else self.building())
 
     @property
     def library(self) -> ModelSpec:
@@ -87,7 +92,7 @@ class Study:
     def recommending(self) -> Step[Recommendation]:
         """Its snapshots before the last are only a `Form`."""
         # How many models the ranking lists has no bearing on the choice.
-        options = RankOptions(self.project.ranking.criterion, max_size=self.project.ranking.max_size)
+        options = replace(self.project.ranking, best=None, top=None, all=False)
         inputs, function = (self.table, self.project.model, options), late.recommendation.recommend.recommend
         return cast("Step[Recommendation]", Step("Searching for the model", function, inputs))
 

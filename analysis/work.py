@@ -12,6 +12,7 @@ import numpy as np
 from analysis.arrays import StopFlag
 from analysis.errors import Cancelled
 from analysis.kernels.stopwatch import kernel_loading
+from analysis.wording import duration
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,7 +28,12 @@ class Work:
 
     def begin(self, activity: str) -> None:
         """Progress starts again, for the next of several steps."""
-        self.activity, self.fraction, self._started = activity, 0.0, compute_clock()
+        self.activity, self._begun = activity, compute_clock()
+        self.enter("")
+
+    def enter(self, stage: str) -> None:
+        """The same for a stage of one step, as in "screening the terms"."""
+        self.stage, self.fraction, self._started = stage, 0.0, compute_clock()
 
     def cancel(self) -> None:
         self.stop[0] = 1
@@ -51,6 +57,14 @@ class Work:
         if self.fraction <= 0 or elapsed < 0.3:
             return None
         return elapsed * (1 - self.fraction) / self.fraction
+
+    def status(self, title: str) -> str:
+        """What is being done, and the time left; or, where that is not known, the time so far."""
+        text = ": ".join(filter(None, [self.activity or title, self.stage]))
+        if left := self.seconds_left():
+            return f"{text}, about {duration(left)} left"
+        elapsed = int(compute_clock() - self._begun)
+        return f"{text}… {elapsed:,} s" if elapsed else f"{text}…"
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Apply `function` on all threads, yielding in order. An interrupted result is never yielded."""

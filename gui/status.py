@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from analysis.kernels.stopwatch import kernel_compiling
-from analysis.wording import COMPILING, duration
+from analysis.wording import COMPILING
 from gui.jobs import State
 from gui.selection import named_rows
 from gui.session import Session
@@ -47,8 +47,4 @@ class StatusBar(QStatusBar):
         title, work = max(running, key=lambda each: each[1].seconds_left() or 0)
         self.progress.setRange(0, 1000 if work.fraction else 0)
         self.progress.setValue(round(1000 * work.fraction))
-        left = work.seconds_left()
-        text = (
-            f"{work.activity or title}: about {duration(left)} left" if left else f"{work.activity or title}…"
-        )
-        self.activity.setText(COMPILING if kernel_compiling.running else text)
+        self.activity.setText(COMPILING if kernel_compiling.running else work.status(title))

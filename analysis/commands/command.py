@@ -51,6 +51,7 @@ class Output:
     fields: Callable[[], dict[str, Any]]  # may hold arrays; NaN becomes null
     text: Callable[[], str]
     notes: Sequence[str] = ()  # beyond the table's and the design's
+    interrupted: bool = False  # by Ctrl+C, so that it is only what had been found by then
 
 
 @dataclass(frozen=True)
@@ -60,3 +61,4 @@ class Command:
     add_arguments: Callable[[argparse.ArgumentParser], object] = lambda _: None
     form: str = "given"  # for a table of which no flag, example or project gives the terms
     shows_answer: bool = False  # with the recommendation's rows and weights, even if the form is given
+    needs_full_model: bool = False  # so a wide library is screened

@@ -88,4 +88,4 @@ def _leaders(found: SizeSearch) -> Sheet:
     )
 
 
-COMMAND = Command(_run, ("model", "forward"))
+COMMAND = Command(_run, ("model", "forward"), needs_full_model=True)

@@ -65,4 +65,4 @@ def _search_fields(test: OutlierTest) -> dict[str, Any]:
     return {"signal": test.signal, "start": start, "m": evidence.m, "mdr": mdr}
 
 
-COMMAND = Command(_run, form="auto")
+COMMAND = Command(_run, form="auto", needs_full_model=True)

@@ -16,7 +16,7 @@ from analysis.wording import COMPILING, duration
 from analysis.work import Work
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-_LINE_WIDTH = len(COMPILING)  # the longest status, which a shorter one must cover
+_LINE_WIDTH = 79  # a short status must cover a long one, and none may wrap
 _ENDLESS = 3_600  # seconds; a script that shows no progress would seem to hang
 _SHORTER = "Fewer terms, or a largest size (--max-size), would shorten it."
 
@@ -58,10 +58,9 @@ def terminal_progress(work: Work) -> Iterator[None]:
     def show() -> None:
         line = ""
         while not finished.wait(0.5):
-            left = work.seconds_left()
-            status = f"{work.fraction:.0%}, about {duration(left)} left" if left else "Working…"
+            status = f"{work.fraction:4.0%} " * bool(work.fraction) + work.status("Reading the data")
             line = COMPILING if kernel_compiling.running else status
-            print(f"\r{line:<{_LINE_WIDTH}}", end="", file=sys.stderr, flush=True)
+            print(f"\r{line:<{_LINE_WIDTH}.{_LINE_WIDTH}}", end="", file=sys.stderr, flush=True)
         if line:
             print(f"\r{'':<{_LINE_WIDTH}}\r", end="", file=sys.stderr, flush=True)
 

@@ -27,6 +27,7 @@ class _Model(msgspec.Struct, gc=False):
     aic: float
     aicc: float
     bic: float
+    ebic: float
     adj_r2: float
     press: float
     pred_r2: float
@@ -39,14 +40,16 @@ def _run(request: Request) -> Output:
     work = request.work if ranking.complete else Work(request.work.threads)
     best = least_squares(ranking.design, ranking.best, work)
     notes = ranking.notes if ranking.complete else (_STOPPED, *ranking.notes)
-    return Output(lambda: _fields(ranking, best), lambda: _text(ranking, best), notes)
+    return Output(lambda: _fields(ranking, best), lambda: _text(ranking, best), notes, not ranking.complete)
 
 
 def _latest(request: Request) -> Ranking:
     """Ctrl+C ends a long search with the best models so far."""
     rankings: list[Ranking] = []
+    step = request.study.ranking()
+    request.work.begin(step.title)
     try:
-        for ranking in request.study.ranking().snapshots(request.work):
+        for ranking in step.snapshots(request.work):
             rankings[:] = [ranking]
     except Cancelled:
         if not rankings:
@@ -60,6 +63,7 @@ def _fields(ranking: Ranking, best: LeastSquares) -> dict[str, Any]:
     return {
         "criterion": ranking.criterion,
         "complete": ranking.complete,
+        "proven": ranking.proven,
         "models": list(map(_Model, term_texts(ranking), *columns)),
         "best": {
             "terms": design.texts(best.model),

@@ -41,7 +41,7 @@ def run_command(name: str, summary: str, command: Command, words: list[str]) -> 
         work = Work(threads)
         signal.signal(signal.SIGINT, lambda *_: work.cancel())
         with terminal_progress(work):
-            output = _answer(command, arguments, work)
+            output, status = _answer(command, arguments, work)
     except InputError as error:
         flags = f" See {listing(error.flags)}." if error.flags else ""
         print(f"forwardfit {name}: {printable(str(error))}{flags}", file=sys.stderr)
@@ -53,7 +53,7 @@ def run_command(name: str, summary: str, command: Command, words: list[str]) -> 
         return INTERRUPTED
     finally:
         signal.signal(signal.SIGINT, interrupt)
-    return _print(name, output)
+    return _print(name, output) or status
 
 
 def _print(name: str, output: bytes) -> int:
@@ -111,7 +111,7 @@ def _attach_values(words: list[str]) -> list[str]:
     return attached
 
 
-def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> bytes:
+def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> tuple[bytes, int]:
     if arguments.save:
         check_project_path(arguments.save)
     project = open_source(arguments.data, with_flags(ReadOptions(), arguments), work.part())
@@ -120,7 +120,9 @@ def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> byte
     table = Study(project, results).table
     project = with_arguments(project, table, command, arguments)
     as_given = project.model.form == "given" and not command.shows_answer
-    request = Request(Study(project, results, as_given=as_given), arguments, work)
+    request = Request(
+        Study(project, results, as_given=as_given, screened=command.needs_full_model), arguments, work
+    )
     output = command.run(request)
     seconds = compute_clock() - started
     if arguments.save:
@@ -128,11 +130,12 @@ def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> byte
 
     design = request.design if "model" in command.sections else None
     notes = list(dict.fromkeys([*table.notes, *(design.notes if design else ()), *output.notes]))
+    status = INTERRUPTED * output.interrupted
     if not arguments.json:
         blocks = [output.text(), "\n".join(f"Note: {note}" for note in notes)]
-        return printable("\n\n".join(filter(None, blocks))).encode(errors="replace")
+        return printable("\n\n".join(filter(None, blocks))).encode(errors="replace"), status
     rows = {"rows_used": design.rows_used, "rows_dropped": design.rows_dropped} if design else {}
-    return json_bytes(output.fields() | rows | {"notes": notes, "seconds": seconds})
+    return json_bytes(output.fields() | rows | {"notes": notes, "seconds": seconds}), status
 
 
 def _model(held: ModelSpec, arguments: argparse.Namespace, table: Table, form: str) -> ModelSpec:

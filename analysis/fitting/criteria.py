@@ -34,6 +34,16 @@ def bic(sse: ArrayLike, n: int, p: ArrayLike, log_weights: float = 0.0) -> Float
     return np.asarray(deviance(sse, n, log_weights) + np.log(n) * np.add(p, 1.0))
 
 
+def ebic(sse: ArrayLike, n: int, p: ArrayLike, choices: ArrayLike, log_weights: float = 0.0) -> Floats:
+    """BIC plus twice `choices`, the log of the number of models of this size.
+
+    The penalty is raised for few rows by the factor that turns AIC's into AICc's.
+    """
+    k = np.add(p, 1.0)
+    penalty = (k * np.log(n) + np.multiply(choices, 2.0)) * n / _positive(n - k - 1)
+    return np.asarray(deviance(sse, n, log_weights) + penalty)
+
+
 def error_variance(sse: ArrayLike, n: ArrayLike, p: ArrayLike) -> Floats:
     """s² = SSE/(n − p)."""
     return np.asarray(np.divide(sse, _positive(np.subtract(n, p))))

@@ -1,6 +1,5 @@
 """Which sizes `monitor` searches and how many models of each, checked before any search begins."""
 
-import itertools
 from dataclasses import dataclass
 
 from analysis.errors import InputError
@@ -15,7 +14,7 @@ from analysis.wording import count, listing
 from analysis.work import Work, final
 
 MOST_BYTES = 4_000_000_000
-_MOST_SNAPSHOTS = 4  # about a second: in a very wide library the best model so far must do
+_BOUND = 1.0  # seconds of effort for finding the best size
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def default_size(full: FullModel, work: Work) -> int:
 
 @once_per_design
 def _best_size(design: Design, work: Work) -> int:
-    rankings = itertools.islice(rank(design, RankOptions(top=1), work), _MOST_SNAPSHOTS)
+    rankings = rank(design, RankOptions(top=1), work.part(), seconds=_BOUND)
     return len(design.columns_of(final(rankings).best))
 
 

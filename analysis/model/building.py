@@ -78,6 +78,7 @@ def build_design(table: Table, spec: ModelSpec, work: Work) -> Design:
         indices + 1,
         tuple(notes),
         _weighting(table, spec, weights),
+        passed_over=sum(term.found and term.state == "off" for term in spec.terms),
     )
 
 
@@ -210,8 +211,6 @@ def _refuse_tiny(values: Floats, text: str) -> None:
 
 def _refuse_huge(rows: int, columns: int) -> None:
     remedy = "Use fewer terms, levels or rows."
-    limits.refuse_above(
-        limits.COLUMNS, columns - 1, "columns in the terms once categories are spread", remedy
-    )
+    limits.refuse_above(limits.TERMS, columns - 1, "columns in the terms once categories are spread", remedy)
     what = f"numbers in the design ({count(rows, 'row')} by {count(columns, 'column')})"
     limits.refuse_above(limits.DESIGN_CELLS, rows * columns, what, remedy)

@@ -34,7 +34,7 @@ class DesignTerm:
     first_column: int
     codings: Mapping[str, Coding]  # by category; empty for a term of one number
 
-    @property
+    @cached_property
     def columns(self) -> range:
         width = math.prod(len(coding.indicated) for coding in self.codings.values())
         return range(self.first_column, self.first_column + width)
@@ -81,6 +81,7 @@ class Design:
     errors: ErrorLaw | None = None
     found: frozenset[str] = frozenset()  # the terms, and perhaps the response, that no user has typed
     choice: Choice | None = None
+    passed_over: int = 0  # candidate terms that a search has already left out of this library
 
     @property
     def n(self) -> int:
@@ -90,9 +91,14 @@ class Design:
     def full_model(self) -> Model:
         return tuple(range(len(self.terms)))
 
-    @property
+    @cached_property
     def forced(self) -> Model:
         return tuple(index for index, term in enumerate(self.terms) if term.forced)
+
+    @property
+    def candidates(self) -> int:
+        """How many terms there were to choose from."""
+        return len(self.terms) - len(self.forced) + self.passed_over
 
     @cached_property
     def rows_dropped(self) -> Ints:
@@ -139,6 +145,18 @@ class Design:
         weights = None if self.weights is None else self.weights[places]
         X = self.X.T.take(places, axis=1).T
         return replace(self, X=X, y=self.y[places], weights=weights, rows=self.rows[places])
+
+    def among(self, model: Model, *notes: str) -> "Design":
+        """The same rows, with these terms as the whole library."""
+        terms = [self.terms[index] for index in model]
+        firsts = itertools.accumulate((len(term.columns) for term in terms), initial=int(self.intercept))
+        return replace(
+            self,
+            terms=tuple(replace(term, first_column=at) for term, at in zip(terms, firsts, strict=False)),
+            X=self.X.T[self.columns_of(model)].T,
+            notes=(*self.notes, *notes),
+            passed_over=self.passed_over + len(self.terms) - len(terms),
+        )
 
     def without(self, rows: Sequence[int]) -> "Design":
         """`rows` are the table's row numbers."""

@@ -43,7 +43,7 @@ def generate(
     made = generator.make(operands, _numbers(generator.parameter, typed), table)
     texts = tuple(itertools.islice(made, limits.TERMS + 1))
     if len(texts) > limits.TERMS:
-        raise InputError(f"That makes more terms than the limit of {limits.TERMS}. Ask for fewer.")
+        raise InputError(f"That makes more terms than the limit of {limits.TERMS:,}. Ask for fewer.")
     return tuple(dict.fromkeys(texts))
 
 

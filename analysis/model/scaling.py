@@ -1,5 +1,6 @@
 """The design on a common scale, so that no result depends on a column's units or origin."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 
 _CENTRE_SAMPLE = 2_000
+_BLOCK = 50_000  # numbers that are scaled together, which the processor's cache can hold
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,22 +39,32 @@ def scale_design(X: Floats, y: Floats, weights: Floats | None, intercept: bool) 
     root_weights = None if weights is None else np.sqrt(weights)
     scaled_X, scaled_y = np.empty(X.shape, order="F"), np.empty(len(y))
     centres, scales = np.zeros(X.shape[1]), np.ones(X.shape[1])
-    for j in range(X.shape[1]):
-        centres[j], scales[j] = _scale_into(scaled_X[:, j], X[:, j], root_weights, intercept and j > 0)
-    y_centre, y_scale = _scale_into(scaled_y, y, root_weights, intercept)
-    return Scaled(scaled_X, scaled_y, centres, scales, y_centre, y_scale, intercept)
+    edges = sorted({0, *range(intercept, X.shape[1], _BLOCK // len(y) + 1), X.shape[1]})
+    for part in itertools.starmap(slice, itertools.pairwise(edges)):
+        centred = intercept and part.start > 0
+        centres[part], scales[part] = _scale_into(scaled_X.T[part], X.T[part], root_weights, centred)
+    (y_centre,), (y_scale,) = _scale_into(scaled_y[None], y[None], root_weights, intercept)
+    return Scaled(scaled_X, scaled_y, centres, scales, float(y_centre), float(y_scale), intercept)
 
 
 def _scale_into(
     out: Floats, values: Floats, root_weights: Floats | None, centred: bool
-) -> tuple[float, float]:
-    sample = np.sort(values[:: len(values) // _CENTRE_SAMPLE + 1])
-    centre = float(sample[len(sample) // 2]) if centred else 0.0
-    np.subtract(values, centre, out=out)
-    if max(out.max(), -out.min()) <= 4 * np.spacing(abs(centre)):
-        out[:] = 0.0  # constant but for rounding, which must not be blown up into a predictor
+) -> tuple[Floats, Floats]:
+    """Both are (columns, n)."""
+    sample = np.sort(values[:, :: values.shape[1] // _CENTRE_SAMPLE + 1])
+    centres = sample[:, sample.shape[1] // 2] if centred else np.zeros(len(values))
+    np.subtract(values, centres[:, None], out=out)
+    sizes = _sizes(out)
+    # Constant but for rounding, which must not be blown up into a predictor.
+    level = sizes <= 4 * np.spacing(np.abs(centres))
+    out[level] = sizes[level] = 0.0
     if root_weights is not None:
         out *= root_weights
-    scale = float(np.ldexp(1.0, np.frexp(max(out.max(), -out.min()))[1]))
-    out /= scale
-    return centre, scale
+        sizes = _sizes(out)
+    scales = np.ldexp(1.0, np.frexp(sizes)[1])
+    out /= scales[:, None]
+    return centres, scales
+
+
+def _sizes(columns: Floats) -> Floats:
+    return np.asarray(np.maximum(columns.max(axis=1), -columns.min(axis=1)))

@@ -65,7 +65,7 @@ class Candidates:
     def prices(self, rows: int) -> Prices:
         design = self.sample.design
         most = min(len(self.columns), design.X.shape[1] + _MOST_ADDED)
-        return model_prices(rows, self.variables, most)
+        return model_prices(rows, self.variables + design.passed_over, most)
 
     def price(self, members: Members, size: int, rows: int, power: float) -> float:
         """Of a model with `size` coefficients, on this many rows. Infinite for a pile of shapes."""

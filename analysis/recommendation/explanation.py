@@ -19,6 +19,7 @@ from analysis.recommendation.prices import (
     trimming_price,
 )
 from analysis.recommendation.sample import Response, Sample
+from analysis.selection.screening import first_look
 from analysis.work import Work
 
 _HEAVY_TAILS = 4.0  # degrees of freedom of Student's t
@@ -27,6 +28,7 @@ _MOST_GROUPS = 12
 _PROMISING = 0.5  # of a law's price: what a quick test must show before the law is fitted
 _KURTOSIS = 3.5  # the same for heavy tails
 _TIE = 1e-6
+_MANY_TERMS, _SPARE_TERMS = 40, 4
 _NO_GROUPS = np.zeros(0, dtype=np.int64)
 
 
@@ -74,6 +76,15 @@ class Scorer:
     @property
     def sample(self) -> Sample:
         return self.candidates.sample
+
+    @cached_property
+    def widest(self) -> Members:
+        """Where a search from many terms starts: all the library's, or if they are many the likely ones."""
+        design = self.sample.design
+        if len(design.terms) <= _MANY_TERMS:
+            return design.full_model
+        search = first_look(design.keeping(self.sample.positions), self.work).improve()
+        return search.model(min(search.sizes[0] + _SPARE_TERMS, max(search.sizes)))
 
     @cached_property
     def groupings(self) -> dict[int, Ints]:

@@ -1,6 +1,5 @@
 """From the best explanation of a sample to the library, the weights and the outliers of all the rows."""
 
-import itertools
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,7 +22,7 @@ from analysis.selection.ranking import rank
 from analysis.selection.result import Ranking
 from analysis.work import Work, final
 
-_MOST_SNAPSHOTS = 8  # about two seconds: in a very wide library the best model so far must do
+_BOUND = 2.0  # seconds of effort for the exact search
 _RESCORED = 8.0  # how far behind, with the weights held, a model may be and still have its own score
 
 
@@ -124,7 +123,7 @@ def with_gross(done: Finished, gross: Mask) -> Finished:
 
 
 def ranked(design: Design, options: RankOptions, work: Work) -> Ranking:
-    return final(itertools.islice(rank(design, options, work), _MOST_SNAPSHOTS))
+    return final(rank(design, options, work, seconds=_BOUND))
 
 
 def rescored(done: Finished, ranking: Ranking, most: int | None) -> tuple[Finished, tuple[Placed, ...]]:

@@ -40,12 +40,14 @@ class FormSearch:
     def run(self) -> Iterator[Form]:
         """The best so far, at each stage."""
         scorer, sample, plain = self.scorer, self._sample, response_of(self._sample, 1.0)
+        scorer.work.enter("trying scales and shapes")
         if self._shaped:
             scorer.candidates = with_shapes(scorer.candidates, self._worth_shaping(plain))
         yield from self._from_all_rows(plain)
 
+        scorer.work.enter("looking for outliers")
         groups: list[Apart] = []
-        views = [(self.best.response, straightened(scorer, self.best)), (plain, sample.design.full_model)]
+        views = [(self.best.response, straightened(scorer, self.best)), (plain, scorer.widest)]
         for response, full in dict.fromkeys(views):
             for weights in robust_weights(scorer, response, full):
                 start = scorer.fit(response, full, Law(), weights)

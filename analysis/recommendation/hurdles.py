@@ -7,13 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.fitting import criteria
 from analysis.model.choice import Choice, Hurdle
 from analysis.model.design import Design, Model
 from analysis.model.error_law import ErrorLaw
 from analysis.recommendation.candidates import Candidates
 from analysis.selection.hierarchy import lower_terms
-from analysis.selection.ordering import LIKELIHOOD_CRITERIA
+from analysis.selection.ordering import penalties
 
 Price = Callable[[Model, int], float]  # of a model on so many rows, in the units of rows·log(SSE)
 
@@ -39,8 +38,8 @@ class ByCriterion:
     criterion: str
 
     def __call__(self, model: Model, rows: int) -> float:
-        value = LIKELIHOOD_CRITERIA[self.criterion](1.0, rows, len(self.design.columns_of(model)))
-        return float(np.nan_to_num(value - criteria.deviance(1.0, rows), nan=math.inf))
+        value = penalties(self.design, self.criterion, len(self.design.columns_of(model)), rows)
+        return float(np.nan_to_num(value, nan=math.inf))
 
 
 def choice_of(design: Design, model: Model, price: Price, outliers: int) -> Choice:
@@ -83,7 +82,7 @@ def _alternatives(design: Design, model: Model, outliers: int) -> float:
     shaped = {name for term in found for name in term.variables}
     used = sum(term.text in texts or not shaped.isdisjoint(term.variables) for term in free)
     others = (design.response in design.found) + bool(errors.spreads) + (errors.tails < math.inf)
-    return math.log(math.comb(len(free), used)) + len(found) + others + outliers
+    return math.log(math.comb(len(free) + design.passed_over, used)) + len(found) + others + outliers
 
 
 def droppable(design: Design, model: Model) -> list[frozenset[int]]:

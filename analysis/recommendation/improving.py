@@ -17,7 +17,7 @@ def begun(
     """
     candidates, design = scorer.candidates, scorer.sample.design
     descend = scorer.descent(response, weights)
-    members = descend(candidates.of_kinds("given"), [design.forced, design.full_model])
+    members = descend(candidates.of_kinds("given"), [design.forced, scorer.widest])
     if candidates.shaped:
         members = descend(~candidates.terms.added, [members])
     if candidates.shaped and bends:
@@ -34,7 +34,7 @@ def improved(scorer: Scorer, best: Explanation, free: bool = True) -> Explanatio
             scorer.candidates = scorer.candidates.with_products(best.members)
         starts = [best.members]
         if not turn and (best.law != Law() or best.gross.any()):
-            starts += [design.forced, design.full_model]
+            starts += [design.forced, scorer.widest]
         members = scorer.descend(best.response, best.state.weights, scorer.candidates.everything, starts)
         if members == best.members:
             break

@@ -25,8 +25,10 @@ from analysis.recommendation.gaps import costly_terms, with_gaps_filled
 from analysis.recommendation.hurdles import ByCriterion, ByScore, choice_of
 from analysis.recommendation.result import CLEARLY, SCORE, Form, Placed, Recommendation
 from analysis.recommendation.sample import Sample, thinned
+from analysis.recommendation.wide import shortlisted
 from analysis.selection.options import CRITERIA, RankOptions
 from analysis.selection.ordering import LIKELIHOOD_CRITERIA
+from analysis.selection.screening import FEW, is_wide, screening_note
 from analysis.wording import listing
 from analysis.work import Work
 
@@ -39,6 +41,8 @@ def recommend(
     table: Table, spec: ModelSpec, options: RankOptions, work: Work
 ) -> Iterator[Form | Recommendation]:
     """The best explanation so far, now and then, and at last the recommendation."""
+    notes = list(default_role_notes(table, spec))
+    spec, screening = yield from _narrowed(table, spec, work)
     costly, left_out = costly_terms(table, spec, work), set()
     if costly:
         trial = build_design(with_gaps_filled(table, spec), spec, work)
@@ -53,11 +57,25 @@ def recommend(
         if not (idle := costly - left_out - _terms_needed(found)):
             break
         left_out |= idle
-    notes = [*default_role_notes(table, spec), *found.notes]
+    notes += [*screening, *found.notes]
     if left_out:
         names = listing(f"“{term.text}”" for term in spec.terms if term.text in left_out)
         notes.append(f"The model does not need {names}, so the rows with empty cells there are kept.")
-    yield replace(found, notes=tuple(notes))
+    yield replace(found, notes=tuple(notes), proven=found.proven and not screening)
+
+
+def _narrowed(
+    table: Table, spec: ModelSpec, work: Work
+) -> Generator[Form, None, tuple[ModelSpec, list[str]]]:
+    """A wide library with most of its terms turned off, and the note that says so."""
+    if len(spec.active_terms) <= FEW:
+        return spec, []
+    design, auto = build_design(with_gaps_filled(table, spec), spec, work), spec.form == "auto"
+    if not is_wide(design) or refusal_of(design, design.n):
+        return spec, []
+    terms = yield from shortlisted(design, lambda few: _search(few, distinct_rows(few)[0], auto, work), work)
+    dropped = set(design.texts(design.full_model)).difference(design.texts(terms))
+    return _without(spec, dropped), [screening_note(design, terms)]
 
 
 def _without(spec: ModelSpec, texts: set[str]) -> ModelSpec:
@@ -95,6 +113,7 @@ def _recommend(
     free = search if auto else _search(design, positions, True, work)
     for _ in () if auto else free.run():
         pass
+    work.enter("fitting all the rows")
     curved = None
     if not auto or options.criterion not in LIKELIHOOD_CRITERIA:
         curved = curve_answer(free, spec, positions, places, options.max_size, work)
@@ -123,7 +142,7 @@ def _recommend(
 def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:
     asked = options.criterion if options.criterion in LIKELIHOOD_CRITERIA else None
     by_score = done.spec.form == "auto" and not asked
-    comparing = RankOptions(asked, top=_COMPARED, max_size=options.max_size)
+    comparing = RankOptions(asked, top=_COMPARED, max_size=options.max_size, exact=options.exact)
     design, gross = done.weighted(), done.gross
     kept = design.keeping(~gross) if gross.any() else design
     ranking = ranked(kept, comparing, work)
@@ -161,7 +180,7 @@ def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:
         all_rows_fit,
         criterion,
         best_models,
-        ranking.complete,
+        ranking.proven,
         tested=done.scorer.sample.n - done.explanation.rank >= LEAST_DF,
         doubts=tuple(doubts_on(design, fit.model, outliers)),
         notes=notes,

@@ -28,7 +28,7 @@ def straightened(scorer: Scorer, found: Explanation) -> Members:
         design.forced
     )
     logs = (place for place, shape in enumerate(shapes) if shape.kind == "log" and shape.variable in logged)
-    return (*(each for each in design.full_model if each not in logged), *logs)
+    return (*(each for each in scorer.widest if each not in logged), *logs)
 
 
 def robust_weights(scorer: Scorer, response: Response, full: Members) -> Iterator[Floats]:

@@ -8,12 +8,13 @@ from analysis import limits
 from analysis.arrays import Mask
 from analysis.kernels.subsets.factor import padded_zeros
 from analysis.kernels.subsets.nodes import ENTRY, Library
-from analysis.model.design import Design
+from analysis.model.design import Design, Model
 from analysis.selection.factor import Factor, factor_of
 from analysis.selection.space import space_of
 from analysis.work import Work
 
-_STACK_CELLS = 125_000_000
+_MOST_TERMS = 500
+_STACK_CELLS = _MOST_TERMS**3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,7 @@ class Candidates:
     forced: Mask  # by term
     forced_columns: list[int]  # of the design: the independent ones, the constant among them
     free_columns: list[int]  # of the design, as they lie in the library's factor
+    variance: float  # for Cp, in the units of `design.scaled`
 
     @property
     def aliased_columns(self) -> int:
@@ -34,9 +36,23 @@ class Candidates:
     def forced_sse(self) -> float:
         return float(np.sum(self.library.R[:, len(self.free_columns)] ** 2))
 
+    def sse_and_size(self, model: Model, work: Work) -> tuple[float, int] | None:
+        """As the search would give them. None if the terms are dependent."""
+        own = set(self.design.columns_of(model).tolist())
+        columns = self.forced_columns + [column for column in self.free_columns if column in own]
+        diagonal = np.abs(self.factor.of_columns(columns, work).diagonal())
+        if np.any(diagonal[:-1] <= self.factor.zero[columns]):
+            return None
+        sse = float(diagonal[-1] ** 2)
+        return sse * (sse > self.factor.exact and len(columns) < self.design.n), len(columns)
+
 
 def candidates_of(design: Design, work: Work) -> Candidates:
-    factor, space, terms = factor_of(design, work), space_of(design), len(design.terms)
+    space, terms = space_of(design), len(design.terms)
+    limits.refuse_above(
+        _MOST_TERMS, len(space.free), "candidate terms for an exact search", "Use fewer, or the usual search."
+    )
+    factor = factor_of(design, work)
     forced_columns = _independent(factor, [], design.columns_of(space.forced).tolist(), work)
     constant = forced_columns[: design.intercept]
     columns = {
@@ -67,7 +83,9 @@ def candidates_of(design: Design, work: Work) -> Candidates:
     library = Library(R, entries, zero, needs, bool(needs.any()), size, factor.full_sse, factor.exact)
     forced = np.zeros(terms, dtype=bool)
     forced[list(space.forced)] = True
-    return Candidates(design, factor, library, forced, forced_columns, free_columns)
+    return Candidates(
+        design, factor, library, forced, forced_columns, free_columns, factor.variance(design.n)
+    )
 
 
 def _independent(factor: Factor, given: list[int], columns: list[int], work: Work) -> list[int]:

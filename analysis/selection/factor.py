@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats, Ints
+from analysis.fitting.criteria import error_variance
 from analysis.kernels.constants import RANK_TOLERANCE
 from analysis.kernels.householder import fold_rows
 from analysis.model.design import Design, once_per_design
@@ -28,6 +29,10 @@ class Factor:
     full_sse: float  # zero if the full model is exact
     rounding: float  # of any model's √SSE
     exact: float  # an SSE up to this is zero
+
+    def variance(self, n: int) -> float:
+        """s² of the full model."""
+        return float(error_variance(self.full_sse, n, self.rank))
 
     def of_columns(self, columns: Ints | list[int], work: Work) -> Floats:
         """The factor of these columns, in this order, and the response."""

@@ -1,6 +1,6 @@
 """Which terms are the lower terms of which, read from their expressions."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
 from analysis.model.design import DesignTerm
@@ -20,9 +20,11 @@ def lower_terms(terms: Sequence[DesignTerm]) -> tuple[frozenset[int], ...]:
     for index in sorted(range(len(terms)), key=lambda index: not terms[index].forced):
         if powers[index]:
             standing.setdefault(frozenset(powers[index].items()), index)
+    by_factor = defaultdict(list)  # each term under one of its factors, so that not all pairs are compared
+    for index in standing.values():
+        by_factor[next(iter(powers[index]))].append(index)
     return tuple(
-        frozenset(i for i in standing.values() if powers[i].keys() <= own.keys() and powers[i] < own)
-        for own in powers
+        frozenset(i for factor in own for i in by_factor[factor] if powers[i] < own) for own in powers
     )
 
 

@@ -11,7 +11,8 @@ from analysis.wording import count
 
 
 def notes_on(plan: Plan, best: Mask, best_is_exact: bool) -> Iterator[str]:
-    design, factor = plan.candidates.design, plan.candidates.factor
+    candidates = plan.candidates
+    design, factor = candidates.design, candidates.factor
     if best_is_exact:
         yield (
             f"The best model ({design.label(tuple(np.flatnonzero(best)))}) fits exactly. The smallest exact "
@@ -21,7 +22,9 @@ def notes_on(plan: Plan, best: Mask, best_is_exact: bool) -> Iterator[str]:
         yield "SSE never rises when a term is added, so it favours the largest model."
     elif plan.criterion == "aicc" and design.n <= plan.sizes.start + 2:
         yield f"AICc is undefined with {count(design.n, 'row')}, so the models stand in order of SSE."
-    if design.n <= factor.rank:
+    if design.n <= factor.rank and candidates.variance > 0:
+        yield "Models with nearly as many coefficients as rows fit well by chance."
+    elif design.n <= factor.rank:
         yield (
             f"With only {count(design.n, 'row')}, the full model leaves no degrees of freedom, so Cp is "
             "undefined. Models with nearly as many coefficients as rows fit well by chance: cap the size."

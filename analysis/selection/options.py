@@ -10,6 +10,7 @@ CRITERIA = {
     "aic": "AIC",
     "aicc": "AICc",
     "bic": "BIC",
+    "ebic": "EBIC",
     "adj-r2": "Adjusted R²",
     "press": "PRESS",
 }
@@ -27,9 +28,17 @@ class RankOptions(Settings):
     criterion: str | None = option(
         None,
         "Rank by",
-        "The criterion. Automatic is BIC, or AICc with fewer than four rows for each coefficient.",
+        "The criterion. Automatic is EBIC for over 20 candidate terms; otherwise BIC, or AICc with fewer "
+        "than four rows for each coefficient.",
         choice(CRITERIA),
         "--by",
+    )
+    exact: bool = option(
+        False,
+        "Keep searching",
+        "Search until the result is proven, however long it takes.",
+        SWITCH,
+        "--exact",
     )
     best: int | None = option(
         None,

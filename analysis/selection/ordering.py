@@ -3,12 +3,16 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.fitting import criteria
+from analysis.model.design import Design
 from analysis.selection.candidates import Candidates
 
-LIKELIHOOD_CRITERIA = {"aic": criteria.aic, "aicc": criteria.aicc, "bic": criteria.bic}
+LIKELIHOOD_CRITERIA = ("aic", "aicc", "bic", "ebic")
+_MANY_CANDIDATES = 20
 _UNDEFINED_SLOPE = 1e200  # after all models with a value, unless exact
 _FEWEST_FOR_AICC = 5  # rows; with fewer, it is undefined even for a straight line
 LAST = 1e300
@@ -24,8 +28,31 @@ class Contest(NamedTuple):
     rounding: float  # of √SSE
 
 
-def default_criterion(n: int, rank: int) -> str:
-    return "aicc" if _FEWEST_FOR_AICC <= n < 4 * rank else "bic"
+def default_criterion(design: Design, rank: int) -> str:
+    if design.n < _FEWEST_FOR_AICC:
+        return "bic"
+    if design.candidates > _MANY_CANDIDATES:
+        return "ebic"
+    return "aicc" if design.n < 4 * rank else "bic"
+
+
+def likelihood_criterion(
+    design: Design, name: str, sse: ArrayLike, n: int, size: Ints | int, log_weights: float = 0.0
+) -> Floats:
+    if name != "ebic":
+        formula = {"aic": criteria.aic, "aicc": criteria.aicc, "bic": criteria.bic}[name]
+        return formula(sse, n, size, log_weights)
+    # Past half the candidates the models get fewer again, which is no reason to favour them.
+    offered = design.candidates
+    taken = np.clip(size - len(design.columns_of(design.forced)), 0, offered // 2)
+    choices = gammaln(offered + 1) - gammaln(taken + 1) - gammaln(offered - taken + 1)
+    return criteria.ebic(sse, n, size, choices, log_weights)
+
+
+def penalties(design: Design, name: str, sizes: Ints | int, rows: int | None = None) -> Floats:
+    """What one of the LIKELIHOOD_CRITERIA adds to the deviance, on the design's rows or on so many."""
+    n = rows or design.n
+    return likelihood_criterion(design, name, 1.0, n, sizes) - criteria.deviance(1.0, n)
 
 
 def overall_contest(candidates: Candidates, criterion: str, places: int) -> Contest:
@@ -33,13 +60,11 @@ def overall_contest(candidates: Candidates, criterion: str, places: int) -> Cont
     sizes = np.arange(factor.rank + 1)
     slope, offset = np.ones(len(sizes)), np.zeros(len(sizes))
     if criterion in LIKELIHOOD_CRITERIA:
-        penalty = LIKELIHOOD_CRITERIA[criterion](1.0, n, sizes) - criteria.deviance(1.0, n)
-        slope = np.exp(np.minimum(penalty / n, 300))
+        slope = np.exp(np.minimum(penalties(candidates.design, criterion, sizes) / n, 300))
     elif criterion == "adj-r2":
         slope = criteria.error_variance(1.0, n, sizes)
     elif criterion == "cp":
-        variance = criteria.error_variance(factor.full_sse, n, factor.rank)
-        offset = variance * (criteria.cp(0.0, n, sizes, variance) + n)
+        offset = candidates.variance * (criteria.cp(0.0, n, sizes, candidates.variance) + n)
     if criterion != "sse":
         offset[n:] = LAST  # as many coefficients as rows fit anything
     slope = np.nan_to_num(slope, nan=_UNDEFINED_SLOPE)

@@ -76,8 +76,8 @@ def models_within(candidates: Candidates, sizes: range) -> int:
 
 
 def _criterion(candidates: Candidates, options: RankOptions) -> tuple[str, list[str]]:
-    default = default_criterion(candidates.design.n, candidates.factor.rank)
-    if options.criterion == "cp" and not candidates.factor.full_sse:
+    default = default_criterion(candidates.design, candidates.factor.rank)
+    if options.criterion == "cp" and not candidates.variance > 0:
         reason = "Cp is undefined, since the full model leaves no error to measure"
         return default, [f"{reason}; the models are ranked by {CRITERIA[default]}."]
     return options.criterion or default, []

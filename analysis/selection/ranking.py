@@ -1,26 +1,37 @@
-"""Ranking the subsets of a library, exactly."""
+"""Ranking the subsets of a library: exactly, if a bounded effort can prove it."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from analysis import limits
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
-from analysis.fitting import criteria
 from analysis.fitting.least_squares import least_squares
 from analysis.model.design import Design, Model
-from analysis.selection.candidates import Candidates, candidates_of
+from analysis.selection.bounded import FIRST_LOOK, BoundedSearch
+from analysis.selection.candidates import candidates_of
+from analysis.selection.factor import factor_of
 from analysis.selection.notes import notes_on
 from analysis.selection.options import RankOptions
 from analysis.selection.ordering import best_first, contest_by_size, overall_contest, place_within_size
 from analysis.selection.plan import PRESS_EFFORT, Plan, plan_for
 from analysis.selection.press import press_effort, press_of, with_twins_equal
 from analysis.selection.result import Ranking
+from analysis.selection.screening import full_terms, is_wide, screening_note, screening_of
 from analysis.selection.search import EFFORT_PER_SECOND, Found, TreeSearch
 from analysis.work import Work
 
-_SNAPSHOT_EFFORT = 0.25 * EFFORT_PER_SECOND
+BOUND = 4.0  # seconds of one core, reckoned from the effort
+_SCREENED_BOUND = 0.5  # among screened terms there is nothing to prove
+_PAST_THE_BEST = 5  # sizes
+_UNPROVEN = (
+    "These are the best models found with a bounded effort, and better ones may exist. “Keep searching” "
+    "(--exact) lifts the bound."
+)
 _LED = (
     "The first line is the recommended model. Its score also charges for the choice of each column and "
     "shape, which this criterion does not."
@@ -28,39 +39,84 @@ _LED = (
 _LISTING_SECONDS = 5e-7  # for each model
 
 
-def rank(design: Design, options: RankOptions, work: Work, leader: Model | None = None) -> Iterator[Ranking]:
-    """The best models so far, now and then; the last ranking is complete. A `leader` stands first."""
-    plan = plan_for(candidates_of(design, work), options)
-    search = plan.new_search()
-    next_snapshot = next_estimate = _SNAPSHOT_EFFORT
-    total = math.inf
-    while not search.finished:
-        if search.effort >= next_snapshot and len((found := search.found()).sse):
-            yield _ranking(plan, found, leader, work, complete=False)
-            next_snapshot = search.effort + _SNAPSHOT_EFFORT + 1_000 * len(found.sse)
-        if search.effort >= next_estimate:
-            total = search.effort + search.effort_left(work)
-            next_estimate = 1.5 * search.effort + 10 * _SNAPSHOT_EFFORT
-        work.report(search.effort, max(total, 1.05 * search.effort))
-        search.advance(work)
+def rank(
+    design: Design, options: RankOptions, work: Work, leader: Model | None = None, seconds: float = BOUND
+) -> Iterator[Ranking]:
+    """The best models so far, now and then; the last ranking is complete. A `leader` stands first.
+
+    Unless the options ask for a proof, the exact search gives up after the effort of so many `seconds`.
+    """
+    if not _is_screened(design, options):
+        yield from _rank(_plan(design, design, options, work), leader, _bound(options, seconds), work)
+        return
+    work.enter("screening the terms")
+    found, full = screening_of(design, work), full_terms(design, work, leader or ())
+    largest = options.max_size or len(design.columns_of(found.best)) + _PAST_THE_BEST
+    kept = set(full)
+    for model in found.models:
+        if len(design.columns_of(model)) <= largest and len(kept.union(model)) <= limits.SEARCHED_WHOLE:
+            kept.update(model)
+    terms = tuple(sorted(kept))
+    plan = _plan(design.among(terms), design, replace(options, max_size=largest), work)
+    note = f"Only {len(terms):,} of the terms, and sizes up to {largest:,}, were searched closely."
+    inner = None if leader is None else tuple(map(terms.index, leader))
+    for ranking in _rank(plan, inner, _bound(options, min(seconds, _SCREENED_BOUND)), work):
+        members = np.zeros((len(ranking), len(design.terms)), dtype=bool)
+        members[:, terms] = ranking.members
+        notes = (_UNPROVEN, note, *(each for each in ranking.notes if each != _UNPROVEN))
+        yield replace(ranking, design=design, members=members, proven=False, notes=notes)
+
+
+def _is_screened(design: Design, options: RankOptions) -> bool:
+    return len(design.terms) - len(design.forced) > limits.SEARCHED_WHOLE and not (
+        options.exact or options.all
+    )
+
+
+def _bound(options: RankOptions, seconds: float) -> float:
+    return math.inf if options.exact or options.all else seconds * EFFORT_PER_SECOND
+
+
+def _plan(searched: Design, whole: Design, options: RankOptions, work: Work) -> Plan:
+    candidates = candidates_of(searched, work)
+    if not is_wide(whole):
+        return plan_for(candidates, options)
+    terms = full_terms(whole, work)
+    variance = factor_of(whole.among(terms), work).variance(whole.n)
+    plan = plan_for(replace(candidates, variance=variance), options)
+    return replace(plan, notes=(*plan.notes, f"For Cp: {screening_note(whole, terms)}"))
+
+
+def _rank(plan: Plan, leader: Model | None, bound: float, work: Work) -> Iterator[Ranking]:
+    work.enter("searching the subsets")
+    search = BoundedSearch(
+        plan.new_search(), plan.candidates, plan.sizes, plan.criterion, not plan.top, bound
+    )
+    next_snapshot = FIRST_LOOK
+    for effort in search.rounds(work):
+        if effort >= next_snapshot and len((found := search.found()).sse):
+            yield _ranking(plan, found, leader, work, complete=False, proven=False)
+            next_snapshot = effort + FIRST_LOOK + 1_000 * len(found.sse)
     found = search.found()
     if not len(found.sse):
         raise InputError(
             "No model is as small as the largest size allows.", "Raise it.", flags=["--max-size"]
         )
-    yield _ranking(plan, found, leader, work, complete=True)
+    yield _ranking(plan, found, leader, work, complete=True, proven=search.tree.finished)
 
 
-def estimate_seconds(design: Design, options: RankOptions, work: Work) -> float:
+def estimate_seconds(design: Design, options: RankOptions, work: Work, seconds: float = BOUND) -> float:
     """Good to a factor of a few. A large search is begun and sampled, so call this off the GUI thread."""
-    plan = plan_for(candidates_of(design, work), options)
+    if _is_screened(design, options):
+        return 2 * _SCREENED_BOUND
+    plan = _plan(design, design, options, work)
     slots = plan.contest.places * (int(plan.contest.group.max()) + 1)
     press = slots * float(press_effort(plan.candidates, plan.sizes.stop // 2))
     effort = press if plan.criterion == "press" else min(press, PRESS_EFFORT)
     if not plan.listing:
         search = plan.new_search()
-        search.run(work, _SNAPSHOT_EFFORT / 10)
-        effort += search.effort + search.effort_left(work)
+        search.run(work, FIRST_LOOK / 10)
+        effort += min(search.effort + search.effort_left(work), _bound(options, seconds))
     return effort / EFFORT_PER_SECOND / work.threads + slots * _LISTING_SECONDS
 
 
@@ -74,20 +130,26 @@ def best_of_size(design: Design, size: int, count: int, work: Work, seconds: flo
     ranks = range(max(size - candidates.aliased_columns, 1), min(size, candidates.factor.rank) + 1)
     if not ranks:
         return []
-    search = TreeSearch(candidates, contest_by_size(candidates, ranks, count), ranks)
-    search.run(work, seconds * EFFORT_PER_SECOND)
+    tree = TreeSearch(candidates, contest_by_size(candidates, ranks, count), ranks)
+    search = BoundedSearch(tree, candidates, ranks, "sse", True, seconds * EFFORT_PER_SECOND)
+    deque(search.rounds(work.part()), maxlen=0)
     found = search.found()
     order = best_first(overall_contest(candidates, "sse", count), found.sse, found.size, found.members)
     models = (tuple(np.flatnonzero(members).tolist()) for members in found.members[order])
     return [model for model in models if len(design.columns_of(model)) == size][:count]
 
 
-def _ranking(plan: Plan, found: Found, leader: Model | None, work: Work, complete: bool) -> Ranking:
+def _ranking(
+    plan: Plan, found: Found, leader: Model | None, work: Work, complete: bool, proven: bool
+) -> Ranking:
     candidates, design = plan.candidates, plan.candidates.design
     contest = overall_contest(candidates, plan.criterion, 0)
     first = None
     if leader is not None:
-        found, first = _including(found, leader, candidates, work)
+        if found.place_of(leader) is None:
+            fit = least_squares(design, leader, work)
+            found = found.including(leader, fit.sse / design.scaled.y_scale**2, fit.rank)
+        first = found.place_of(leader)
     sse = found.sse
     led = False
     if plan.criterion == "press":
@@ -104,10 +166,13 @@ def _ranking(plan: Plan, found: Found, leader: Model | None, work: Work, complet
         press = np.full(len(kept), np.nan)
         if computed:
             press[:computed] = _press(plan, found, kept[:computed], work.part())
-    units, factor = design.scaled.y_scale**2, candidates.factor
-    variance = float(criteria.error_variance(factor.full_sse * units, design.n, factor.rank))
+    units = design.scaled.y_scale**2
     members, size, sse = found.members[kept], found.size[kept], sse[kept] * units
-    notes = (*plan.notes, *notes_on(plan, members[0], sse[0] == 0 and size[0] < design.n))
+    notes = (
+        *[_UNPROVEN] * (complete and not proven),
+        *plan.notes,
+        *notes_on(plan, members[0], sse[0] == 0 and size[0] < design.n),
+    )
     if 0 < computed < len(kept):
         notes += (
             f"PRESS and predicted R² were computed for the first {computed:,} models only, to save time.",
@@ -119,25 +184,13 @@ def _ranking(plan: Plan, found: Found, leader: Model | None, work: Work, complet
         size,
         sse,
         press * units,
-        variance,
+        candidates.variance * units,
         plan.scope,
         complete,
         notes + (_LED,) * bool(led),
         bool(led),
+        proven,
     )
-
-
-def _including(found: Found, model: Model, candidates: Candidates, work: Work) -> tuple[Found, int]:
-    """Also gives the model's place among them."""
-    members = np.isin(np.arange(found.members.shape[1]), model)
-    if len(places := np.flatnonzero((found.members == members).all(axis=1))):
-        return found, int(places[0])
-    design = candidates.design
-    fit = least_squares(design, model, work)
-    sse = fit.sse / design.scaled.y_scale**2
-    return Found(
-        np.vstack([found.members, members]), np.append(found.sse, sse), np.append(found.size, fit.rank)
-    ), len(found.sse)
 
 
 def _press(plan: Plan, found: Found, models: Ints, work: Work) -> Floats:

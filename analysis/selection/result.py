@@ -14,7 +14,7 @@ from analysis.fitting import criteria
 from analysis.fitting.least_squares import has_constant, sum_of_squares
 from analysis.model.design import Design, Model
 from analysis.selection.options import CRITERIA
-from analysis.selection.ordering import LIKELIHOOD_CRITERIA
+from analysis.selection.ordering import LIKELIHOOD_CRITERIA, likelihood_criterion
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,7 @@ class Ranking:
     complete: bool  # false while the search runs, and after it was stopped
     notes: tuple[str, ...] = ()
     led: bool = False  # the recommended model stands first, though another is better by the criterion
+    proven: bool = False  # no model that is left out is better than those listed
 
     def __len__(self) -> int:
         return len(self.sse)
@@ -80,7 +81,7 @@ class Ranking:
         """`name` is a key of CRITERIA, or "pred-r2"."""
         n, sse, size = self.design.n, self.sse[places], self.size[places]
         if name in LIKELIHOOD_CRITERIA:
-            return LIKELIHOOD_CRITERIA[name](sse, n, size, self._log_weights)
+            return likelihood_criterion(self.design, name, sse, n, size, self._log_weights)
         if name == "cp":
             return criteria.cp(sse, n, size, self.full_variance)
         if name in ("sse", "press"):

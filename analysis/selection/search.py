@@ -13,6 +13,7 @@ from analysis.arrays import Floats, Ints, Mask
 from analysis.kernels.subsets.nodes import FIXED, FREE, LARGEST, SMALLEST, Branches, new_stack
 from analysis.kernels.subsets.pool import SIZE, SLOT, Pool, merge
 from analysis.kernels.subsets.tree import explore
+from analysis.model.design import Model
 from analysis.selection.candidates import Candidates
 from analysis.selection.ordering import Contest
 from analysis.work import Work
@@ -33,6 +34,16 @@ class Found:
     members: Mask  # (models, terms)
     sse: Floats  # in the units of `design.scaled`; zero for an exact fit
     size: Ints
+
+    def place_of(self, model: Model) -> int | None:
+        places = np.flatnonzero(self.members[:, list(model)].all(axis=1))
+        return next((int(place) for place in places if self.members[place].sum() == len(model)), None)
+
+    def including(self, model: Model, sse: float, size: int) -> "Found":
+        if self.place_of(model) is not None:
+            return self
+        members = np.vstack([self.members, np.isin(np.arange(self.members.shape[1]), model)])
+        return Found(members, np.append(self.sse, sse), np.append(self.size, size))
 
 
 class TreeSearch:

@@ -26,6 +26,7 @@ STATISTICS = {
     "aic": Statistic("AIC", "Akaike's criterion. Smaller is better."),
     "aicc": Statistic("AICc", "AIC corrected for few rows. Smaller is better."),
     "bic": Statistic("BIC", "The Bayesian criterion, which favours smaller models. Smaller is better."),
+    "ebic": Statistic("EBIC", "BIC that also pays for the number of candidate terms. Smaller is better."),
     "adj-r2": Statistic("Adj. R²", "R² adjusted for the size of the model.", 4),
     "pred-r2": Statistic("Pred. R²", "R² for each row predicted from all the others.", 4),
     "press": Statistic("PRESS", "The sum of squared errors of each row predicted from all the others."),
@@ -54,7 +55,10 @@ def summary(ranking: Ranking) -> str:
     """As "Ranked by BIC: the best 10 of each size"."""
     state = "Ranked" if ranking.complete else "Incomplete; ranked so far"
     state = f"The recommended model; then {state.lower()}" if ranking.led else state
-    return f"{state} by {ranking.criterion_name}: {ranking.scope}"
+    design, doubt = ranking.design, " found, not proven" * (ranking.complete and not ranking.proven)
+    offered = len(design.terms) + design.passed_over
+    among = f", among {len(design.terms):,} of {offered:,} terms" * bool(design.passed_over)
+    return f"{state} by {ranking.criterion_name}: {ranking.scope}{doubt}{among}"
 
 
 class _Labels(Sequence[str]):

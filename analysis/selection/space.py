@@ -14,8 +14,6 @@ from analysis.selection.hierarchy import lower_terms
 
 # A tally holds one count for each size, as the digits of one integer. Adding a term to every model
 # is then a shift, and the sum of the digits is a remainder.
-_DIGIT_BITS = 208  # enough for 2^200 models
-_DIGIT = (1 << _DIGIT_BITS) - 1
 _MOST_STATES = 300
 
 
@@ -92,41 +90,43 @@ def count_by_size(space: Space, largest: int | None = None) -> Counts:
     A state lists the undecided terms as (own bit, bits of the undecided terms that it needs, width). Terms
     that nothing needs have no bit, so all pairwise interactions of k variables make only k states.
     """
+    bits = len(space.free) + 8  # of a digit
+    digit = (1 << bits) - 1
     full_size = space.forced_size + sum(space.widths[term] for term in space.free)
     sizes = 1 + (full_size if largest is None else min(max(largest, 0), full_size))
-    wanted = (1 << sizes * _DIGIT_BITS) - 1
+    wanted = (1 << sizes * bits) - 1
     needed = frozenset[int]().union(*space.lower)
     start = [
         ((term in needed) << term, sum(1 << lower for lower in space.lower[term]), space.widths[term])
         for term in space.free
     ]
-    states = dict([_settled(start, 1 << space.forced_size * _DIGIT_BITS)])
+    states = dict([_settled(start, 1 << space.forced_size * bits, bits)])
     exact = True
     for term in filter(needed.__contains__, space.free):
         bit = 1 << term
         following: dict[_State, int] = defaultdict(int)
         for state, tally in states.items():
             others = [entry for entry in state if entry[0] != bit]
-            choices = [_settled([entry for entry in others if not entry[1] & bit], tally)]
+            choices = [_settled([entry for entry in others if not entry[1] & bit], tally, bits)]
             if len(others) < len(state):
                 freed = [(own, needs & ~bit, width) for own, needs, width in others]
-                choices.append(_settled(freed, tally << space.widths[term] * _DIGIT_BITS))
+                choices.append(_settled(freed, tally << space.widths[term] * bits, bits))
             for rest, models in choices:
                 if models & wanted:
                     following[rest] += models & wanted
         exact &= len(following) <= _MOST_STATES
-        richest = sorted(following.items(), key=lambda item: -((item[1] % _DIGIT) << len(item[0]) // 2))
+        richest = sorted(following.items(), key=lambda item: -((item[1] % digit) << len(item[0]) // 2))
         states = dict(richest[:_MOST_STATES])
     total = sum(states.values())
-    return Counts((0, *(total >> size * _DIGIT_BITS & _DIGIT for size in range(1, sizes))), exact)
+    return Counts((0, *(total >> size * bits & digit for size in range(1, sizes))), exact)
 
 
 _State = tuple[tuple[int, int, int], ...]
 
 
-def _settled(entries: list[tuple[int, int, int]], tally: int) -> tuple[_State, int]:
+def _settled(entries: list[tuple[int, int, int]], tally: int, bits: int) -> tuple[_State, int]:
     """Count both ways each term that neither needs nor is needed."""
     for own, needs, width in entries:
         if not own and not needs:
-            tally += tally << width * _DIGIT_BITS
+            tally += tally << width * bits
     return tuple(sorted(entry for entry in entries if entry[0] or entry[1])), tally

@@ -27,6 +27,7 @@ class RankingPanel(View):
         self.table = RankingTable(session)
         self.title = Label(elided=True)
         self.amount = Label(elided=True, muted=True)
+        self.keep_searching = OptionEditor(session.document, "ranking", "exact")
         self._changes = RowChanges(session, self)
         self._picking = False
         # These are quick, so they neither raise a notice nor stop with the search.
@@ -39,6 +40,7 @@ class RankingPanel(View):
         self.controls.addWidget(Label("Rank by"))
         self.controls.addWidget(OptionEditor(session.document, "ranking", "criterion"))
         self.controls.addWidget(self.amount, 1)
+        self.controls.addWidget(self.keep_searching)
         self.controls.addWidget(options)
         self.body.addWidget(self.title)
         self.body.addWidget(self.table, 1)
@@ -84,6 +86,8 @@ class RankingPanel(View):
         notes = listing.ranking.notes if listing else ()
         if (found := session.recommending.complete) and len(found.outliers):
             notes = (_OUTLIERS[session.selection.without_outliers], *notes)
+        unproven = bool(listing and listing.ranking.complete and not listing.ranking.proven)
+        self.keep_searching.setVisible(unproven or bool(session.project and session.project.ranking.exact))
         self.title.setText(listing.title if listing else "")
         self.amount.setText(count(len(listing.ranking), "model") if listing else "")
         self.hint.setText(" ".join(filter(None, [self._changes.sentence, *notes])) or _HINT)

@@ -36,6 +36,7 @@ def every_model(design, needs=None, max_size=None, press=False):
                 "aic": deviance + 2 * k,
                 "aicc": deviance + 2 * k + 2 * k * (k + 1) / (n - k - 1) if n > k + 1 else math.nan,
                 "bic": deviance + k * math.log(n),
+                "ebic": deviance + _extended_penalty(design, p) if n > k + 1 else math.nan,
                 "adj-r2": 1 - sse / (n - p) / total * (n - design.intercept) if n > p else math.nan,
                 "press": _press(columns, y) if press else math.nan,
             }
@@ -67,6 +68,12 @@ def _rounded(value):
 def _sse(X, y):
     sse = float(np.sum((y - X @ np.linalg.lstsq(X, y, rcond=1e-11)[0]) ** 2))
     return sse if sse > 1e-22 * (y @ y) else 0.0
+
+
+def _extended_penalty(design, p):
+    free, k = len(design.terms) - len(design.forced), p + 1
+    taken = min(max(p - len(design.columns_of(design.forced)), 0), free // 2)
+    return (k * math.log(design.n) + 2 * math.log(math.comb(free, taken))) * design.n / (design.n - k - 1)
 
 
 def _press(X, y):

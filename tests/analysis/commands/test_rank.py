@@ -1,9 +1,12 @@
+import json
+
 import numpy as np
 import pytest
 
 from analysis.errors import Cancelled
 from analysis.selection import ranking
-from tests.building import write_csv
+from main import main
+from tests.building import columns_of, write_csv
 
 PRIMITIVES = ["x.^0", "x.^(1/2)", "x.^1", "x.^(3/2)", "x.^log(x)"]
 
@@ -57,7 +60,7 @@ def test_the_text_names_the_criterion_and_the_best_equation(cli):
     assert lines[6].startswith("Best: log(O3) =")
 
 
-def test_an_interrupted_search_prints_what_it_has(cli, monkeypatch, tmp_path):
+def test_an_interrupted_search_prints_what_it_has(capsys, monkeypatch, tmp_path):
     def interrupted(design, options, work, leader, rank=ranking.rank):
         yield next(rank(design, options, work))
         work.cancel()
@@ -67,9 +70,22 @@ def test_an_interrupted_search_prints_what_it_has(cli, monkeypatch, tmp_path):
     noise = dict(
         zip((f"v{j}" for j in range(80)), np.random.default_rng(0).normal(size=(80, 120)), strict=True)
     )
-    result = cli("rank", write_csv(tmp_path / "noise.csv", noise))
-    assert result["complete"] is False and result["models"]
+    assert main(["rank", str(write_csv(tmp_path / "noise.csv", noise)), "--json"]) == 130
+    result = json.loads(capsys.readouterr().out)
+    assert result["complete"] is result["proven"] is False and result["models"]
     assert any("incomplete" in note for note in result["notes"])
+
+
+def test_every_command_answers_a_table_with_more_columns_than_rows(cli, tmp_path):
+    X = np.random.default_rng(0).normal(size=(40, 250))
+    path = write_csv(tmp_path / "wide.csv", columns_of(X[:, 1:], X[:, 5] - X[:, 9] + 0.1 * X[:, 0]))
+    results = {name: cli(name, path) for name in ("rank", "recommend", "monitor", "outliers")}
+    assert all(any("screened full model" in note for note in each["notes"]) for each in results.values())
+    assert results["rank"]["best"]["terms"] == results["recommend"]["terms"] == ["x5", "x9"]
+    assert results["monitor"]["searches"][0]["models"][0]["terms"] == ["x5", "x9"]
+    assert results["rank"]["proven"] is results["recommend"]["proven"] is False
+    assert cli("outliers", path, "--form", "given")["outliers"] == []
+    assert cli("rank", path, "--exact", "--max-size", 3)["proven"] is True
 
 
 def test_one_ranking_has_one_definition_of_r_squared(cli, tmp_path):

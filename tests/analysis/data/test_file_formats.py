@@ -160,8 +160,8 @@ def test_other_matlab_variables(tmp_path):
         (b'[{"x": 1, "y": 2},\n{"x": 3, "y": 4}]', "JSON"),
         (b"MATLAB 7.3 MAT-file".ljust(124) + b"\x00\x02IM".ljust(500), "-v7"),
         (b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage".encode("utf-16-le"), "password"),
-        (b"1," * 600_000, "2,000 columns"),
-        ((b"1," * 2000 + b"1\n") * 2, "2,001 columns; the limit is 2,000"),
+        (b"1," * 600_000, "5,010 columns"),
+        ((b"1," * 5010 + b"1\n") * 2, "5,011 columns; the limit is 5,010"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )

@@ -102,7 +102,7 @@ def test_kinds_of_weight():
         ({"response": "y*1e-170"}, "too small to square"),
         ({"terms": ["w*1e-320"]}, "too small to square"),
         ({"excluded_rows": (7,)}, "last row is 6"),
-        ({"terms": [f"y^{k}" for k in range(1, 202)]}, "limit is 200"),
+        ({"terms": [f"y + {k}" for k in range(5_001)]}, "limit is 5,000"),
     ],
 )
 def test_refusals_name_the_cause(spec, cause):

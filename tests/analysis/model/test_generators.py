@@ -72,5 +72,5 @@ def test_bad_input_names_its_cause(title, names, typed, cause):
 
 def test_an_astronomical_polynomial_is_refused_without_being_listed():
     table = table_of({f"x{j}": [1, 2] for j in range(50)})
-    with pytest.raises(InputError, match="limit of 200"):
+    with pytest.raises(InputError, match="limit of 5,000"):
         made("Polynomial in several columns", table.names, "30", table)

@@ -108,7 +108,7 @@ def test_an_edit_that_does_not_fit_names_the_cause(edit, cause):
 
 
 def test_limits_hold_for_added_columns_and_levels():
-    with pytest.raises(InputError, match="limit is 2,000"):
+    with pytest.raises(InputError, match="limit is 5,010"):
         prepared(*(TimeTrend(f"t{number}") for number in range(limits.COLUMNS)))
     with pytest.raises(InputError, match="limit is 1,000"):
         prepared(TreatAsCategory("x"), table=table_of({"x": np.arange(limits.LEVELS + 1)}))

@@ -174,10 +174,11 @@ def test_press_that_would_cost_too_much_is_left_empty_and_noted(monkeypatch):
 
 def test_a_long_search_is_estimated_and_gives_ever_better_snapshots():
     design, work = design_of(columns_of(*correlated(400, 100, noise=100))), Work()
-    assert estimate_seconds(design, RankOptions(), Work()) > 1000 * estimate_seconds(
+    assert estimate_seconds(design, RankOptions(), Work(1)) < 10
+    assert estimate_seconds(design, RankOptions(exact=True), Work()) > 1000 * estimate_seconds(
         design, RankOptions(max_size=3), Work()
     )
-    first, second = itertools.islice(rank(design, RankOptions(), work), 2)
+    first, second = itertools.islice(rank(design, RankOptions(exact=True), work), 2)
     assert not first.complete and not second.complete
     assert second.values[0] <= first.values[0]
     assert 0 < work.fraction < 1

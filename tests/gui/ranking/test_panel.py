@@ -56,6 +56,7 @@ def test_every_statistic_stands_under_its_own_heading(window, panel):
         "AIC": column["aic"],
         "AICc": column["aicc"],
         "BIC": column["bic"],
+        "EBIC": column["ebic"],
         "Adj. R²": column["adj-r2"],
         "Pred. R²": 1 - column["press"] / (design.n * design.y.var()),
         "PRESS": column["press"],
@@ -157,10 +158,13 @@ def test_the_order_follows_cp_at_the_chosen_step(window, panel):
     assert displayed(panel.table)["#"][:3] == ["1", "2", "3"]
 
 
-def test_a_stopped_search_is_labelled_incomplete(window):
+def test_a_search_says_when_it_is_unproven_or_stopped(window):
     random = np.random.default_rng(0)
     session, panel = window.session, window.reveal("Ranking")
     session.document.open(project_of(columns_of(random.normal(size=(200, 90)), random.normal(size=200))))
+    wait_until(lambda: "not proven" in panel.title.text())
+    assert panel.keep_searching.isVisible()
+    panel.keep_searching.control.click()
     wait_until(lambda: session.ranking.state is State.WAITING)
     session.ranking.run()
     wait_until(lambda: panel.table.listing)

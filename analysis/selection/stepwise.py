@@ -1,0 +1,120 @@
+"""Good models of each size, without proof, for a library of any width."""
+
+import numpy as np
+
+from analysis.arrays import Floats, Ints
+from analysis.kernels.stepwise import Walk, climb, wander
+from analysis.model.design import Design, Model
+from analysis.selection.space import space_of
+from analysis.work import Work
+
+LARGEST = 150  # coefficients, besides the forced ones
+_BEYOND = 12  # sizes past the best, where a model whose terms only help together may still appear
+_AROUND = 3
+_SWAPS = 30  # in one walk, for each column of the model
+_EFFORT = 1.5e9  # multiplications; a few tenths of a second
+_WALKS = 150
+_ALL_PRODUCTS = 1_000  # columns up to which one matrix product is cheaper than the lines that are needed
+_NOTHING_LEFT = 1e-9  # of a column's length
+
+
+class Stepwise:
+    """It takes a category's columns one by one, and a term is in a model if any of its columns is."""
+
+    def __init__(self, design: Design, prices: Floats, work: Work) -> None:
+        """The best model has the lowest log(SSE) + price. `prices` go by size, and end at the largest."""
+        self._space, self._work = space_of(design), work
+        free = sorted(self._space.free)
+        self._owners = np.repeat(free, [self._space.widths[term] for term in free]).astype(np.int64)
+        columns = _unit_residuals(design, self._space.forced, tuple(free))
+        self._prices = np.nan_to_num(prices[self._space.forced_size :], nan=np.inf, posinf=np.inf)
+        most = max(min(len(self._prices) - 1, len(self._owners), LARGEST), 0)
+        self._prices = np.append(self._prices, 0.0)[: most + 1]
+        self._walk = _new_walk(columns, most)
+        if columns[-1].any():
+            climb(self._walk, self._prices, _BEYOND, work.stop)
+        work.check()
+
+    def improve(self, every_size: bool = False) -> "Stepwise":
+        """By random walks near the best size. They are seeded, and their effort is counted."""
+        walk, random = self._walk, np.random.default_rng(0)
+        if every_size and self._reached:
+            climb(walk, self._prices, LARGEST, self._work.stop)
+        rows, enough = walk.columns.shape[1] - self._space.forced_size, walk.effort[0] + _EFFORT
+        for turn in range(_WALKS * bool(self._reached)):
+            size = self.sizes[0] + int(random.integers(-1, 2 * _BEYOND if turn % 2 else _AROUND))
+            size = min(size, max(rows // 4, self.sizes[0]) + 2)  # larger models fit noise too well to guide
+            if every_size and turn % 2:
+                size = 1 + int(random.integers(self._reached))
+            size = min(max(size, 1), self._reached)
+            draws = random.random((_SWAPS * size, 2))
+            wander(walk, size, max(rows - size, 1) / 2, draws, _AROUND, self._work.stop)
+            self._work.check()
+            if walk.effort[0] > enough:
+                break
+        return self
+
+    @property
+    def scores(self) -> Floats:
+        """By the number of columns that are not forced."""
+        return np.asarray(np.log(self._walk.best_sse) + self._prices)
+
+    @property
+    def sizes(self) -> list[int]:
+        """Those numbers of columns, the best first."""
+        return [int(size) for size in np.argsort(self.scores[: self._reached + 1], kind="stable")]
+
+    @property
+    def best(self) -> Model:
+        return self.model(self.sizes[0])
+
+    def model(self, size: int) -> Model:
+        """With the forced terms, and any lower terms that the hierarchy asks for."""
+        terms = set(self._owners[self._walk.best[size, :size]].tolist())
+        return tuple(sorted(terms.union(self._space.forced, *(self._space.lower[term] for term in terms))))
+
+    def lookalikes(self) -> Ints:
+        """The free terms by their highest correlation with a column of the best model, the highest first."""
+        chosen = self._walk.best[self.sizes[0], : self.sizes[0]]
+        likeness = np.abs(self._walk.products[chosen, :-1]).max(axis=0, initial=0.0)
+        return self._owners[np.argsort(-likeness.round(9), kind="stable")]
+
+    @property
+    def _reached(self) -> int:
+        return int(np.isfinite(self._walk.best_sse).sum()) - 1
+
+
+def _unit_residuals(design: Design, forced: Model, free: Model) -> Floats:
+    """(columns, n): what the forced terms leave of the free columns and, last, of the response."""
+    X, taken = design.scaled.X.T, design.columns_of(free)[design.intercept :]
+    columns = np.empty((len(taken) + 1, design.n))
+    X.take(taken, axis=0, out=columns[:-1], mode="clip")
+    columns[-1] = design.scaled.y
+    before = np.einsum("ji,ji->j", columns, columns)
+    if len(given := X[design.columns_of(forced)]):
+        _, lengths, basis = np.linalg.svd(given, full_matrices=False)
+        basis = basis[lengths > _NOTHING_LEFT * lengths[0]]
+        for block in np.array_split(columns, columns.size // 30_000 + 1):
+            block -= np.dot(np.dot(block, basis.T), basis)
+    after = np.einsum("ji,ji->j", columns, columns)
+    columns *= (np.where(after > _NOTHING_LEFT**2 * before, after, np.inf) ** -0.5)[:, None]
+    return columns
+
+
+def _new_walk(columns: Floats, most: int) -> Walk:
+    side = len(columns)
+    at_once = side <= min(_ALL_PRODUCTS, columns.shape[1])
+    return Walk(
+        columns,
+        columns @ columns.T if at_once else np.empty((side, side)),
+        np.full(side, at_once),
+        np.zeros(most, dtype=np.int64),
+        np.empty((most, side)),
+        np.empty((most, most)),
+        np.empty(side),
+        np.empty(side),
+        np.empty(side - 1),
+        np.append(1.0, np.full(most, np.inf)),
+        np.zeros((most + 1, most), dtype=np.int64),
+        np.zeros(1),
+    )

@@ -1,0 +1,125 @@
+"""Libraries that are too wide, or too hard, for a proof."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from analysis.errors import InputError
+from analysis.selection import bounded
+from analysis.selection.options import RankOptions
+from analysis.selection.ranking import rank
+from analysis.selection.screening import first_look, full_terms
+from analysis.selection.stepwise import Stepwise
+from analysis.work import Work, final
+from tests.benchmarks.wide_tables import finds_the_proven_best, mistakes, share_without_terms, sparse_table
+from tests.building import columns_of, design_of, recommended
+
+
+def sse_of(design, model):
+    X = design.X[:, design.columns_of(model)]
+    root = np.ones(design.n) if design.weights is None else np.sqrt(design.weights)
+    residuals = root * (design.y - X @ np.linalg.lstsq(root[:, None] * X, root * design.y)[0])
+    return residuals @ residuals
+
+
+def wide_table(seed, n=80, width=300, terms=4):
+    return sparse_table(np.random.default_rng(seed), n, width, terms, 0.5, noise=0.3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_swapping_finds_the_best_of_each_size_under_weights_and_forced_terms(seed):
+    rng = np.random.default_rng(seed)
+    X, y, _ = sparse_table(rng, 25, 10, 5, 0.9, noise=2)
+    X[:, 9], X[:, 8] = 2 * X[:, 3], 7.0
+    names = [f"x{j + 1}" for j in range(10)]
+    design = design_of(
+        columns_of(X, y) | {"w": rng.uniform(1, 5, 25)}, names, ["x1"], response="y", weights="w"
+    )
+    search = Stepwise(design, np.zeros(20), Work()).improve(every_size=True)
+    assert sorted(search.sizes) == list(range(8))
+    for size in search.sizes:
+        least = min(sse_of(design, (0, *rest)) for rest in itertools.combinations(range(1, 10), size))
+        assert sse_of(design, search.model(size)) == pytest.approx(least)
+        assert np.exp(search.scores[size]) == pytest.approx(least / sse_of(design, (0,)))
+
+
+def test_an_exact_fit_among_many_columns_gets_no_further_term():
+    X, _, _ = wide_table(0)
+    design = design_of(columns_of(X, X[:, 7] - 2 * X[:, 200]))
+    assert first_look(design, Work()).improve().best == (7, 200)
+
+
+def test_a_search_that_gives_up_still_finds_the_best_and_claims_no_proof(monkeypatch):
+    monkeypatch.setattr(bounded, "FIRST_LOOK", 1.0)
+    rng = np.random.default_rng(0)
+    right, proven = np.transpose([finds_the_proven_best(rng, 45, seconds=0.0) for _ in range(8)])
+    assert right.all() and not proven.all()
+
+
+def test_an_unproven_ranking_is_the_same_on_any_number_of_threads():
+    X, y, _ = sparse_table(np.random.default_rng(1), 30, 40, 3, 0.5, noise=1)
+    design = design_of(columns_of(X, y))
+    one, three = (final(rank(design, RankOptions(), Work(threads), seconds=0.0)) for threads in (1, 3))
+    assert one.complete and not one.proven and one.criterion == "ebic"
+    np.testing.assert_array_equal(one.members, three.members)
+    assert len(np.unique(one.members, axis=0)) == len(one)
+    np.testing.assert_allclose(one.sse[:40], [sse_of(design, one.model(place)) for place in range(40)])
+
+
+def test_a_wide_ranking_takes_cp_from_the_full_model_that_it_names():
+    X, y, true = wide_table(2)
+    design = design_of(columns_of(X, y))
+    ranking, full = final(rank(design, RankOptions(), Work())), full_terms(design, Work())
+    assert set(ranking.best) == true < set(full) and not ranking.proven
+    variance = sse_of(design, full) / (80 - len(full) - 1)
+    assert variance == pytest.approx(0.3**2, rel=0.4)
+    assert ranking.statistic("cp")[0] == pytest.approx(sse_of(design, ranking.best) / variance - 80 + 10)
+    note = next(note for note in ranking.notes if "screened full model" in note)
+    assert all(text in note for text in design.texts(full))
+
+
+def test_a_proof_is_refused_at_once_where_it_could_not_be_held_in_memory():
+    X, y, _ = wide_table(3, width=600)
+    with pytest.raises(InputError, match="600 candidate terms for an exact search"):
+        next(rank(design_of(columns_of(X, y)), RankOptions(exact=True), Work()))
+
+
+def test_a_wide_library_keeps_its_hierarchy_its_categories_and_its_forced_terms():
+    X, _, _ = wide_table(4)
+    rng = np.random.default_rng(4)
+    level = rng.integers(4, size=80)
+    y = 2 * X[:, 0] * X[:, 1] + 3.0 * level + 0.3 * rng.normal(size=80)
+    terms = [*(f"x{j + 1}" for j in range(300)), "g", "x1*x2"]
+    columns = {"g": [f"L{each}" for each in level]} | columns_of(X, y)
+    design = design_of(columns, terms, ["x9"], hierarchy=True)
+    assert design.texts(final(rank(design, RankOptions(top=3), Work())).best) == (
+        "x1",
+        "x2",
+        "x9",
+        "g",
+        "x1*x2",
+    )
+
+
+def test_the_recommendation_finds_few_terms_among_many():
+    tables = [wide_table(seed, 100, 1_000, 10) for seed in range(3)]
+    assert sum(mistakes(recommended(columns_of(X, y)), true) for X, y, true in tables) <= 2
+
+
+@pytest.mark.parametrize("form", ["auto", "given"])
+def test_noise_with_more_columns_than_rows_gets_no_term(form):
+    assert share_without_terms(np.random.default_rng(0), 20, 25, 30, form) >= 0.85
+
+
+def test_gross_rows_a_scale_and_a_square_are_found_among_many_columns():
+    X, y, true = wide_table(5, n=150)
+    spoilt = y + 200 * (np.arange(150) < 8)
+    found = recommended(columns_of(X, spoilt))
+    assert mistakes(found, true) == 0 and found.outliers.tolist() == list(range(1, 9)) and not found.proven
+
+    found = recommended(columns_of(X, np.exp(y)))
+    assert mistakes(found, true) == 0 and found.design.response == "log(y)"
+
+    found = recommended(columns_of(X, y + X[:, 150] ** 2))
+    assert "x151^2" in found.design.texts(found.model)

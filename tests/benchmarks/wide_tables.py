@@ -1,0 +1,96 @@
+"""How often the answer is right where the terms are too many for a proof.
+
+python -m tests.benchmarks.wide_tables [--runs N] [--seed N]
+"""
+
+import argparse
+import time
+from dataclasses import replace
+
+import numpy as np
+
+from analysis.commands.printing import text_table
+from analysis.selection.options import RankOptions
+from analysis.selection.ranking import BOUND, rank
+from analysis.selection.screening import first_look
+from analysis.sheet import Field, Sheet
+from analysis.work import Work, final
+from tests.building import columns_of, design_of, recommended
+
+SHAPES = ((100, 1_000), (200, 1_000), (1_000, 2_000))
+TRUE_TERMS = (5, 10, 20)
+
+
+def sparse_table(rng, n, width, terms, correlation, noise):
+    """Columns i and j have correlation^|i − j|. The true ones have effects of ±0.5 to ±1.5."""
+    X = rng.normal(size=(n, width))
+    for j in range(1, width):
+        X[:, j] = correlation * X[:, j - 1] + np.sqrt(1 - correlation**2) * X[:, j]
+    true = rng.choice(width, terms, replace=False)
+    effects = rng.uniform(0.5, 1.5, terms) * rng.choice([-1, 1], terms)
+    return X, X[:, true] @ effects + noise * rng.normal(size=n), set(true.tolist())
+
+
+def mistakes(found, true):
+    """False plus missed terms. A true column that is bent or in a product makes a false term too."""
+    return len(set(found.design.texts(found.model)) ^ {f"x{j + 1}" for j in true})
+
+
+def share_without_terms(rng, n, width, runs, form="auto"):
+    tables = (columns_of(rng.normal(size=(n, width)), rng.normal(size=n)) for _ in range(runs))
+    return np.mean([not recommended(columns, form).model for columns in tables])
+
+
+def finds_the_proven_best(rng, width, seconds):
+    """And whether the bounded search had its own proof. A third of the terms have weak effects."""
+    X, y, _ = sparse_table(rng, 4 * width, width, width // 3, 0.8, noise=4)
+    design, options = design_of(columns_of(X, y)), RankOptions(rng.choice(["aic", "bic", "ebic"]), top=1)
+    bounded = final(rank(design, options, Work(1), seconds=seconds))
+    exact = bounded if bounded.proven else final(rank(design, replace(options, exact=True), Work(1)))
+    return bounded.best == exact.best, bounded.proven
+
+
+def _timed(function, *arguments):
+    started = time.process_time()
+    return function(*arguments), time.process_time() - started
+
+
+def _against_abess(rng, n, width, terms, run):
+    from abess import LinearRegression
+
+    X, y, true = sparse_table(rng, n, width, terms, (0.5, 0.8)[run % 2], noise=np.sqrt(n / 100))
+    peer, peer_seconds = _timed(LinearRegression().fit, X, y)
+    design = design_of(columns_of(X, y))
+    _, scaling_seconds = _timed(lambda: design.scaled)
+    _, first_seconds = _timed(first_look, design, Work(1))
+    found, seconds = _timed(recommended, columns_of(X, y))
+    theirs = len(true ^ set(np.flatnonzero(peer.coef_).tolist()))
+    return mistakes(found, true), theirs, 1e3 * (scaling_seconds + first_seconds), 1e3 * peer_seconds, seconds
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=20)
+    parser.add_argument("--seed", type=int)
+    arguments = parser.parse_args()
+    rng, runs = np.random.default_rng(arguments.seed), arguments.runs
+    _against_abess(rng, 30, 40, 2, 0)  # loads the code
+    cases = [(*shape, terms) for shape in SHAPES for terms in TRUE_TERMS]
+    means = [np.mean([_against_abess(rng, *case, run) for run in range(runs)], axis=0) for case in cases]
+    headings = ("Mistakes", "abess", "First answer (ms)", "abess (ms)", "Recommendation (s)")
+    fields = [
+        Field(name, column, digits=3) for name, column in zip(headings, np.transpose(means), strict=True)
+    ]
+    labels = [f"{n:,} × {width:,}, {terms} true" for n, width, terms in cases]
+    print(text_table(Sheet("", [Field("Table", labels), *fields])), flush=True)
+    for n, width in ((20, 25), (100, 1_000)):
+        share = share_without_terms(rng, n, width, 5 * runs)
+        print(f"Noise of {n} × {width:,} gets no term in {share:.0%} of {5 * runs} tables.", flush=True)
+    for seconds in (BOUND, 0.0):
+        results = [finds_the_proven_best(rng, rng.integers(40, 71), seconds) for _ in range(5 * runs)]
+        right, proven = np.sum(results, axis=0)
+        print(f"Bound {seconds:g} s: the best model in {right} of {5 * runs} tables, proven in {proven}.")
+
+
+if __name__ == "__main__":
+    main()
