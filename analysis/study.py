@@ -251,7 +251,10 @@ class Study:
 
     def monitoring(self, size: int | None) -> Step[Monitoring]:
         """With no size here or in the options, that of the best model on all rows."""
-        inputs, module = (self.design, self.project.forward, size, self.project.seed), late.forward.sizes
+        inputs, module = (
+            (self.design.independent, self.project.forward, size, self.project.seed),
+            late.forward.sizes,
+        )
         return Step("Forward search", module.monitor_near, inputs, partial(module.seconds_near, *inputs))
 
     def repeating(self, size: int | None) -> Step[Stability]:
@@ -262,18 +265,21 @@ class Study:
         )
 
     def sweeping(self) -> Step[list[SizeSummary]]:
-        inputs, module = (self.design, self.project.forward, self.project.seed), late.forward.sizes
+        inputs, module = (
+            (self.design.independent, self.project.forward, self.project.seed),
+            late.forward.sizes,
+        )
         return Step("Searching every size", module.sweep, inputs, partial(module.estimate_seconds, *inputs))
 
     def following(self) -> Step[Trajectory]:
-        inputs, module = (self.design, self.model, self.project.forward), late.forward.cp_curves
+        inputs, module = (self.design.independent, self.model, self.project.forward), late.forward.cp_curves
         seconds = partial(module.estimate_seconds, *inputs)
         return Step(
             "Following the selected model", module.follow_model, (*inputs, self.project.seed), seconds
         )
 
     def testing_rows(self, model: Model) -> Step[OutlierTest]:
-        design, module = self.design, late.outliers.outlier_test
+        design, module = self.design.independent, late.outliers.outlier_test
         inputs = (design, model, self.project.seed)
         return Step(
             "Testing for outliers",
@@ -288,7 +294,7 @@ class Study:
         return Step(test.title, late.outliers.search_trace.follow_test, test.inputs, test.seconds)
 
     def testing_terms(self, model: Model) -> Step[AddedT]:
-        inputs, module = (self.design, model), late.forward.added_t
+        inputs, module = (self.design.independent, model), late.forward.added_t
         seconds = partial(module.estimate_seconds, *inputs)
         return Step("Testing each term", module.added_t, (*inputs, self.project.seed), seconds)
 
@@ -317,7 +323,7 @@ def _setup_of(fit: CurveFit, _: Work) -> Setup:
 def _rank(
     design: Design, left_out: tuple[int, ...], options: RankOptions, leader: Model | None, work: Work
 ) -> Iterator[Ranking]:
-    return late.selection.ranking.rank(design.without(left_out), options, work, leader)
+    return late.selection.ranking.rank(design.without(left_out).independent, options, work, leader)
 
 
 def _fit(

@@ -40,6 +40,7 @@ def _fields(recommendation: Recommendation) -> dict[str, Any]:
         "errors": {
             "spread": recommendation.errors.spread_in_words,
             "tails": recommendation.errors.tails_in_words,
+            "autocorrelation": design.serial and design.serial.correlation,
         },
         "terms": design.texts(recommendation.model),
         "coefficient_names": recommendation.fit.names,

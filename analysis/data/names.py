@@ -14,6 +14,9 @@ _ALWAYS_IDENTIFIER = re.compile(r"(.* )?(id|uuid|guid)|id .*|identifier|unnamed 
 _IDENTIFIER_IF_WHOLE = re.compile(r"index|idx|(row|obs|observation|case) (index|number)|(.* )?(no|nr)")
 _POSTCODE = re.compile(r"(.* )?(zip|plz|fips|(zip|post|postal) ?code)")
 _DATE = re.compile(r"(.* )?(date|datum|fecha)( .*)?|day|dob|datetime|timestamp")
+_TIME = re.compile(
+    r"(.* )?(time|year|yr|quarter|month|week|day|hour|minute|second|period|step|jahr|monat|zeit)s?( .*)?|t"
+)
 
 
 def _words(name: str) -> str:
@@ -43,6 +46,10 @@ def names_postcode(name: str) -> bool:
 
 def names_date(name: str) -> bool:
     return bool(_DATE.fullmatch(_words(name)))
+
+
+def names_time(name: str) -> bool:
+    return bool(_TIME.fullmatch(_words(name))) or names_date(name)
 
 
 def distinct_names(headings: Sequence[str], notes: Notes) -> list[str]:

@@ -47,9 +47,21 @@ class R(Code):
         ]
         formula = f"{self._variable(equation.response)} ~ {' + '.join(terms) or '1'}"
         arguments = [formula, f"data = {frame}", *self._rows_and_weights(weights), "tol = 1e-12"]
-        return "\n".join(
-            [*lines, "# The usual tol would drop a date cubed.", f"fit <- lm({', '.join(arguments)})"]
-        )
+        lines += ["# The usual tol would drop a date cubed.", f"fit <- lm({', '.join(arguments)})"]
+        return "\n".join([*lines, *self._decorrelating()])
+
+    def _decorrelating(self) -> Iterator[str]:
+        design = self.equation.design
+        if not design.serial:
+            return
+        new = design.serial.innovations(design.rows, design.weights)
+        yield "# The errors are serially dependent: refit each row less what the one before it foretells."
+        yield f"previous <- {_wrapped(list(map(str, (new.previous + 1).tolist())))}"
+        for name, values in (("carried", new.carried), ("roots", new.roots)):
+            yield f"{name} <- {_wrapped(list(map(shortest, values.tolist())))}"
+        yield "innovations <- function(v) roots * (v - carried * v[previous, , drop = FALSE])"
+        yield "response <- as.matrix(model.response(model.frame(fit)))"
+        yield "fit <- lm(innovations(response) ~ 0 + innovations(model.matrix(fit)), tol = 1e-12)"
 
     def _nls(self, curve: Refit, weights: list[Node]) -> str:
         starts = ", ".join(

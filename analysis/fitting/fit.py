@@ -20,6 +20,7 @@ from analysis.fitting.robust.result import RobustFit
 from analysis.late import late
 from analysis.model.choice import Choice
 from analysis.model.design import Design, Model
+from analysis.model.error_law import ErrorLaw
 from analysis.model.outcome import Outcome, outcome_of
 from analysis.sheet import Sheet
 from analysis.wording import count, rows_phrase
@@ -63,7 +64,7 @@ class Fit:
 
     @property
     def title(self) -> str:
-        if self.options.covariance:
+        if self.options.covariance or self.design.serial:
             return "Generalised least squares"
         if self.robust:
             return ROBUST_NAMES[self.options.method]
@@ -158,6 +159,9 @@ class Fit:
 
 def fit_model(design: Design, model: Model, options: FitOptions, seed: int, work: Work) -> Fit:
     _refuse_conflicts(options)
+    if design.serial and (options.robust or options.covariance or options.errors == "hc3"):
+        fit = fit_model(replace(design, errors=ErrorLaw()), model, options, seed, work)
+        return _noted(fit, "This method does not use the serial dependence that was found in the errors.")
     ordinary = _ordinary(design, model, options, work.part() if options.robust else work)
     fit = Fit(
         options,
@@ -197,6 +201,8 @@ def estimate_seconds(design: Design, model: Model, options: FitOptions, _: Work)
 
 
 def _ordinary(design: Design, model: Model, options: FitOptions, work: Work) -> LeastSquares:
+    if design.serial:
+        return late.fitting.generalised.serial_least_squares(design, model, design.serial, work)
     if not options.covariance:
         return least_squares(design, model, work)
     return late.fitting.generalised.generalised_least_squares(design, model, options.covariance, work)

@@ -9,8 +9,9 @@ from analysis.arrays import Floats
 from analysis.errors import InputError
 from analysis.fitting.accurate import Problem, solve_accurately
 from analysis.fitting.covariance import Covariance, matrix_on_rows
-from analysis.fitting.least_squares import LeastSquares, has_constant, problem_of
+from analysis.fitting.least_squares import LeastSquares, has_constant, least_squares, problem_of
 from analysis.model.design import Design, Model
+from analysis.model.serial import Innovations, Serial
 from analysis.work import Work
 
 _SINGULAR = 1e-7  # of a row's standard deviation: the square root of what rounding leaves of its variance
@@ -30,6 +31,17 @@ class GeneralisedLeastSquares(LeastSquares):
     def given_the_others(self, values: Floats) -> Floats:
         precision = cho_solve((self.cholesky, True), np.eye(self.design.n))
         return np.asarray((precision / np.sqrt(np.diagonal(precision))[:, None]) @ values)
+
+
+@dataclass(frozen=True, eq=False)
+class SerialLeastSquares(LeastSquares):
+    innovations: Innovations
+
+    def whitened(self, values: Floats) -> Floats:
+        return np.asarray((self.innovations.of(values.T) * np.sqrt(self.innovations.weights)).T)
+
+    def given_the_others(self, values: Floats) -> Floats:
+        return self.innovations.given_the_others(values.T).T
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -54,6 +66,13 @@ def generalised_least_squares(
     total = _total(design.y, cholesky, has_constant(design, model))
     log_weights = -2 * float(np.log(np.diagonal(cholesky)).sum())
     return GeneralisedLeastSquares(design, model, solution, residuals, total, log_weights, cholesky)
+
+
+def serial_least_squares(design: Design, model: Model, serial: Serial, work: Work) -> SerialLeastSquares:
+    new, fit = serial.innovations(design.rows, design.weights), least_squares(design.independent, model, work)
+    residuals = (design.y - design.X[:, design.columns_of(model)] @ fit.coefficients) * (not fit.exact)
+    log_weights = 2 * float(np.log(np.abs(new.roots)).sum())
+    return SerialLeastSquares(design, model, fit.solution, residuals, fit.total, log_weights, new)
 
 
 def _cholesky(covariance: Covariance, design: Design) -> Floats:

@@ -117,6 +117,12 @@ def making_one(design: Design, columns: Ints) -> Floats | None:
     return np.asarray(coefficients / design.scaled.x_scale[columns])
 
 
+def span_of(X: Floats) -> Floats:
+    """Orthonormal columns."""
+    basis, sizes, _ = np.linalg.svd(X, full_matrices=False)
+    return np.asarray(basis[:, sizes > _SPANNED * sizes.max(initial=0.0)])
+
+
 def sum_of_squares(values: Floats, weights: Floats | None, centred: bool) -> float:
     if centred:
         values = values - values[0]  # exact for a constant column, which the mean is not

@@ -14,6 +14,7 @@ from analysis.model.design import Design
 from analysis.model.error_law import ErrorLaw
 from analysis.model.evaluation import evaluate, evaluate_numbers
 from analysis.model.expression import columns_in, parse, substituted
+from analysis.model.serial import Timeline
 
 _SLACK = 1e-6  # so that rounding cannot flag a row of the data itself
 _STEP = 1e-4  # standard errors, for a slope
@@ -46,8 +47,11 @@ class Predictions:
     notes: tuple[str, ...]
 
 
-def estimates_at(fit: Fit, rows: Table) -> Estimates:
-    """`rows` holds the model's variables, coded as the design's table has them, and perhaps the weight."""
+def estimates_at(fit: Fit, rows: Table, times: Floats | None = None) -> Estimates:
+    """`rows` holds the model's variables, coded as the design's table has them, and perhaps the weight.
+
+    With their `times`, serially dependent errors are carried over from the nearest rows of the data.
+    """
     law, outcome = fit.design.errors or ErrorLaw(), fit.outcome
     free, X = fit.at(inside := outcome.holding(rows))
     sums, errors = outcome.limited(free), _lengths(X, fit.covariance_root)
@@ -55,6 +59,13 @@ def estimates_at(fit: Fit, rows: Table) -> Estimates:
     variances = _variances(fit.design, rows)
     noise = law.spread_at(sums, rows) * np.sqrt(_typical_variance(fit) if variances is None else variances)
 
+    held = np.any([np.abs(sums - free) > 0, *moved], axis=0)
+    if law.serial and times is not None:
+        near, weights = law.serial.neighbours(fit.design.rows, times), fit.design.weights
+        roots = 1.0 if weights is None else np.sqrt(weights)
+        sums = sums + noise * near.foretold(fit.residuals * roots)
+        errors = _lengths(X - (noise * near.foretold(fit.ordinary.X.T * roots)).T, fit.covariance_root)
+        noise = noise * np.sqrt(near.left)
     # The search has fitted noise too, which no coefficient's standard error shows.
     doubt = np.hypot(errors, fit.scale * noise * np.sqrt(spent_df(fit) / fit.design.n))
 
@@ -70,7 +81,7 @@ def estimates_at(fit: Fit, rows: Table) -> Estimates:
     return Estimates(
         outcome.name,
         X,
-        np.any([np.abs(sums - free) > 0, *moved], axis=0),
+        held,
         values,
         means,
         slopes * errors,
@@ -79,12 +90,17 @@ def estimates_at(fit: Fit, rows: Table) -> Estimates:
     )
 
 
-def predict(fit: Fit, table: Table) -> Predictions:
+def predict(fit: Fit, table: Table, times: Floats | None = None) -> Predictions:
+    """`times` are for rows of the fit's own table; those of new rows are worked out."""
     known = variables_of(fit.design, fit.model)
     new = matched(known, table)
     names = {each.name for each in new}
     rows = table_of([*new, *(each for each in table.columns if each.name not in names)], table.row_count)
-    estimates = estimates_at(fit, rows)
+    notes = []
+    if (serial := fit.design.serial) and times is None:
+        times, note = _times(fit.design, serial.timeline, table)
+        notes.append(note)
+    estimates = estimates_at(fit, rows, times)
     X, undefined = estimates.X, np.isnan(estimates.values)
 
     remarks = np.full(len(X), "", dtype=object)  # a later reason replaces an earlier one
@@ -105,7 +121,6 @@ def predict(fit: Fit, table: Table) -> Predictions:
         remarks[np.isnan(table.column(old.name).values)] = f"{old.name} is missing"
 
     remarks[estimates.held & ~undefined] += "; the model is held at the edge of the data"
-    notes = []
     if _variances(fit.design, rows) is None and _typical_variance(fit) != 1:
         notes.append("Prediction intervals are for a new row as precise as the median row of the data.")
     inputs = [table.column(each.name) for each in known]
@@ -113,6 +128,19 @@ def predict(fit: Fit, table: Table) -> Predictions:
     return Predictions(
         fit, inputs, estimates, extrapolated | (estimates.held & ~undefined), texts, tuple(notes)
     )
+
+
+def _times(design: Design, timeline: Timeline, table: Table) -> tuple[Floats, str]:
+    carried = "Predictions add to the equation what the nearest rows' errors foretell"
+    if not timeline.column:
+        times = design.table.row_count + np.arange(table.row_count, dtype=float)
+        return times, f"{carried}. The new rows are taken to follow the file's last row, in their order."
+    if not table.find(timeline.column):
+        return np.full(
+            table.row_count, np.nan
+        ), f"With “{timeline.column}”, the new rows would be forecast better."
+    clock = matched([design.table.column(timeline.column)], table)[0]
+    return clock.values / timeline.step, f"{carried}, by {timeline.column}."
 
 
 def _lengths(X: Floats, root: Floats) -> Floats:

@@ -18,6 +18,7 @@ from analysis.model.error_law import ErrorLaw
 from analysis.model.evaluation import ALL_ROWS, Coding, evaluate, evaluate_columns
 from analysis.model.expression import Node, columns_in, walk
 from analysis.model.scaling import Scaled, scale_design
+from analysis.model.serial import Serial
 from analysis.work import Work
 
 Model = tuple[int, ...]  # indices into `Design.terms`, ascending; the automatic constant is implied
@@ -117,6 +118,23 @@ class Design:
     @cached_property
     def scaled(self) -> Scaled:
         return scale_design(self.X, self.y, self.weights, self.intercept)
+
+    @property
+    def serial(self) -> Serial | None:
+        return self.errors.serial if self.errors else None
+
+    @property
+    def independent(self) -> "Design":
+        """For whatever needs independent rows: itself, or the innovations of serially dependent ones."""
+        return self._innovations or self
+
+    @cached_property
+    def _innovations(self) -> "Design | None":
+        if not self.serial:
+            return None
+        new = self.serial.innovations(self.rows, self.weights)
+        X = np.asfortranarray(new.of(self.X.T).T)
+        return replace(self, X=X, y=new.of(self.y), weights=new.weights, errors=ErrorLaw())
 
     def columns_of(self, model: Model) -> Ints:
         """The model's columns of X, the automatic constant first. Their number is the model's size."""

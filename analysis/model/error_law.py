@@ -8,6 +8,7 @@ import numpy as np
 from analysis.arrays import Floats
 from analysis.data.table import Table
 from analysis.model.evaluation import ALL_ROWS, level_positions
+from analysis.model.serial import Serial
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,10 +20,11 @@ class ErrorLaw:
     ends: tuple[float, float] | None = None  # the fitted values beyond which the line is level
     column: str = ""
     levels: tuple[str, ...] = ()
+    serial: Serial | None = None
 
     @property
     def is_plain(self) -> bool:
-        return not self.spreads and self.tails == math.inf
+        return not self.spreads and self.tails == math.inf and not self.serial
 
     @property
     def inflation(self) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints, Mask
 from analysis.kernels.form.descent import descend
 from analysis.kernels.form.errors import BY_MEAN, State, fit_errors
+from analysis.model.serial import Serial
 from analysis.recommendation.candidates import Candidates, Members
 from analysis.recommendation.prices import (
     choice_price,
@@ -50,6 +51,7 @@ class Explanation:
     rank: int
     variance: float  # of a row whose spread and precision are 1, on the response's unit scale
     score: float
+    serial: Serial | None = None  # how the errors follow one another, if they do
 
     @property
     def gross(self) -> Mask:

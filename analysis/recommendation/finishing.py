@@ -17,6 +17,7 @@ from analysis.recommendation.found_library import library_order, text_of
 from analysis.recommendation.long_tail import beyond_any_tail
 from analysis.recommendation.result import Placed
 from analysis.recommendation.sample import Sample, response_of
+from analysis.recommendation.serial_scorer import serial_scorer
 from analysis.selection.options import RankOptions
 from analysis.selection.ranking import rank
 from analysis.selection.result import Ranking
@@ -63,7 +64,7 @@ class Finished:
             low, high = found.response.centre + found.response.unit * state.fitted[ends]
             return ErrorLaw(found.law.tails, tuple(state.spread[ends].tolist()), (float(low), float(high)))
         if (variable := found.law.by_variable) is None:
-            return ErrorLaw(found.law.tails)
+            return ErrorLaw(found.law.tails, serial=found.serial)
         firsts = np.unique(self.scorer.groupings[variable], return_index=True)[1]
         column = self.plain.table.column(self.plain.terms[variable].node.text)
         levels = map(column.cell_text, self.plain.rows[self.scorer.sample.positions[firsts]] - 1)
@@ -110,6 +111,10 @@ def finished(search: FormSearch, spec: ModelSpec, positions: Ints, places: Ints,
     fitted = scorer.fit(scaled, members, law, weights, free=sampled)
     if sampled and not search.apart and (beyond := beyond_any_tail(fitted)).sum() < fitted.gross.sum():
         fitted = scorer.fit(scaled, members, law, sample.precision * ~beyond, free=False)
+    # Neighbours in time may meet for the first time here, if only a few of the rows were sampled.
+    if (sampled or best.serial) and (ordered := serial_scorer(scorer, fitted)):
+        tried = ordered.fit(scaled, members, law, fitted.state.weights, free=sampled)
+        scorer, fitted = (ordered, tried) if best.serial or tried.score < fitted.score else (scorer, fitted)
     return Finished(spec, plain, places, scorer, fitted)
 
 

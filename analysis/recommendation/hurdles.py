@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats
+from analysis.fitting.least_squares import span_of
 from analysis.model.choice import Choice, Hurdle
 from analysis.model.design import Design, Model
 from analysis.model.error_law import ErrorLaw
@@ -101,12 +102,6 @@ def with_dependants(design: Design, model: Model, term: int) -> frozenset[int]:
     kin = [each for each in model if each == term or not shared.isdisjoint(design.terms[each].variables)]
     lower = lower_terms([design.terms[each] for each in kin])
     return frozenset(each for each, own in zip(kin, lower, strict=True) if kin.index(term) in own) | {term}
-
-
-def span_of(X: Floats) -> Floats:
-    """Orthonormal columns."""
-    basis, sizes, _ = np.linalg.svd(X, full_matrices=False)
-    return np.asarray(basis[:, sizes > _DEPENDENT * sizes.max(initial=0.0)])
 
 
 def _losses(design: Design, model: Model, basis: Floats) -> dict[int, float]:

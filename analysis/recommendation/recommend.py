@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis.arrays import Ints
+from analysis.arrays import Ints, Mask
 from analysis.data.table import Table
 from analysis.fitting.fit import Fit, fit_model
 from analysis.fitting.options import FitOptions
@@ -23,6 +23,7 @@ from analysis.recommendation.finishing import Finished, finished, ranked, rescor
 from analysis.recommendation.form_search import FormSearch
 from analysis.recommendation.gaps import costly_terms, with_gaps_filled
 from analysis.recommendation.hurdles import ByCriterion, ByScore, choice_of
+from analysis.recommendation.ordered_search import OrderedSearch
 from analysis.recommendation.result import CLEARLY, SCORE, Form, Placed, Recommendation
 from analysis.recommendation.sample import Sample, thinned
 from analysis.recommendation.wide import shortlisted
@@ -98,7 +99,7 @@ def _terms_needed(found: Recommendation) -> set[str]:
 
 def _search(design: Design, positions: Ints, free: bool, work: Work) -> FormSearch:
     most = max(_SAMPLED_ROWS, _ROWS_PER_COLUMN * design.X.shape[1])
-    return FormSearch(Sample(design, thinned(positions, most)), free, work)
+    return OrderedSearch(Sample(design, thinned(positions, most)), free, work)
 
 
 def _recommend(
@@ -144,13 +145,13 @@ def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:
     by_score = done.spec.form == "auto" and not asked
     comparing = RankOptions(asked, top=_COMPARED, max_size=options.max_size, exact=options.exact)
     design, gross = done.weighted(), done.gross
-    kept = design.keeping(~gross) if gross.any() else design
+    kept = _kept(design, gross).independent
     ranking = ranked(kept, comparing, work)
     if by_score:
         held, (done, best_models) = done.explanation, rescored(done, ranking, options.max_size)
         if done.explanation is not held:
             design = done.weighted()
-            kept = design.keeping(~gross) if gross.any() else design
+            kept = _kept(design, gross).independent
     else:
         best_models = tuple(
             map(Placed, map(ranking.model, range(len(ranking))), ranking.differences.tolist())
@@ -158,11 +159,11 @@ def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:
     model, power = best_models[0].model, done.explanation.response.power
     price = ByScore(kept, done.scorer.candidates, power) if by_score else ByCriterion(kept, ranking.criterion)
     design = replace(design, choice=choice_of(kept, model, price, int(gross.sum())))
-    fit = all_rows_fit = _fit(design.keeping(~gross) if gross.any() else design, model, work)
+    fit = all_rows_fit = _fit(_kept(design, gross), model, work)
     if gross.any():
         # The default criterion depends on the number of rows, and only the rows may differ.
         again = replace(comparing, criterion=ranking.criterion, top=1)
-        choice = done.choice_on_all_rows() if by_score else ranked(design, again, work).best
+        choice = done.choice_on_all_rows() if by_score else ranked(design.independent, again, work).best
         all_rows_fit = _fit(design, choice, work)
 
     criterion, outliers = SCORE if by_score else ranking.criterion, np.unique(design.rows[gross])
@@ -185,6 +186,10 @@ def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:
         doubts=tuple(doubts_on(design, fit.model, outliers)),
         notes=notes,
     )
+
+
+def _kept(design: Design, gross: Mask) -> Design:
+    return design.keeping(~gross) if gross.any() else design
 
 
 def _refused(design: Design, spec: ModelSpec, refusal: str, work: Work) -> Recommendation:

@@ -93,6 +93,8 @@ def findings_in(found: Recommendation) -> list[str]:
         clauses.append(f"the spread {errors.spread_in_words}")
     if errors.tails < np.inf:
         clauses.append("the errors have heavy tails")
+    if serial := errors.serial:
+        clauses.append(f"{serial.in_words}, which the choice, the intervals and the forecasts allow for")
     return clauses
 
 

@@ -1,0 +1,26 @@
+"""The search for the form, made again under serial dependence if the residuals call for it."""
+
+from collections.abc import Iterator
+
+from analysis.recommendation.form_search import FormSearch
+from analysis.recommendation.improving import pruned
+from analysis.recommendation.result import Form
+from analysis.recommendation.sample import response_of
+from analysis.recommendation.serial_scorer import serial_scorer
+
+
+class OrderedSearch(FormSearch):
+    def run(self) -> Iterator[Form]:
+        yield from super().run()
+        independent = (self.scorer, self._found, self.best, self.apart)
+        if not (scorer := serial_scorer(self.scorer, held := self.best)):
+            return
+        self.scorer, self._found, self.apart = scorer, [], False
+        for _ in self._from_all_rows(response_of(self._sample, 1.0)):
+            pass
+        self._keep(scorer.fit(held.response, held.members, held.law, held.state.weights))
+        self._keep(pruned(scorer, self.best))
+        if self.best.score < held.score:
+            yield self.form_of(self.best)
+        else:
+            self.scorer, self._found, self.best, self.apart = independent
