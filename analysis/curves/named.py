@@ -400,6 +400,7 @@ CURVES = (
             "corner": _CORNER,
         },
         (Derived("change of slope", "{after} - {before}"),),
+        common=True,
     ),
     NamedCurve(
         "plateau",
@@ -410,5 +411,6 @@ CURVES = (
             "slope": Meaning("the slope before it", 1),
             "corner": _CORNER,
         },
+        common=True,
     ),
 )

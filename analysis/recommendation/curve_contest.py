@@ -24,7 +24,7 @@ from analysis.recommendation.sample import Response, Sample, response_of
 from analysis.work import Work
 
 _PARAMETER = 2.5  # for each but the first: a law with more of them takes more shapes by chance
-_RARE = CLEARLY  # the price of a curve that is not among the common ones
+_RARE = 4.0  # the price of a curve that is not among the common ones
 _PREFERENCE = CLEARLY  # over shapes that were put together for this table alone, and mean nothing
 _PLAIN_BEND = 2.0  # a straight line's variance over the curve's, from which that preference is whole
 _MISFIT = 0.01  # the p-value at which the rows contradict a curve
