@@ -14,7 +14,8 @@ from analysis.kernels.form.errors import LEAST_DF
 from analysis.model.building import build_design
 from analysis.model.expression import operand, quote
 from analysis.model.spec import ModelSpec, Term
-from analysis.recommendation.curve_contest import Contest, CurveScorer, Entry, Layout, contest_of, lacks_fit
+from analysis.recommendation.curve_contest import Contest, contest_of, lacks_fit
+from analysis.recommendation.curve_score import CurveScorer, Entry, Layout
 from analysis.recommendation.doubts import doubts_on
 from analysis.recommendation.explanation import Law
 from analysis.recommendation.finishing import Finished

@@ -4,18 +4,13 @@ python -m tests.benchmarks.curve_simulation [SEED [TABLES FOR EACH LAW]]
 """
 
 import sys
-from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import least_squares
 
 from analysis.curves.named import CURVES
 from analysis.fitting.prediction import predict
-from analysis.model.spec import ModelSpec, Term
-from analysis.recommendation.recommend import recommend
-from analysis.selection.options import RankOptions
-from analysis.work import Work, final
-from tests.analysis.curves.laws import law
+from tests.analysis.curves.laws import law, recommended
 from tests.building import table_of
 
 TARGET = 1.3
@@ -23,11 +18,6 @@ ROWS = 40
 NOISE = 0.03  # of the curve's range
 GROSS = (8, 20)  # standard deviations, to either side
 _VARIATION = 0.25  # of the log of each parameter, about its typical value
-
-
-def recommended(**columns):
-    spec = ModelSpec("y", tuple(Term(name) for name in columns if name != "y"))
-    return final(recommend(table_of(columns), replace(spec, form="auto"), RankOptions(), Work(1)))
 
 
 def trial(curve, bad, random):

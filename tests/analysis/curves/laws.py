@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.curves.formula import filled
+from analysis.curves.options import CurveOptions
 from analysis.model.evaluation import evaluate
 from analysis.model.expression import parse
 from analysis.step import KeptResults
@@ -31,3 +32,13 @@ def noisy(curve, seed=0, rows=40, noise=0.03):
 
 def study_of(columns, curve, **spec):
     return Study(replace(project_of(columns, **spec), curve=curve), KeptResults(Work(1)))
+
+
+def found_study(columns, **spec):
+    """With the form to be found."""
+    return study_of(columns, CurveOptions(), response="y", **{"form": "auto"} | spec)
+
+
+def recommended(**columns):
+    study = found_study(columns)
+    return study.get(study.recommending())
