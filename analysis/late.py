@@ -40,6 +40,7 @@ if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named h
     import analysis.data.workbook
     import analysis.export.curve
     import analysis.export.findings
+    import analysis.export.typeset
     import analysis.fitting.displays
     import analysis.fitting.fit
     import analysis.fitting.generalised

@@ -181,7 +181,15 @@ class Study:
         fitting = Study._fitting_terms if others else type(self).fitting  # compared models share one design
         fit = self.get(fitting(self.on_all_rows, self.model))
         kept = fitting(replace(self, without_outliers=True), self.model) if self.avoidable_outliers else None
-        inputs = (fit, kept, bool(self.left_out), others, along, self.project.seed)
+        inputs = (
+            fit,
+            kept,
+            bool(self.left_out),
+            others,
+            along,
+            self.project.seed,
+            self.project.model.weight_kind,
+        )
         seconds = partial(late.fitting.displays.picture_seconds, fit, others)
         return Step("Drawing the fit", late.fitting.displays.picture, inputs, seconds)
 
@@ -204,6 +212,18 @@ class Study:
         """What the steps below are of. It is not `chosen` if there is no curve."""
         own, found = self.project.curve, self._curve_by_default
         return replace(found.options, readings=own.readings) if found else own
+
+    @property
+    def shows_curve(self) -> bool:
+        """In place of a linear model. The user's own curve does so until a model is selected."""
+        if self.project.curve.chosen:
+            return not self.selected_models
+        return self.found_curve is not None and len(self.selected_models) < 2
+
+    @property
+    def shown(self) -> Study:
+        """The one whose `fitting` is of the curve or the model on show."""
+        return CurveStudy(**vars(self)) if self.project.curve.chosen and self.shows_curve else self
 
     @property
     def _curve_by_default(self) -> FoundCurve | None:
@@ -237,7 +257,7 @@ class Study:
         return Step("Comparing the groups", late.curves.groups.differences, (self.get(self.fitting_curve()),))
 
     def calibrating(self) -> Step[list[Inverted]]:
-        inputs = (self.get(self.fitting_curve()), self.project.curve.readings)
+        inputs = (self.get(self.shown.fitting()), self.project.curve.readings)
         return Step("Reading x back", late.curves.calibration.invert, inputs)
 
     # The forward searches
@@ -306,6 +326,10 @@ class Study:
 
 class CurveStudy(Study):
     """For whatever shows or exports any fit: here that fit is the curve's."""
+
+    @property
+    def avoidable_outliers(self) -> tuple[int, ...]:
+        return super().avoidable_outliers if self._curve_by_default else ()
 
     def fitting(self, model: Model | None = None) -> Step[Fit]:
         return cast("Step[Fit]", self.fitting_curve())

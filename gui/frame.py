@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
 
+from gui.centre import Centre, Question
 from gui.menus import Menus
 from gui.session import Session
-from gui.widgets.tabs import Tabs
+from gui.widgets.enabling import enable_when
+from gui.widgets.pages import Page
 
 LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
 RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
@@ -28,25 +30,16 @@ class Frame(QMainWindow):
         self.session = Session(self)
         self.menus = Menus(self)
         self.close_guards: list[Callable[[], bool]] = []  # any of them may keep the window open
-        self.search_views = Tabs("Views along the search")
-        self.model_views = Tabs("Views of the selected model")
-        self._view_menus = {
-            tabs: self.menus.submenu("View", 0, title, tabs.accessibleName() + ".")
-            for tabs, title in ((self.search_views, "&Upper View"), (self.model_views, "&Lower View"))
-        }
+        self.centre = Centre()
+        self._view_menus = {q: self.menus.submenu("View", 0, q.title, q.tip) for q in Question}
         self._panel_menu = self.menus.submenu("View", 0, "P&anels", "Show or hide the panels at the sides.")
         self._docks: dict[str, QDockWidget] = {}
         self._first_layout = QByteArray()
-        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        self._splitter.addWidget(self.search_views)
-        self._splitter.addWidget(self.model_views)
-        centre = QWidget()
-        self._centre = QVBoxLayout(centre)
-        self._centre.setContentsMargins(0, 0, 0, 0)
-        self._centre.addWidget(self._splitter, 1)
-        self.setCentralWidget(centre)
+        self.setCentralWidget(self.centre)
         self.setWindowTitle("ForwardFit")
         self.session.view_wanted.connect(self.reveal)
+        self.session.kind_changed.connect(self.centre.follow)
+        self.session.document.opened.connect(self.centre.start_over)
 
     def add_dock(self, title: str, panel: QWidget, side: Qt.DockWidgetArea) -> None:
         dock = self._docks[title] = QDockWidget(title, self)
@@ -56,15 +49,30 @@ class Frame(QMainWindow):
         dock.toggleViewAction().setToolTip(f"Show or hide the {title} panel.")
         self._panel_menu.addAction(dock.toggleViewAction())
 
-    def add_view(self, tabs: Tabs, title: str, tip: str, make: Callable[[Session], QWidget]) -> None:
-        """`make` is called when the view is first shown, so it can import what it needs then."""
-        tabs.add(title, tip, lambda: make(self.session))
-        action = self._view_menus[tabs].addAction(title, lambda: self.reveal(title))
-        action.setToolTip(tip)
+    def add_view(
+        self,
+        question: Question | None,
+        title: str,
+        tip: str,
+        make: Callable[[Session], QWidget],
+        *,
+        applies: Callable[[], bool] = lambda: True,
+        expert: bool = False,
+    ) -> None:
+        """`make` is called when the view is first shown, so it can import what it needs then.
 
-    def add_banner(self, banner: QWidget) -> None:
-        """Put a strip above the views, always in sight."""
-        self._centre.insertWidget(self._centre.count() - 1, banner)
+        With no question, the view is one of trajectories, and stands below the answer.
+        """
+        page = Page(title, tip, lambda: make(self.session), applies, expert)
+        if question is None:
+            self.centre.trajectories.add(page)
+            return
+        is_new = all(each.title != title for each in self.centre.pages[question].pages)
+        self.centre.add(question, page)
+        if is_new:
+            action = self._view_menus[question].addAction(title, lambda: self.reveal(title))
+            action.setToolTip(tip)
+            enable_when(lambda: title in self.centre.titles, self.session.kind_changed, action)
 
     def reveal(self, title: str) -> QWidget:
         """Bring a view or a panel to the front."""
@@ -72,16 +80,15 @@ class Frame(QMainWindow):
             dock.show()
             dock.raise_()
             return dock.widget() or dock
-        return (self.search_views if title in self.search_views.titles else self.model_views).reveal(title)
+        return self.centre.reveal(title)
 
     def arrange(self) -> None:
         """Size the parts as they were left, or else to suit a small laptop."""
         self.resize(self.screen().availableSize().boundedTo(_COMFORTABLE))
         if self.size() != _COMFORTABLE and not self.settings.contains("geometry"):
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self._splitter.setSizes([570, 430])
         docks = list(self._docks.values())
-        widths = [270 if self.dockWidgetArea(dock) == LEFT else 384 for dock in docks]
+        widths = [250 if self.dockWidgetArea(dock) == LEFT else 290 for dock in docks]
         self.resizeDocks(docks, widths, Qt.Orientation.Horizontal)
         self.resizeDocks(docks, [300] * len(docks), Qt.Orientation.Vertical)
         self._first_layout = self.saveState()
@@ -90,8 +97,8 @@ class Frame(QMainWindow):
         )
         for key, restore in (
             ("geometry", self.restoreGeometry),
-            ("docks", self.restoreState),
-            ("splitter", self._splitter.restoreState),
+            ("panels", self.restoreState),
+            ("centre", self.centre.splitter.restoreState),
         ):
             if isinstance(saved := self.settings.value(key), QByteArray):
                 restore(saved)
@@ -101,8 +108,8 @@ class Frame(QMainWindow):
             event.ignore()
             return
         self.settings.setValue("geometry", self.saveGeometry())
-        self.settings.setValue("docks", self.saveState())
-        self.settings.setValue("splitter", self._splitter.saveState())
+        self.settings.setValue("panels", self.saveState())
+        self.settings.setValue("centre", self.centre.splitter.saveState())
         self.hide()  # a kernel that is being compiled cannot be interrupted
         self.leaving.emit()
         self.session.jobs.shut_down()

@@ -6,9 +6,10 @@ from analysis.late import Late
 
 if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named here
     import gui.application
-    import gui.curves.curve_view
     import gui.curves.gallery
+    import gui.curves.read_back
     import gui.curves.results
+    import gui.curves.rivals_view
     import gui.dataset.scatter
     import gui.export.model_dialog
     import gui.files.failures

@@ -16,7 +16,11 @@ class Menus:
         self.toolbar = QToolBar("Toolbar", window, movable=False)
         self.toolbar.setObjectName("toolbar")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        window.addToolBar(self.toolbar)
+        if window.menuBar().isNativeMenuBar():
+            window.addToolBar(self.toolbar)
+        else:  # a row of its own would come out of the plots
+            self.toolbar.setStyleSheet("QToolBar { border: 0; padding: 0; } QToolButton { padding: 0 2px; }")
+            window.menuBar().setCornerWidget(self.toolbar)
         self._menus = {title.lstrip("&"): window.menuBar().addMenu(title) for title in _TITLES}
         self._ends = {
             name: [menu.addSeparator() for _ in range(_SECTIONS)] for name, menu in self._menus.items()

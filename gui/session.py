@@ -20,6 +20,9 @@ from gui.selection import Selection
 from gui.theme import Theme
 
 if TYPE_CHECKING:
+    from analysis.curves.forward import CurveSearch
+    from analysis.curves.setup import Setup
+    from analysis.fitting.fit import Fit
     from analysis.forward.result import Monitoring, Trajectory
     from analysis.recommendation.result import Recommendation
     from analysis.selection.result import Ranking
@@ -28,9 +31,13 @@ if TYPE_CHECKING:
 class Session(QObject):
     inputs_changed = Signal()  # the project, the prepared table or the design
     model_changed = Signal()
+    kind_changed = Signal()  # of the model on show, so that other views may apply
     view_wanted = Signal(str)  # bring the view with this title to the front
     plot_menu_wanted = Signal(QObject, QPoint)
     table_menu_wanted = Signal(QObject, QPoint)
+    style_wanted = Signal(QObject)  # of this plot
+    export_wanted = Signal(QObject)  # of this plot or table
+    copy_wanted = Signal(QObject)  # of this table, rounded as it is shown
     announced = Signal(str)  # a passing message for the status bar
 
     def __init__(self, parent: QObject) -> None:
@@ -50,7 +57,11 @@ class Session(QObject):
         self.ranking: Task[Ranking] = Task(self.jobs)
         self.monitoring: Task[Monitoring] = self.design_task()
         self.following: Task[Trajectory] = self.design_task()
+        self.fitting: Task[Fit] = self.design_task()
+        self.setting_up_curve: Task[Setup] = self.design_task()
+        self.following_curve: Task[CurveSearch] = self.design_task()
         self.model: Model | None = None  # the one whose fit is shown
+        self.shows_curve = False  # in its place
         self._announced_design: Design | None = None
         self._updating = False
 
@@ -95,7 +106,16 @@ class Session(QObject):
 
     @property
     def avoidable_outliers(self) -> tuple[int, ...]:
-        return self._known(lambda study: study.avoidable_outliers) or ()
+        return self._known(lambda study: study.shown.avoidable_outliers) or ()
+
+    def request_fit(self) -> None:
+        """Of the model or the curve on show."""
+        study = self.study
+        if study.shown is study:
+            self.setting_up_curve.clear()
+        else:
+            self.setting_up_curve.follow(study.setting_up_curve)
+        self.fitting.follow(study.shown.fitting)
 
     def keep_current(self, task: Task[Result], describe: Callable[[Study], Step[Result]]) -> None:
         """Have the task follow a step whether or not it is in sight, since the model on show rests on it."""
@@ -157,6 +177,10 @@ class Session(QObject):
             return
         if self.design is not self._announced_design:
             self._update()
-        elif (model := self._known(lambda study: study.model)) != self.model:
+            return
+        if self.design and (shows_curve := self._known(lambda study: study.shows_curve)) is not None:
+            self.shows_curve = shows_curve
+            self.kind_changed.emit()
+        if (model := self._known(lambda study: study.model)) != self.model:
             self.model = model
             self.model_changed.emit()

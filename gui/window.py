@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSettings
 
 from gui import basics
+from gui.answer import feature as answer
 from gui.curves import feature as curves
 from gui.dataset import feature as dataset
 from gui.export import feature as export
@@ -19,21 +20,9 @@ from gui.report import feature as report
 
 def make_window(settings: QSettings) -> Frame:
     frame = Frame(settings)
-    # Tabs and docks stand in this order.
-    for feature in (
-        basics,
-        files,
-        fit,
-        forward,
-        outliers,
-        curves,
-        library,
-        ranking,
-        dataset,
-        export,
-        report,
-        manual,
-    ):
+    # Views and docks stand in this order.
+    views = (answer, outliers, fit, curves, library, ranking, forward, dataset)
+    for feature in (basics, files, *views, export, report, manual):
         feature.install(frame)
     frame.arrange()
     return frame

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from tests.driving import LEFT, NO_KEYS, control, settle, wait_until
 
-_ANALYSES = ("fit", "forward", "outliers", "ranking")
+_ANALYSES = ("fit", "curves", "forward", "outliers", "ranking")
 
 
 def window_without_analyses(request):

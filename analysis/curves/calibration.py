@@ -12,6 +12,7 @@ from analysis.curves.along import Along, along_its_column
 from analysis.curves.fit import CurveFit
 from analysis.data.options import ReadOptions
 from analysis.errors import InputError
+from analysis.fitting.fit import Fit
 from analysis.fitting.new_rows import read_new_rows
 from analysis.model.evaluation import evaluate_numbers
 from analysis.model.expression import parse
@@ -35,7 +36,7 @@ class Inverted(NamedTuple):
     remark: str
 
 
-def invert(fit: CurveFit, readings: Sequence[float], work: Work) -> list[Inverted]:
+def invert(fit: Fit, readings: Sequence[float], work: Work) -> list[Inverted]:
     """In the order of the readings, and then of the groups."""
     if not readings:
         return []
@@ -44,10 +45,10 @@ def invert(fit: CurveFit, readings: Sequence[float], work: Work) -> list[Inverte
         raise InputError(
             "x can be read back only from a curve along one column of numbers.", flags=["--invert"]
         )
-    if not fit.converged:
+    if isinstance(fit, CurveFit) and not fit.converged:
         raise InputError("x cannot be read back from a fit that did not converge.")
     by_group = []
-    for group in range(len(fit.setup.labels)):
+    for group in range(len(along.labels)):
         by_group.append(_in_group(along, group, np.array(readings, dtype=np.float64)))
         work.check()
     return [answer for each in zip(*by_group, strict=True) for answers in each for answer in answers]
@@ -77,8 +78,7 @@ def read_readings(
 
 
 def _in_group(along: Along, group: int, y: Floats) -> list[list[Inverted]]:
-    fit, label = along.fit, along.fit.setup.labels[group]
-    own = along.column.values[fit.setup.problem.groups == group]
+    label, own = along.labels[group], along.own(group)
     grid = _grid(own)
     curve = along.estimates(grid, group)
     within = (own.min() <= grid) & (grid <= own.max()) & np.isfinite(curve.values)
@@ -88,7 +88,7 @@ def _in_group(along: Along, group: int, y: Floats) -> list[list[Inverted]]:
     wanted = y[which]
 
     def same_side(x: Floats) -> Mask:
-        return np.asarray((along.values(x, group, fit.coefficients) > wanted) == above[which, places])
+        return np.asarray((along.values(x, group) > wanted) == above[which, places])
 
     def in_band(x: Floats) -> Mask:
         low, high = along.estimates(x, group).prediction
@@ -97,7 +97,7 @@ def _in_group(along: Along, group: int, y: Floats) -> list[list[Inverted]]:
     x = _edge(same_side, grid[places], grid[places + 1])
     # At a pole or a step the curve changes sides without passing through the value.
     slack = 1e-6 * np.abs(curve.values[places + 1] - curve.values[places]) + 1e-12 * np.abs(wanted)
-    passes = np.abs(along.values(x, group, fit.coefficients) - wanted) <= slack
+    passes = np.abs(along.values(x, group) - wanted) <= slack
     outside = (wanted[:, None] < curve.prediction[0]) | (wanted[:, None] > curve.prediction[1])
     ends = []
     for beyond, order in ((grid < x[:, None], -1), (grid > x[:, None], 1)):

@@ -16,6 +16,7 @@ from analysis.curves.trouble import AT_BOUND, FIXED
 from analysis.curves.writing import parameter_texts
 from analysis.data.table import Column
 from analysis.fitting.equation import digits_needed
+from analysis.fitting.fit import Fit
 from analysis.fitting.sheets import p_field, percent
 from analysis.sheet import Field, Sheet
 from analysis.wording import number
@@ -83,20 +84,20 @@ def difference_sheet(tests: Sequence[Difference]) -> Sheet:
     return Sheet("Differences between the groups", fields)
 
 
-def calibration_sheet(fit: CurveFit, column: Column, answers: Sequence[Inverted]) -> Sheet:
+def calibration_sheet(fit: Fit, column: Column, answers: Sequence[Inverted]) -> Sheet:
     y, x, lower, upper, groups, remarks = zip(*answers, strict=True)
     if column.kind == "date":
         dates = (replace(column, values=np.array(each)) for each in (x, lower, upper))
         x, lower, upper = (tuple(map(each.cell_text, range(len(y)))) for each in dates)
     fields = [
-        Field(f"Measured {fit.design.response}", y, digits=6),
+        Field(f"Measured {fit.outcome.name}", y, digits=6),
         *_unless_empty("Group", groups),
         Field(column.name, x, "Where the curve takes the measured value."),
         Field(f"Lower {percent(fit)}", lower, "Allows for the error of the curve and of one measurement.", 4),
         Field(f"Upper {percent(fit)}", upper, "Allows for the error of the curve and of one measurement.", 4),
         *_unless_empty("Remark", remarks),
     ]
-    return Sheet(f"{column.name} read back from {fit.design.response}", fields)
+    return Sheet(f"{column.name} read back from {fit.outcome.name}", fields)
 
 
 def _digits(fit: CurveFit) -> int:

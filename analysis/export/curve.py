@@ -11,10 +11,9 @@ from analysis.curves.displays import calibration_table
 from analysis.curves.fit import CurveFit
 from analysis.curves.groups import difference_sentence
 from analysis.errors import InputError
-from analysis.export.document import Bullets, Paragraph, Part, TablePart
+from analysis.export.document import Paragraph, Part, TablePart
 from analysis.export.equation import Equation, Refit
 from analysis.fitting.fit import Fit
-from analysis.fitting.sheets import summary
 from analysis.model.design import DesignTerm
 from analysis.model.evaluation import Coding
 from analysis.model.expression import Node, fold, number_node, parse
@@ -51,28 +50,15 @@ def equation_of(project: Project, fit: Fit) -> Equation:
 
 
 def curve_parts(study: Study) -> Iterator[Part]:
-    """Of the user's curve. The recommended one is the report's fit, so only its further results are here."""
-    if not study.curve.chosen:
-        return
+    """What is read from the fit on show: how a curve's groups differ, and the values read back."""
     try:
-        fit = study.get(study.fitting_curve())
-        if study.project.curve.chosen:
-            yield from _fit_parts(fit)
-        if tests := study.get(study.comparing_groups()):
+        fit = study.get(study.shown.fitting())
+        if study.shows_curve and (tests := study.get(study.comparing_groups())):
             yield TablePart(difference_sentence(tests), sheets.difference_sheet(tests))
         if sheet := calibration_table(fit, study.get(study.calibrating()), Work()).sheet:
             yield TablePart(f"{sheet.title}.", sheet)
     except InputError as error:
         yield Paragraph(str(error))
-
-
-def _fit_parts(fit: CurveFit) -> Iterator[Part]:
-    yield Paragraph(f"{fit.setup.title}, {fit.setup.formula.text}, fits as")
-    yield from (Paragraph(line, "equation") for line in sheets.equations(fit))
-    how = "from the profile of the sum of squares" if fit.limits.profiled else "± t standard errors"
-    yield TablePart(f"{summary(fit)} The parameters' limits are {how}.", fit.parameters)
-    if fit.notes:
-        yield Bullets(fit.notes)
 
 
 def _with_coefficients(fit: CurveFit, written: Callable[[int], Node]) -> Node:

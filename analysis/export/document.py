@@ -1,4 +1,4 @@
-"""A report as plain parts, and its HTML. The template escapes all text."""
+"""A report as plain parts, and its HTML. The template escapes all plain text."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,12 @@ from analysis.sheet import Sheet
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    style: str = ""  # "verdict", "equation", "note" or "reference"
+    style: str = ""  # "verdict", "note" or "reference"
+
+
+@dataclass(frozen=True)
+class Typeset:
+    html: str  # from `typeset`, which has escaped every name
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,7 @@ class Figure:
     pictures: Sequence[int]  # indices into the drawings that go with the document
 
 
-Part = Paragraph | Bullets | TablePart | Figure
+Part = Paragraph | Typeset | Bullets | TablePart | Figure
 
 
 @dataclass(frozen=True)

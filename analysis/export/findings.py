@@ -35,7 +35,7 @@ class Findings:
     trajectory: Trajectory | str
     sizes: list[SizeSummary] | str
     trace: tuple[OutlierTest, SearchTrace | None] | str
-    fit: Fit | str  # without the outliers
+    fit: Fit | str  # of the curve or the model on show, without the outliers
     all_rows_fit: Fit | str
     picture: Picture | str
     diagnostics: list[Diagnostic]  # of `fit`
@@ -62,7 +62,7 @@ def findings_of(
         except InputError as error:
             return str(error)
 
-    fit = outcome(study.fitting)
+    fit = outcome(study.shown.fitting)
     return Findings(
         study,
         outcome(study.recommending),
@@ -73,6 +73,6 @@ def findings_of(
         outcome(lambda: study.tracing(design.full_model)),
         fit,
         outcome(study.on_all_rows.fitting),
-        outcome(study.picturing),
+        outcome(study.shown.picturing),
         [] if isinstance(fit, str) else [diagnostic(fit, kind, None, work) for kind in _DIAGNOSTICS],
     )

@@ -5,24 +5,27 @@ from dataclasses import replace
 from datetime import date
 
 from analysis import __version__
+from analysis.curves.fit import CurveFit
 from analysis.export.curve import curve_parts
 from analysis.export.data_section import data_parts
-from analysis.export.document import Bullets, Document, Figure, Paragraph, Part, Section, TablePart
+from analysis.export.document import Bullets, Document, Figure, Paragraph, Part, Section, TablePart, Typeset
 from analysis.export.findings import Findings
 from analysis.export.methods_section import methods_paragraph, settings_sheet, works_cited
-from analysis.export.readable import readable_equation
+from analysis.export.typeset import typeset
+from analysis.fitting.displays import Picture
+from analysis.fitting.fit import Fit
 from analysis.fitting.inference import selection_remark
-from analysis.fitting.sheets import coefficient_sheet, summary
+from analysis.fitting.sheets import coefficient_sheet, percent, summary
 from analysis.forward.sheets import shortlist_sheet
 from analysis.outliers.sheets import rule_summary
 from analysis.project.examples import PREFIX
-from analysis.recommendation.curve_words import curve_phrase
 from analysis.recommendation.sheets import comparison_sheet, set_aside_sheet
 from analysis.recommendation.verdict import verdict_on
 from analysis.selection.result import Ranking
 from analysis.selection.sheets import ranking_fields
 from analysis.sheet import Sheet
-from analysis.wording import count, listing, rows_phrase, without_flags
+from analysis.wording import count, rows_phrase, without_flags
+from analysis.work import Work
 
 Pictures = Mapping[str, Sequence[int] | str]  # by subject: indices into the drawings, or why there is none
 _TOP_MODELS = 10
@@ -35,13 +38,11 @@ def report_on(findings: Findings, pictures: Pictures, today: date) -> Document:
     design, project = findings.design, findings.project
     methods = methods_paragraph(findings, findings.all_rows_fit)
     sections: dict[str, Iterable[Part]] = {
-        "Verdict": _verdict(findings),
+        "Answer": _answer(findings, pictures),
         "Data": data_parts(project, design),
         "Ranking": _ranking(findings),
         "Forward search": _search(findings, pictures),
         "Outliers": _outliers(findings, pictures),
-        "Fit": _fits(findings),
-        "Curve": curve_parts(findings.study),
         "Diagnostics": _diagnostics(findings, pictures),
         "Methods": [Paragraph(methods), TablePart("Settings.", settings_sheet(project))],
         "References": [Paragraph(cited, "reference") for cited in works_cited(methods)],
@@ -53,18 +54,56 @@ def report_on(findings: Findings, pictures: Pictures, today: date) -> Document:
     )
 
 
-def _verdict(findings: Findings) -> Iterator[Part]:
-    if isinstance(found := findings.recommendation, str):
-        yield Paragraph(found)
-        return
-    yield Paragraph(str(verdict_on(found)), "verdict")
-    if found.refusal:
-        return
-    yield Paragraph(
-        f"Fitted by {found.fit.title.lower()} to {count(found.fit.design.rows_used, 'row')}, it is"
-    )
-    yield from (Paragraph(line, "equation") for line in readable_equation(found.fit).splitlines())
-    yield from _notes(found.notes)
+def _answer(findings: Findings, pictures: Pictures) -> Iterator[Part]:
+    """What the window's first screen shows, and then its table."""
+    study, found, picture = findings.study, findings.recommendation, findings.picture
+    verdict = Paragraph(found) if isinstance(found, str) else Paragraph(str(verdict_on(found)), "verdict")
+    is_own = study.shown is not study or (not isinstance(found, str) and study.model != found.model)
+    if not is_own:
+        yield verdict
+        if not isinstance(found, str) and found.refusal:
+            return
+    if isinstance(picture, str):
+        yield Paragraph(picture)
+    else:
+        fit = picture.leading
+        if is_own:
+            what = f"The curve ({fit.setup.title})" if isinstance(fit, CurveFit) else "The model"
+            yield Paragraph(f"{what} was chosen by the user.")
+        yield from (Typeset(line) for line in typeset(fit, Work()))
+        yield from _figure(pictures["fit"], _caption_of(picture, bool(study.shown.outliers_in(fit))))
+        yield from _estimates(fit, study.shown.left_out)
+        yield from curve_parts(study)
+    if is_own:
+        yield Paragraph(
+            "Left to itself, ForwardFit recommends as follows, and the sections below bear on that."
+        )
+        yield verdict
+    if not isinstance(found, str):
+        yield from _notes(found.notes)
+
+
+def _caption_of(picture: Picture, has_outliers: bool) -> str:
+    what = "The data and the fit."
+    if picture.effects:
+        what = "The effect of each column with the others held fixed, the strongest first, among the rows."
+    elif not picture.section:
+        what = "Observed against fitted values."
+    bands = f" A dark band is the {percent(picture.fit)} interval of the fit"
+    bands += "." if picture.effects else ", and a light one that of a new row."
+    return what + bands * bool(picture.section or picture.effects) + " Diamonds are outliers." * has_outliers
+
+
+def _estimates(fit: Fit, left_out: Sequence[int]) -> Iterator[Part]:
+    rows = f"Without the outliers ({rows_phrase(left_out)}). " if left_out else ""
+    limits = selection_remark(fit)
+    if isinstance(fit, CurveFit):
+        how = "from the profile of the sum of squares" if fit.limits.profiled else "± t standard errors"
+        limits = f"The parameters' limits are {how}."
+    yield TablePart(rows + summary(fit), coefficient_sheet(fit))
+    if limits:
+        yield Paragraph(limits, "note")
+    yield from _notes(fit.notes)
 
 
 def _ranking(findings: Findings) -> Iterator[Part]:
@@ -147,44 +186,15 @@ def _outliers(findings: Findings, pictures: Pictures) -> Iterator[Part]:
     if len(found.responsible):
         caption = "The outliers change the choice: the best model without them, and the best on all rows."
         yield TablePart(caption, comparison_sheet(found))
-
-
-def _fits(findings: Findings) -> Iterator[Part]:
-    design, model, found = findings.design, findings.study.model, findings.recommendation
-    terms = listing(design.texts(model), _MOST_NAMED) or "the constant alone"
-    if isinstance(found, str):
-        yield Paragraph(f"The model shown has {terms}.")
-    elif curve := findings.study.found_curve:
-        yield Paragraph(f"The recommended model is {curve_phrase(curve)}: {curve.fit.setup.formula.text}.")
-    elif found.model == model:
-        yield Paragraph(f"The recommended model has {terms}.")
-    else:
-        yield Paragraph(
-            f"The model shown here was selected by hand, and is not the recommended one. It has {terms}."
-        )
-    fits = {"All rows": findings.all_rows_fit}
-    if left_out := findings.study.left_out:
-        without = f"Without the outliers ({rows_phrase(left_out)})"
-        fits = {without: findings.fit, "With the outliers": findings.all_rows_fit}
-    for name, each in fits.items():
-        if isinstance(each, str):
-            yield Paragraph(f"{name}: {each}")
-        else:
-            yield TablePart(f"{name}. {summary(each)}", coefficient_sheet(each))
-            yield from _notes(each.notes)
-    if not isinstance(findings.fit, str) and (remark := selection_remark(findings.fit)):
-        yield Paragraph(remark, "note")
+    elif len(rows) and not isinstance(every := findings.all_rows_fit, str):
+        yield TablePart(f"With the outliers. {summary(every)}", coefficient_sheet(every))
 
 
 def _diagnostics(findings: Findings, pictures: Pictures) -> Iterator[Part]:
-    if isinstance(fit := findings.all_rows_fit, str):
+    if isinstance(findings.fit, str):
         return
-    marked = bool(findings.study.outliers_in(fit))
-    rows = "without the outliers" if marked and not fit.robust else "to all the rows used"
-    marks = " Diamonds are outliers." * marked
-    yield from _figure(pictures["fit"], f"The data and the model, fitted {rows}.{marks}")
     caption = (
-        "Checks of that fit. Residuals should show no bend or funnel, and should follow the line of normal "
+        "Checks of the fit. Residuals should show no bend or funnel, and should follow the line of normal "
         "quantiles. Rows with a high leverage and a large residual steer the fit, as Cook's distance shows."
     )
     yield from _figure(pictures["residuals"], caption)

@@ -155,6 +155,9 @@ def _grid(along: Column, coded: bool) -> tuple[Floats, Floats, Mask]:
     # Quantiles add detail where the rows crowd, as near the origin of a logarithm.
     quantiles = np.quantile(along.values, np.linspace(0, 1, _GRID // 2))
     evenly = np.linspace(quantiles[0], quantiles[-1], _GRID)
+    if quantiles[0] >= 0 and len(positive := along.values[along.values > 0]):  # the axis may be logarithmic
+        least = positive.min() * (1 if quantiles[0] else (positive.min() / quantiles[-1]) ** 0.2)
+        evenly = np.append(evenly, np.geomspace(least, quantiles[-1], _GRID))
     values = np.unique(along.values if coded else np.concatenate([evenly, quantiles]))
     return values, _positions(along, values), np.zeros(len(values), dtype=bool)
 

@@ -1,8 +1,11 @@
 """What the window and the report show of a fit. Each of these is run on a worker."""
 
 import contextlib
+import heapq
 from dataclasses import dataclass, replace
 from typing import NamedTuple
+
+import numpy as np
 
 from analysis.arrays import Floats
 from analysis.data.table import Column, Table
@@ -15,7 +18,7 @@ from analysis.fitting.diagnostics import Diagnostic
 from analysis.fitting.fit import SECONDS_PER_PRODUCT, Fit, estimate_seconds, fit_model
 from analysis.fitting.inference import selection_remark
 from analysis.fitting.new_rows import typed_row, typical_text, variables_of
-from analysis.fitting.options import FitOptions
+from analysis.fitting.options import EFFECTS, OBSERVED, FitOptions
 from analysis.fitting.prediction import predict
 from analysis.fitting.sheets import (
     anova_sheet,
@@ -29,23 +32,28 @@ from analysis.fitting.sheets import (
 )
 from analysis.fitting.solvers import compare_solvers
 from analysis.model.design import Design, Model
+from analysis.model.evaluation import evaluate
 from analysis.sheet import Sheet
 from analysis.step import Step
 from analysis.work import Work
 
-OBSERVED = ""  # in place of a variable, which cannot have this name: observed against fitted
+MOST_EFFECTS = 15
+_MOST_EFFECT_CELLS = 3e7  # each variable's section keeps a copy of the model's columns
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
     fit: Fit
     variables: tuple[str, ...]  # that could be on the horizontal axis
-    along: str  # the one that is, or OBSERVED
+    along: str  # the one that is, OBSERVED or EFFECTS
     section: Section | None
     sums: Sums  # to find the fitted values at each step
     summary: str  # of `leading`
     kept: Fit | None  # the same model without the verdict's outliers
     leading: Fit  # `fit` or `kept`: the one whose bands are drawn
+    effects: tuple[Section, ...] = ()  # the strongest first
+    offers_effects: bool = False
+    deviations: Floats | None = None  # each row's standard deviation, where the user has given them
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +78,10 @@ def picture(
     others: tuple[Model, ...],
     wanted: str | None,
     seed: int,
+    weight_kind: str,
     work: Work,
 ) -> Picture:
-    """`wanted` is a variable, OBSERVED, or None for whichever suits the models.
+    """`wanted` is a variable, OBSERVED, EFFECTS, or None for whichever suits the models.
 
     The points are always all the rows; `without` says whether the curves leave the outliers out.
     """
@@ -84,20 +93,56 @@ def picture(
         ]
         variables = {each.name: each for each in offered}
         wanted = wanted if wanted in variables or wanted == OBSERVED else offered[0].name
-    if wanted is None or (wanted != OBSERVED and wanted not in variables):
-        natural = natural_variable(list(variables.values()))
-        wanted = natural.name if natural else next(iter(variables)) if others else OBSERVED
-    kept, section = None, None
+    natural = natural_variable(list(variables.values()))
+    offers_effects = not (natural or others) and fit.ordinary.X.size * len(variables) <= _MOST_EFFECT_CELLS
+    if wanted not in (*variables, OBSERVED, *[EFFECTS] * offers_effects):
+        several = EFFECTS if offers_effects else OBSERVED
+        wanted = natural.name if natural else next(iter(variables)) if others else several
+    kept = None
     if fitting_kept:
         with contextlib.suppress(InputError):  # a solver may need the outliers; its fit with them stands
             kept = fitting_kept.run(work)
     leading = kept if kept and without else fit
-    if wanted != OBSERVED:
-        rest = [fit_model(leading.design, model, fit.options, seed, work) for model in others]
-        section = section_along(variables[wanted], [fit, *rest] if leading is fit else [fit, leading, *rest])
-        if leading is not fit:  # the section takes its points from its first curves' fit
-            section = replace(section, curves=(replace(section.curves[1], fit=fit), *section.curves[2:]))
-    return Picture(fit, tuple(variables), wanted, section, sums_on(fit), summary(leading), kept, leading)
+    rest = [
+        fit_model(leading.design, model, fit.options, seed, work) for model in others if wanted != OBSERVED
+    ]
+
+    def section_of(variable: Column) -> Section:
+        work.check()
+        if leading is fit:
+            return section_along(variable, [fit, *rest])
+        section = section_along(variable, [fit, leading, *rest])  # it takes its points from its first fit
+        return replace(section, curves=(replace(section.curves[1], fit=fit), *section.curves[2:]))
+
+    effects = map(section_of, variables.values()) if wanted == EFFECTS else ()
+    strongest = heapq.nlargest(MOST_EFFECTS, effects, lambda each: _strength(each, leading.coefficients))
+    deviations = None
+    if design.weighting and weight_kind == "sd" and not fit.outcome.transforms:
+        deviations = evaluate(design.weighting.node, design.table, design.rows - 1)
+    return Picture(
+        fit,
+        tuple(variables),
+        wanted or OBSERVED,
+        section_of(variables[wanted]) if wanted in variables else None,
+        sums_on(fit),
+        summary(leading),
+        kept,
+        leading,
+        tuple(strongest),
+        offers_effects,
+        deviations,
+    )
+
+
+def _strength(section: Section, coefficients: Floats) -> float:
+    """How much the fit varies over the rows' own values of the variable, with the others held."""
+    spreads = [0.0]
+    for heights in section.curves[0].heights(coefficients):
+        if (known := np.isfinite(heights)).any():
+            spreads.append(
+                float(np.interp(section.axis.positions, section.grid[known], heights[known]).std())
+            )
+    return max(spreads)
 
 
 def picture_seconds(fit: Fit, others: tuple[Model, ...], work: Work) -> float:

@@ -9,6 +9,10 @@ from analysis.options import Kind, choice, option, real
 from analysis.work import Work
 
 METHODS = {"ols": "Least squares"} | ROBUST_METHODS
+# What a fit can be drawn against in place of a variable, which cannot have these names.
+OBSERVED = ""  # its own fitted values
+EFFECTS = " "  # each variable in a small plot
+
 SOLVERS = {
     "auto": "Accurate (default)",
     "qr": "QR",

@@ -67,6 +67,18 @@ def quote(name: str) -> str:
     return name if match and match.lastgroup == "name" else "`" + name.replace("`", "``") + "`"
 
 
+def with_names_quoted(text: str, table: Table) -> str:
+    """With backticks round each column's name that needs them. What is in quotes or braces stays."""
+    names = sorted((name for name in table.names if quote(name) != name and name in text), key=len)
+    wanted = "|".join(re.escape(name) for name in reversed(names) if not _is_number(name)) or "(?!)"
+    pattern = rf"""`[^`]*`|"[^"]*"|\{{[^{{}}]*\}}|(?<![\w.])({wanted})(?![\w.])"""
+    return re.sub(pattern, lambda match: quote(match[1]) if match[1] else match[0], text)
+
+
+def _is_number(name: str) -> bool:
+    return bool((match := _TOKEN.fullmatch(name)) and match.lastgroup == "number")
+
+
 def operand(text: str, table: Table) -> str:
     """An expression, or a bare column name, written so that it can stand inside a larger expression."""
     node = parse(text, table)
@@ -221,6 +233,7 @@ class _Parser:
         if function == CATEGORY:
             return self._category(depth)
         if function not in FUNCTIONS:
+            self._refuse_unquoted(name)
             known = ", ".join([*FUNCTIONS, CATEGORY])
             raise self._error(f"there is no function “{name}”. The functions are {known}")
         arguments = [self._expression(0, depth + 1)]

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis import limits
+from analysis.arrays import Floats
 from analysis.data.table import Table
 from analysis.errors import InputError
 from analysis.model.evaluation import categories_in, evaluate
-from analysis.model.expression import operand, parse
+from analysis.model.expression import Node, columns_in, operand, parse, walk
 from analysis.options import Kind, Option, whole
 from analysis.work import Work
 
@@ -44,7 +45,24 @@ def generate(
     texts = tuple(itertools.islice(made, limits.TERMS + 1))
     if len(texts) > limits.TERMS:
         raise InputError(f"That makes more terms than the limit of {limits.TERMS:,}. Ask for fewer.")
-    return tuple(dict.fromkeys(texts))
+    binary = {name for name in names if (column := table.find(name)) and _has_two_values(column.values)}
+    kept = tuple(text for text in dict.fromkeys(texts) if not (binary and _bends(parse(text, table), binary)))
+    if texts and not kept:
+        raise InputError(
+            f"“{min(binary)}” has only two values, so it has no shape to find. Tick another column."
+        )
+    return kept
+
+
+def _has_two_values(values: Floats) -> bool:
+    known = values[~np.isnan(values)]
+    return bool(len(known) and np.all((known == known.min()) | (known == known.max())))
+
+
+def _bends(term: Node, columns: set[str]) -> bool:
+    """Any function of a column with two values is that column again."""
+    parts = (node for node in walk(term) if node.arguments and node.text != "*")
+    return any(columns.intersection(columns_in(node)) for node in parts)
 
 
 def _numbers(parameter: Option | None, typed: str) -> list[str]:

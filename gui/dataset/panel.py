@@ -24,7 +24,7 @@ from gui.frame import Frame
 from gui.jobs import State
 from gui.widgets.controls import action_button, on_right_click
 from gui.widgets.expression_edit import ExpressionEdit
-from gui.widgets.text import ErrorLabel, Label, described
+from gui.widgets.text import ErrorLabel, Heading, Label, described
 
 _LIST_SHARE = 0.6
 
@@ -34,7 +34,7 @@ class DatasetPanel(QWidget):
         super().__init__()
         session = self._session = frame.session
         self._changes = Changes(session)
-        self._name, self._size = Label(elided=True), Label(muted=True)
+        self._name, self._size = Heading(), Label(muted=True)
         self.story = Remarks("About the data", 9, muted=True)
         self.read_notes = Remarks("Notes on reading", 4)
         self.row_notes = Remarks("Rows left out", 3)
@@ -56,9 +56,6 @@ class DatasetPanel(QWidget):
         self._show()
 
     def _lay_out(self) -> None:
-        font = self._name.font()
-        font.setBold(True)
-        self._name.setFont(font)
         columns, rows = self._column_actions, self._row_actions
         self._bring_back = action_button(rows.bring_back_all, "Bring back all")
         splitter = self._splitter

@@ -141,6 +141,7 @@ class ScatterView(View):
         self._names.append((top, side))
         for i in range(j):
             plot = self.plots[i, j] = RowScatter(self.session, "")
+            plot.tags_outliers, plot.point_size = False, 6
             plot.setMinimumSize(20, 20)
             plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             plot.plotItem.layout.setContentsMargins(3, 3, 3, 3)

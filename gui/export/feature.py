@@ -9,16 +9,19 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gui.export.figure_dialog import FigureDialog, copy_figure
 from gui.export.results import result_tables
-from gui.export.sheets import Wanted, as_shown, copy_sheet, export_sheet
+from gui.export.sheets import Wanted, as_shown, copy_for_reading, copy_sheet, export_sheet
 from gui.frame import Frame
 from gui.late import late_gui
+from gui.plots.grid import figure_of
 from gui.plots.plot import Plot
+from gui.plots.style_dialog import StyleDialog
 from gui.widgets.enabling import enable_when
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import menu_text
 
 _SECTION = 4
 _FIGURE_TIP = "Save as PNG, SVG or PDF, on white and at the size you choose."
+_STYLE_TIP = "Titles, units, limits, log axes, error bars and fonts."
 _TABLE_TIP = "Save as CSV or as an Excel workbook, with every digit."
 _COPY_TIP = "For pasting into a spreadsheet, with every digit."
 
@@ -32,7 +35,7 @@ class _Exports(QObject):
         super().__init__(frame)
         self._frame, session, menus = frame, frame.session, frame.menus
         figures = menus.submenu("File", _SECTION, "Export &Figure", _FIGURE_TIP)
-        figures.aboutToShow.connect(lambda: self._list_figures(figures))
+        figures.aboutToShow.connect(lambda: self._list_plots(figures, self._export_figure, _FIGURE_TIP))
         tables = menus.submenu("File", _SECTION, "Export &Table", _TABLE_TIP)
         tables.aboutToShow.connect(lambda: self._list_tables(tables, export_sheet, "…", _TABLE_TIP))
         tip = "The model shown as text, LaTeX, Python, R or a spreadsheet formula."
@@ -47,14 +50,20 @@ class _Exports(QObject):
         copies.aboutToShow.connect(lambda: self._list_tables(copies, copy_sheet, "", _COPY_TIP))
         session.plot_menu_wanted.connect(self._offer_for_plot)
         session.table_menu_wanted.connect(self._offer_for_table)
+        session.style_wanted.connect(_style)
+        session.export_wanted.connect(self._export)
+        session.copy_wanted.connect(lambda view: copy_for_reading(frame, view))
+        styles = menus.submenu("View", 5, "Plot &Style", _STYLE_TIP)
+        styles.aboutToShow.connect(lambda: self._list_plots(styles, _style, _STYLE_TIP))
         self._focused: QWidget | None = None
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._follow_focus)
 
-    def _list_figures(self, menu: QMenu) -> None:
+    def _list_plots(self, menu: QMenu, act: Callable[[Plot], None], tip: str) -> None:
         menu.clear()
-        for plot in filter(QWidget.isVisible, self._frame.findChildren(Plot)):
-            _add(menu, f"{plot.accessibleName()}…", _FIGURE_TIP, partial(self._export_figure, plot))
+        in_sight = filter(QWidget.isVisible, self._frame.findChildren(Plot))
+        for name, plot in {plot.accessibleName(): plot for plot in in_sight}.items():
+            _add(menu, f"{name}…", tip, partial(act, plot))
         if menu.isEmpty():
             menu.addAction("No Plot Is in Sight").setEnabled(False)
 
@@ -75,11 +84,23 @@ class _Exports(QObject):
         late_gui.export.model_dialog.ModelDialog(self._frame).open()
 
     def _export_figure(self, plot: Plot) -> None:
-        FigureDialog(self._frame, plot).open()
+        FigureDialog(self._frame, figure_of(plot)).open()
+
+    def _export(self, shown: Plot | SheetView) -> None:
+        if isinstance(shown, Plot):
+            self._export_figure(shown)
+        else:
+            export_sheet(self._frame, as_shown(shown, only_selected=False))
 
     def _offer_for_plot(self, plot: Plot, place: QPoint) -> None:
         menu = _popup(plot)
-        _add(menu, "Copy Figure", "Copy as a picture, on white.", partial(copy_figure, self._frame, plot))
+        _add(menu, "Style…", _STYLE_TIP, partial(_style, plot))
+        _add(
+            menu,
+            "Copy Figure",
+            "Copy as a picture, on white.",
+            partial(copy_figure, self._frame, figure_of(plot)),
+        )
         _add(menu, "Export Figure…", _FIGURE_TIP, partial(self._export_figure, plot))
         menu.addSeparator()
         _add(menu, "Show the Whole Plot", "End any zoom.", plot.show_whole)
@@ -101,9 +122,13 @@ class _Exports(QObject):
 
     def _copy_focused(self) -> None:
         if isinstance(self._focused, Plot):
-            copy_figure(self._frame, self._focused)
+            copy_figure(self._frame, figure_of(self._focused))
         elif isinstance(self._focused, SheetView):
             copy_sheet(self._frame, as_shown(self._focused, only_selected=True))
+
+
+def _style(plot: Plot) -> None:
+    StyleDialog(plot).show()
 
 
 def _popup(parent: QWidget) -> QMenu:

@@ -4,18 +4,19 @@ from dataclasses import astuple, dataclass
 
 from PySide6.QtCore import QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QSpinBox
+from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QHBoxLayout, QLabel, QSpinBox
 
 from analysis.work import Work
 from gui.export import delivery
 from gui.export.drawing import Drawing
 from gui.export.figures import KINDS, image_of, pixels_of, record, write_figure
 from gui.frame import Frame
-from gui.plots.plot import Plot
+from gui.plots.grid import Figure
 from gui.widgets.form_dialog import FormDialog
 from gui.widgets.text import Label, described
 
-_PREVIEW = QSize(560, 340)
+_PREVIEW = QSize(660, 400)
+_JOURNAL_SIZES = {"One column": (85, 65), "One and a half": (120, 85), "Two columns": (170, 100)}  # mm
 _KEYS = ("figure/width", "figure/height", "figure/resolution")
 
 
@@ -35,20 +36,23 @@ class FigureSize:
             settings.setValue(key, value)
 
 
-def copy_figure(frame: Frame, plot: Plot) -> None:
+def copy_figure(frame: Frame, plot: Figure) -> None:
     size = FigureSize.last_used(frame.settings)
     drawing = record(plot, size.width_mm, size.height_mm)
     delivery.to_clipboard(frame, drawing.title, image_of, drawing, size.dots_per_inch)
 
 
 class FigureDialog(FormDialog):
-    def __init__(self, frame: Frame, plot: Plot) -> None:
-        hint = "Text keeps its size in points. A journal's column is about 85 mm wide, and its page 170 mm."
-        super().__init__(frame, "Export Figure", "Save…", hint)
+    def __init__(self, frame: Frame, plot: Figure) -> None:
+        super().__init__(frame, "Export Figure", "Save…")
         self._frame, self._plot = frame, plot
         self._soon = QTimer(self, singleShot=True, interval=120)
         self._soon.timeout.connect(self._show_preview)
         self._row = QHBoxLayout()
+        self._journal = described(QComboBox(), "Journal width", "Text keeps its size in points at any width.")
+        self._journal.addItems([*_JOURNAL_SIZES, "Other size"])
+        self._journal.activated.connect(self._take_journal_size)
+        self._row.addWidget(self._journal)
         size = FigureSize.last_used(frame.settings)
         self._boxes = [
             self._add_box("Width", "The printed width.", " mm", 50, 600, size.width_mm),
@@ -64,6 +68,8 @@ class FigureDialog(FormDialog):
         self.form.addRow(self._row)
         self.form.addRow(self._preview)
         self.form.addRow(self._pixels)
+        copy = self.buttons.addButton("Copy", QDialogButtonBox.ButtonRole.ActionRole)
+        described(copy, "Copy", "Copy as a picture, to paste into a document.").clicked.connect(self._copy)
         plot.destroyed.connect(self.reject)
         self._show_preview()
 
@@ -72,6 +78,15 @@ class FigureDialog(FormDialog):
         size.remember(self._frame.settings)
         self.accept()
         delivery.to_file(self._frame, drawing.title, KINDS, write_figure, drawing, size.dots_per_inch)
+
+    def _copy(self) -> None:
+        self._size.remember(self._frame.settings)
+        self.accept()
+        copy_figure(self._frame, self._plot)
+
+    def _take_journal_size(self) -> None:
+        for box, value in zip(self._boxes, _JOURNAL_SIZES.get(self._journal.currentText(), ()), strict=False):
+            box.setValue(value)
 
     @property
     def _size(self) -> FigureSize:
@@ -90,6 +105,8 @@ class FigureDialog(FormDialog):
 
     def _show_preview(self) -> None:
         drawing, ratio = self._drawing(), self.devicePixelRatioF()
+        widths = [width for width, _ in _JOURNAL_SIZES.values()]
+        self._journal.setCurrentIndex([*widths, self._size.width_mm].index(self._size.width_mm))
         width, height = drawing.inches
         fitting = min(_PREVIEW.width() / width, _PREVIEW.height() / height, drawing.pixels_per_inch)
         picture = QPixmap.fromImage(image_of(drawing, fitting * ratio, Work()))

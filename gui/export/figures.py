@@ -3,7 +3,19 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import (
+    QBuffer,
+    QCoreApplication,
+    QEvent,
+    QMarginsF,
+    QPoint,
+    QPointF,
+    QRect,
+    QRectF,
+    QSize,
+    QSizeF,
+    Qt,
+)
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 
 from analysis import __version__, limits
@@ -11,6 +23,7 @@ from analysis.project.atomic import write_bytes
 from analysis.work import Work
 from gui.export.drawing import Drawing, Recorder
 from gui.export.svg import png_bytes, svg_bytes
+from gui.plots.grid import Figure, PlotGrid
 from gui.plots.plot import Plot
 
 KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
@@ -18,29 +31,35 @@ MM_PER_INCH = 25.4
 _MOST_PIXELS = 100_000_000
 
 
-def record(plot: Plot, width_mm: float, height_mm: float) -> Drawing:
-    """The plot, laid out anew at this size and on white. Text keeps its size in points."""
-    per_inch = plot.logicalDpiX()
+def record(figure: Figure, width_mm: float, height_mm: float) -> Drawing:
+    """The figure, laid out anew at this size and on white. Text keeps its size in points."""
+    per_inch = figure.logicalDpiX()
     inches = (width_mm / MM_PER_INCH, height_mm / MM_PER_INCH)
     size = (QSizeF(*inches) * per_inch).toSize()
-    drawing = Drawing(plot.accessibleName(), size, per_inch, inches, [])
-    QCoreApplication.sendEvent(plot, QEvent(QEvent.Type.Leave))  # ends the pointer's highlight
-    with plot.session.theme.on_paper():
-        shown, bounds = plot.geometry(), (plot.minimumSize(), plot.maximumSize())
-        plot.setFixedSize(size)
-        try:
-            _lay_out(plot)
-            recorder, area = Recorder(drawing), QRectF(QPointF(), size)
-            with plot.as_outlines(), QPainter(recorder) as painter:
-                plot.scene().render(painter, area, area)
-        finally:
-            plot.setMinimumSize(bounds[0])
-            plot.setMaximumSize(bounds[1])
-            plot.setGeometry(shown)
-            if not plot.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
-                _lay_out(plot)
-                plot.draw_layers()
+    drawing = Drawing(figure.accessibleName(), size, per_inch, inches, [])
+    places = figure.places(size) if isinstance(figure, PlotGrid) else [(figure, QRect(QPoint(), size))]
+    recorder = Recorder(drawing)
+    with figure.session.theme.on_paper(), QPainter(recorder) as painter:
+        for plot, place in places:
+            _render(plot, painter, place)
     return drawing
+
+
+def _render(plot: Plot, painter: QPainter, place: QRect) -> None:
+    QCoreApplication.sendEvent(plot, QEvent(QEvent.Type.Leave))  # ends the pointer's highlight
+    shown, bounds = plot.geometry(), (plot.minimumSize(), plot.maximumSize())
+    plot.setFixedSize(place.size())
+    try:
+        _lay_out(plot)
+        with plot.as_outlines():
+            plot.scene().render(painter, QRectF(place), QRectF(QPointF(), place.size()))
+    finally:
+        plot.setMinimumSize(bounds[0])
+        plot.setMaximumSize(bounds[1])
+        plot.setGeometry(shown)
+        if not plot.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
+            _lay_out(plot)
+            plot.draw_layers()
 
 
 def pixels_of(drawing: Drawing, dots_per_inch: float) -> QSize:

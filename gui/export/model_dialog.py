@@ -49,9 +49,8 @@ def _write(text: str, path: Path, _: Work) -> None:
 
 
 class ModelDialog(FormDialog):
-    def __init__(self, frame: Frame, of_curve: bool = False) -> None:
-        super().__init__(frame, "Export Curve" if of_curve else "Export Model", "Copy")
-        self._of_curve = of_curve
+    def __init__(self, frame: Frame) -> None:
+        super().__init__(frame, "Export Model", "Copy")
         self.resize(720, 460)
         self._frame, self._session = frame, frame.session
         self._written = ""
@@ -77,6 +76,7 @@ class ModelDialog(FormDialog):
         self._save.clicked.connect(self._to_file)
         self._session.model_changed.connect(self._request)
         self._session.recommending.changed.connect(self._request)
+        self._session.fitting.changed.connect(self._request)
         self._request()
 
     def apply(self) -> None:
@@ -90,22 +90,19 @@ class ModelDialog(FormDialog):
     def _request(self) -> None:
         session = self._session
         self._without.follow()
-        if self._of_curve:
-            self._without.hide()
+        if session.design and session.model is not None:
             self._task.follow(
                 lambda: Step(
-                    "Writing the curve", _text, (session.project, session.study.fitting_curve(), self._format)
+                    "Writing the model", _text, (session.project, session.study.shown.fitting(), self._format)
                 )
             )
-        elif session.design and session.model is not None:
-            self._task.request(_text, session.project, session.study.fitting(session.model), self._format)
         else:
             self._task.clear()
 
     def _show(self) -> None:
         text, error = self._task.complete, self._task.error
         waiting = "" if error else "Fitting…"
-        rows = "" if self._of_curve else rows_sentence(self._session)
+        rows = rows_sentence(self._session)
         self._summary.setText(f"{text.summary} {rows}".strip() if text else waiting)
         self._written = text.whole if text else ""
         self.text.setPlainText(text.shown if text else "")

@@ -29,7 +29,8 @@ def result_tables(session: Session) -> dict[str, Wanted | None]:
     """By name; None where the result is not there yet."""
     ranking, following = session.ranking.complete, session.following.complete
     monitoring, model = session.monitoring.complete, session.model
-    study = session.study if session.design and model is not None else None
+    is_ready = session.setting_up_curve.step is None or session.setting_up_curve.complete
+    study = session.study.shown if session.design and model is not None and is_ready else None
     found = study and study.recommendation
     makers: dict[str, tuple[Callable[..., Sheet], Any]] = {
         "Ranking": (_ranking, ranking and (ranking,)),

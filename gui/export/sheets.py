@@ -1,14 +1,16 @@
 """Copying and exporting tables. A table is named by the function that makes it, which runs on the worker."""
 
+import html
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, QMimeData
+from PySide6.QtGui import QGuiApplication
 
 from analysis.arrays import Ints
-from analysis.export.tables import KINDS, clipboard_text, write_sheet
+from analysis.export.tables import KINDS, clipboard_text, defused, write_sheet
 from analysis.sheet import Field, Sheet
 from analysis.work import Work
 from gui.export import delivery
@@ -28,6 +30,19 @@ def export_sheet(frame: Frame, wanted: Wanted) -> None:
 
 def copy_sheet(frame: Frame, wanted: Wanted) -> None:
     delivery.to_clipboard(frame, wanted.title, _text, wanted, QLocale.system().decimalPoint())
+
+
+def copy_for_reading(frame: Frame, view: SheetView) -> None:
+    """Rounded as on the screen, and as a table that a word processor takes whole. For short tables."""
+    fields, content = view.cells.sheet.fields, QMimeData()
+    lines = [[defused(field.heading) for field in fields]]
+    for row in view.cells.order.tolist():
+        lines.append([defused(field.text(row)) if field.is_text else field.text(row) for field in fields])
+    cells = ("".join(f"<td>{html.escape(cell)}</td>" for cell in line) for line in lines)
+    content.setHtml(f"<table>{''.join(f'<tr>{each}</tr>' for each in cells)}</table>")
+    content.setText("\n".join("\t".join(" ".join(cell.split()) for cell in line) for line in lines))
+    QGuiApplication.clipboard().setMimeData(content)
+    frame.session.announced.emit(f"Copied: {view.accessibleName()}. Paste it into your document.")
 
 
 def as_shown(view: SheetView, only_selected: bool) -> Wanted:

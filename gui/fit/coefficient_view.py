@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QComboBox
 
 from analysis.late import late
-from analysis.study import Study
 from gui.fit.base import FitView
 from gui.fitted_rows import rows_sentence
-from gui.jobs import Task
 from gui.session import Session
 from gui.widgets.controls import fill
 from gui.widgets.options import OptionEditor
@@ -23,8 +21,8 @@ if TYPE_CHECKING:
 
 
 class CoefficientView(FitView):
-    def __init__(self, session: Session, fitting: Task[Fit]) -> None:
-        super().__init__(session, fitting, "The estimates and their uncertainty.")
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "The estimates and their uncertainty.")
         self.testing = self.derived_task("Testing the terms")
         self.kind = described(QComboBox(), "Table", "Tests of single coefficients, or of whole terms.")
         fill(self.kind, [("Coefficients", "coefficients"), ("Analysis of variance", "anova")], "coefficients")
@@ -35,19 +33,17 @@ class CoefficientView(FitView):
         self.controls.addWidget(self.kind)
         self.controls.addWidget(self.without_outliers)
         self.controls.addStretch()
-        self.controls.addWidget(Label("Standard errors"))
-        self.controls.addWidget(self.errors)
+        self.footer.addWidget(Label("Standard errors"))
+        self.footer.addWidget(self.errors)
+        self.offer_table(self.table)
         self.body.setSpacing(2)
         for part in (self.summary, self.notes, self.table):
             self.body.addWidget(part)
         self.redraw_on(self.kind.currentIndexChanged)
         self.follow_steps()
 
-    def fitted_study(self) -> Study:
-        return self.session.study.on_all_rows if self._is_at_a_step else self.session.study
-
     @property
-    def _is_at_a_step(self) -> bool:
+    def needs_all_rows(self) -> bool:
         """A step's estimates are compared with those on all rows."""
         return self.session.selection.step is not None
 
@@ -59,8 +55,8 @@ class CoefficientView(FitView):
         tables: Tables | None = self.testing.complete
         self.errors.setEnabled(not (self.session.project and self.session.project.fit.robust))
         self.summary.setText(tables.summary if tables else "")
-        self.without_outliers.setEnabled(not self._is_at_a_step)
-        rows = "" if self._is_at_a_step else rows_sentence(self.session)
+        self.without_outliers.setEnabled(not self.needs_all_rows)
+        rows = "" if self.needs_all_rows else rows_sentence(self.session)
         self.notes.setText(" ".join([rows, *tables.fit.notes]) if tables else "")
         self.notes.setVisible(bool(self.notes.text()))
         if not tables:

@@ -10,9 +10,11 @@ import numpy as np
 
 from analysis.arrays import Floats, Mask
 from analysis.export.readable import readable_equation
-from gui.plots.marks import Band, Line, span_of
-from gui.plots.plot import Plot
-from gui.plots.row_scatter import RowScatter
+from gui.plots.data_plot import DataPlot, Scene
+from gui.plots.grid import PlotGrid
+from gui.plots.marks import Band, Line
+from gui.plots.row_scatter import SYMBOLS, RowScatter
+from gui.session import Session
 from gui.theme import faded
 
 if TYPE_CHECKING:
@@ -22,9 +24,7 @@ if TYPE_CHECKING:
     from analysis.fitting.fit import Fit
 
 ALL_ROWS, _WITHOUT = "All rows", "Without outliers"
-_LONGEST_TICK = 16
 _MOST_BANDED = 4
-_BAND_ROOM = 0.25  # of the points' range: how far beyond them the frame follows a band
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +41,9 @@ class Shown:
     stressed: bool = False  # the dashed fit is the recommended one, and must not look like an aside
 
 
-def finished_fit(picture: Picture, bands: bool = True) -> Shown:
+def finished_fit(picture: Picture) -> Shown:
     """As against a step of the search or a round of reweighting."""
-    fit, kept = picture.fit, picture.kept
+    fit, kept, bands = picture.fit, picture.kept, getattr(picture.fit, "converged", True)
     if kept and kept is picture.leading:
         return Shown(kept.coefficients, _WITHOUT, fit.coefficients, ALL_ROWS, bands)
     if kept:
@@ -54,56 +54,57 @@ def finished_fit(picture: Picture, bands: bool = True) -> Shown:
     return Shown(fit.coefficients, fit.title, ordinary, "Least squares", bands, shade=fit.robust.weights)
 
 
-class FitPlot(RowScatter):
+class FitPlot(DataPlot):
     def show_fit(self, picture: Picture, shown: Shown, outliers: Sequence[int]) -> None:
-        design, section, flagged = picture.fit.design, picture.section, _flagged(picture.fit, outliers)
-        outcome, groups, bands = picture.fit.outcome, None, []
-        if section:
-            x, y = section.axis.positions, section.points(shown.coefficients)
-            label = section.axis.label + " (other variables held fixed)" * bool(section.held)
-            lines, legend = self._lines(section, shown)
-            groups = section.groups if len(section.curves) == 1 else None
-            bands = self._bands(section) if shown.with_bands else []
-        else:
-            x, y = outcome.predicted(picture.sums(shown.coefficients)), outcome.restored(design.y)
-            label = f"Fitted {outcome.name}"
-            ends = np.array(span_of(x, margin=0.03))
-            lines, legend = [Line(ends, ends, self.session.theme.colours.accent, 2.0)], []
-        self.set_labels(label, outcome.name)
-        _name_levels(self, section.axis.levels if section else ())
-        # Names stand in the margin: a legend would hide the corners, where the outliers are.
-        self.lettering.labelled = [line for line in lines if line.label]
-        reach = span_of(y, margin=_BAND_ROOM) if bands else (0, 0)
-        edges = tuple(np.clip(edge, *reach) for band in bands for edge in (band.low, band.high))
-        hollow, shade = shown.hollow, shown.shade
-        self.show_rows(
-            design.rows, x, y, hollow=hollow, flagged=flagged, shade=shade, groups=groups, also_frame=edges
+        """Along the picture's variable, or else observed against fitted."""
+        if picture.section:
+            self.show_section(picture, picture.section, shown, outliers)
+            return
+        outcome = picture.fit.outcome
+        x, y = outcome.predicted(picture.sums(shown.coefficients)), outcome.restored(picture.fit.design.y)
+        same = np.unique([*x[:: len(x) // 100 + 1], x.min(), x.max()])  # it bends on unlike scales
+        line = Line(same, same, self.session.theme.colours.accent, 2.0)
+        self.set_labels(f"Fitted {outcome.name}", outcome.name)
+        self.show_scene(replace(_scene(picture, shown, outliers, x, y, [line]), diagonal=True))
+
+    def show_section(
+        self,
+        picture: Picture,
+        section: Section,
+        shown: Shown,
+        outliers: Sequence[int],
+        y_range: Floats | None = None,
+    ) -> None:
+        """With a `y_range`, it is one of several small plots."""
+        is_small = y_range is not None
+        label = section.axis.label + " (other variables held fixed)" * bool(section.held and not is_small)
+        self.set_labels(label, picture.fit.outcome.name)
+        self.point_size, self.tags_outliers = 4.5 if is_small else 7.0, not is_small
+        x, y = section.axis.positions, section.points(shown.coefficients)
+        lines = self._lines(section, shown)
+        if is_small and section is not _with_legend(picture):
+            lines = [replace(line, label="") for line in lines]
+        scene = replace(
+            _scene(picture, shown, outliers, x, y, lines),
+            levels=section.axis.levels,
+            groups=section.groups if len(section.curves) == 1 else None,
+            bands=self._bands(section, is_small) if shown.with_bands else [],
         )
-        if section and section.axis.levels:
-            self.set_frame((-0.6, len(section.axis.levels) - 0.4), span_of(y, *edges))
-        self._show_curves(lines, legend, bands)
+        self.show_scene(scene, y_range)
 
-    def show_nothing(self) -> None:
-        self.lettering.labelled = []
-        super().show_nothing()
-        self._show_curves([], [], [])
-
-    def _lines(self, section: Section, shown: Shown) -> tuple[list[Line], list[Line]]:
-        """The most important first; and, for several models, a legend of their equations."""
+    def _lines(self, section: Section, shown: Shown) -> list[Line]:
+        """The most important first. Several models are named by their equations."""
         colours, several = self.session.theme.colours, len(section.curves) > 1
         lines: list[Line] = []
-        legend: list[Line] = []
         for index, curves in enumerate(section.curves):
-            fit = curves.fit
-            coefficients = fit.coefficients if index else shown.coefficients
-            names = [""] * len(curves.X) if index else section.group_names or [shown.name]
-            drawn = [
-                Line(section.grid, y, colours.line(index if several else level), 2.0, label=name)
-                for level, (y, name) in enumerate(zip(curves.heights(coefficients), names, strict=True))
-            ]
-            lines += drawn
+            coefficients = curves.fit.coefficients if index else shown.coefficients
+            names = list(section.group_names or [shown.name])
             if several:
-                legend.append(replace(drawn[0], label=readable_equation(fit, coefficients)))
+                names = [readable_equation(curves.fit, coefficients)] + [""] * (len(curves.X) - 1)
+            for level, (y, name) in enumerate(zip(curves.heights(coefficients), names, strict=True)):
+                symbol = SYMBOLS[level % len(SYMBOLS)] * bool(section.group_names and not several)
+                colour = colours.line(index if several else level)
+                lines.append(Line(section.grid, y, colour, 2.0, label=name, symbol=symbol))
         if shown.compared is not None:
             colour, width = (colours.text, 2.0) if shown.stressed else (colours.muted, 1.5)
             first, *rest = (
@@ -111,27 +112,60 @@ class FitPlot(RowScatter):
                 for y in section.curves[0].heights(shown.compared)
             )
             lines += [replace(first, label=shown.compared_name), *rest]
-        return lines, legend
+        return lines
 
-    def _bands(self, section: Section) -> list[Band]:
-        own, colours = section.curves[0], self.session.theme.colours
-        if len(own.X) > _MOST_BANDED:
+    def _bands(self, section: Section, is_small: bool) -> list[Band]:
+        own, colours, wanted = section.curves[0], self.session.theme.colours, self.look.bands
+        if len(own.X) > _MOST_BANDED or wanted == "none":
             return []
+        kinds = [(own.prediction, 0.09)] * (wanted == "both" and not is_small) + [(own.confidence, 0.2)]
         return [
-            Band(
-                section.grid,
-                low,
-                high,
-                faded(colours.line(level if len(section.curves) == 1 else 0), opacity),
-            )
-            for edges, opacity in ((own.prediction, 0.09), (own.confidence, 0.2))
+            Band(section.grid, low, high, faded(colours.line(level * (len(section.curves) == 1)), opacity))
+            for edges, opacity in kinds
             for level, (low, high) in enumerate(zip(*edges, strict=True))
         ]
 
-    def _show_curves(self, lines: list[Line], legend: list[Line], bands: list[Band]) -> None:
-        self.show_lines(lines[::-1])
-        self.show_legend(legend)
-        self.show_bands(bands)
+
+class EffectPlots(PlotGrid[FitPlot]):
+    """A small plot for each variable, on one vertical scale, so that a steep curve is a strong effect."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Effects", FitPlot)
+
+    def show_effects(self, picture: Picture, shown: Shown, outliers: Sequence[int]) -> None:
+        heights = [section.points(shown.coefficients) for section in picture.effects]
+        y_range = _bulk(heights)
+        for plot, section in zip(self.use(len(picture.effects)), picture.effects, strict=True):
+            plot.show_section(picture, section, shown, outliers, y_range)
+
+
+def _with_legend(picture: Picture) -> Section:
+    """One small plot is enough: the weakest effect leaves the most room."""
+    return [picture.effects[-1], *(each for each in picture.effects if each.group_names)][-1]
+
+
+def _bulk(heights: list[Floats]) -> Floats:
+    """All but the farthest few, which would flatten every curve."""
+    values = np.concatenate(heights)
+    tail = 0.001 * (len(values) >= 1000)
+    return np.asarray(np.nanquantile(values, np.linspace(tail, 1 - tail, 101)))
+
+
+def _scene(
+    picture: Picture, shown: Shown, outliers: Sequence[int], x: Floats, y: Floats, lines: list[Line]
+) -> Scene:
+    fit = picture.fit
+    return Scene(
+        fit.design.rows,
+        x,
+        y,
+        lines,
+        _flagged(fit, outliers),
+        hollow=shown.hollow,
+        shade=shown.shade,
+        deviations=picture.deviations,
+        multiplicative=fit.outcome.transforms,
+    )
 
 
 class DiagnosticPlot(RowScatter):
@@ -139,7 +173,7 @@ class DiagnosticPlot(RowScatter):
         """Gives the reason if there is nothing to see."""
         colours = self.session.theme.colours
         self.set_labels(diagnostic.axis.label, diagnostic.y_label)
-        _name_levels(self, diagnostic.axis.levels)
+        self.name_levels(diagnostic.axis.levels)
         shade = fit.robust.weights if fit.robust else None
         x, y = diagnostic.axis.positions, diagnostic.y
         self.show_rows(fit.design.rows, x, y, flagged=_flagged(fit, outliers), shade=shade)
@@ -156,10 +190,3 @@ class DiagnosticPlot(RowScatter):
 
 def _flagged(fit: Fit, outliers: Sequence[int]) -> Mask:
     return np.isin(fit.design.rows, np.array(outliers, dtype=np.int64), kind="table")
-
-
-def _name_levels(plot: Plot, levels: Sequence[str]) -> None:
-    """Put a category's levels on the horizontal axis, or numbers again if there are none."""
-    short = [name if len(name) <= _LONGEST_TICK else name[: _LONGEST_TICK - 1] + "…" for name in levels]
-    ticks = list(enumerate(short))[:: len(short) // 12 + 1]
-    plot.getAxis("bottom").setTicks([ticks] if ticks else None)

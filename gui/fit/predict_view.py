@@ -22,7 +22,7 @@ from analysis.data.table import Column
 from analysis.late import late
 from gui.fit.base import FitView
 from gui.fitted_rows import rows_sentence
-from gui.jobs import State, Task
+from gui.jobs import State
 from gui.session import Session
 from gui.widgets.controls import button, tab_after, yielding_combo
 from gui.widgets.sheet_view import SheetView
@@ -37,10 +37,9 @@ _LABEL_WIDTH = 110
 
 
 class PredictView(FitView):
-    def __init__(self, session: Session, fitting: Task[Fit], choose_file: QAction) -> None:
+    def __init__(self, session: Session, choose_file: QAction) -> None:
         super().__init__(
             session,
-            fitting,
             "The interval for a new row is wider than that for the mean: it includes the noise.",
         )
         self.suggesting = self.own_task("Finding typical values")

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QComboBox
 from analysis.late import late
 from gui.fit.base import FitView
 from gui.fit.drawing import DiagnosticPlot
-from gui.jobs import Task
 from gui.session import Session
 from gui.widgets.controls import fill, yielding_combo
 from gui.widgets.sheet_view import SheetView
@@ -34,8 +33,8 @@ _KINDS = {
 
 
 class ResidualView(FitView):
-    def __init__(self, session: Session, fitting: Task[Fit]) -> None:
-        super().__init__(session, fitting, _KINDS["residuals"][1])
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, _KINDS["residuals"][1])
         self.plotting = self.derived_task("Checking the residuals")
         self.listing = self.derived_task("Listing the rows")
         self.kind = described(QComboBox(), "Diagnostic", "Which check of the fit to show.")
@@ -62,7 +61,7 @@ class ResidualView(FitView):
         fill(self.against, entries, self.against.currentData())
         if self.kind.currentData() == "table":
             self.plotting.clear()
-            self.listing.request(late.fitting.displays.rows_table, fit, self.fitted_study().outliers_in(fit))
+            self.listing.request(late.fitting.displays.rows_table, fit, self.outliers)
         else:
             self.listing.clear()
             self.plotting.request(
@@ -80,7 +79,7 @@ class ResidualView(FitView):
         if self.table.cells.sheet is not self.listing.complete:
             self.table.show_sheet(self.listing.complete)
         if self.fit and self.plotting.complete:
-            outliers = self.fitted_study().outliers_in(self.fit) or ()
+            outliers = self.outliers or ()
             self.empty_reason = self.plot.show_diagnostic(self.fit, self.plotting.complete, outliers)
         else:
             self.plot.show_nothing()

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.model.design import Model
-from analysis.project.style import LINE_TYPES, STATISTICS
-from analysis.wording import count
-from gui.plots.marks import Line, Span, span_of
+from analysis.forward.turning import Turn, turn_in
+from analysis.model.design import Model, ModelTexts
+from analysis.project.style import FORWARD_PLOT, LINE_TYPES, STATISTICS
+from gui.plots.marks import Line, Span, span_of, vertical
 from gui.plots.plot import Keys
 from gui.plots.step_plot import LATE_SHARE, MOST_NAMED, STEP_LABEL, StepPlot
 from gui.session import Session
@@ -20,6 +20,7 @@ from gui.session import Session
 if TYPE_CHECKING:
     from analysis.forward.result import SizeSearch, Trajectory
 
+MOST_COLOURED = 6
 _VISITOR = -1  # the key of the selected model when the search lacks it
 _FRAMING_STEPS = 2_000
 _MOST_BANDS = 4  # the height of the plot, in upper envelopes
@@ -29,7 +30,8 @@ class ForwardPlot(StepPlot):
     """A curve's key is its model's index in the search."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "Forward plot")
+        super().__init__(session, FORWARD_PLOT)
+        self.turn: Turn | None = None
         self._found: SizeSearch | None = None
         self._visitor: Trajectory | None = None
         self.rows_entering = lambda key, first, last: self._trajectory(key).entered_between(first, last)
@@ -47,43 +49,64 @@ class ForwardPlot(StepPlot):
         project = self.session.project
         is_wanted = self.session.selection.models or not (project and project.forward.sizes)
         self._visitor = visitor if visitor and is_wanted and visitor.model not in found.models else None
+        self.turn = turn_in(found) if found.complete else None
         curves = self._curves(found, values, chosen[:MOST_NAMED])
         quantiles = found.envelopes if style.statistic == "cp" else {}
         envelopes = [self.envelope(found.m, y, level, style.envelope_width) for level, y in quantiles.items()]
         bands = [self.band(found.m, envelopes[0].y, envelopes[-1].y)] if envelopes else []
         framed = [line for line in curves if line.key != _VISITOR]
-        name = f"{STATISTICS[style.statistic]}, {count(found.size, 'coefficient')}"
-        self.set_labels(style.x_label or STEP_LABEL, style.y_label or name, style.title or "")
+        name = f"{STATISTICS[style.statistic]}, size {found.size}"
+        self.set_labels(STEP_LABEL, name)
         self.lettering.label_steps = style.label_steps
-        x = _limited(span_of(found.m[[0, -1]], margin=0.004), style.x_from, style.x_to)
-        y = _limited(self._late_span(found, framed, envelopes), style.y_from, style.y_to)
+        x, y = span_of(found.m[[0, -1]], margin=0.004), self._late_span(found, framed, envelopes)
+        alarm = self.session.theme.colours.alarm
+        self.show_lines([vertical(self.turn.m, alarm, "dash")] if self.turn else [], "turn", 12)
         self.show_search(x, y, curves, envelopes, bands, (found.m, values))
+
+    @property
+    def look_key(self) -> str:
+        return FORWARD_PLOT
+
+    def name_of(self, line: Line) -> str:
+        return self._name(line.key) if isinstance(line.key, int) else line.label
 
     @property
     def has_visitor(self) -> bool:
         return self._visitor is not None
 
     def show_nothing(self) -> None:
-        self._found = self._visitor = None
+        self._found = self._visitor = self.turn = None
+        self.show_lines([], "turn", 12)
         super().show_nothing()
 
     def _curves(self, found: SizeSearch, values: Floats, chosen: list[Model]) -> list[Line]:
         """The selected models first and thicker, then the shortlist."""
         style, colours = self.plot_style, self.session.theme.colours
         selected = [found.models.index(model) for model in chosen if model in found.models]
-        listed = found.shortlist[:MOST_NAMED].tolist()
+        listed = found.shortlist[:MOST_COLOURED].tolist()
+        if self.turn and self.turn.before not in listed:
+            listed[-1] = self.turn.before
         palette = style.colours or colours.series
         # Once the colours run out, the line type tells the curves apart.
         dashes = style.line_types or [dash for dash in LINE_TYPES for _ in palette]
         looks = dict(zip(listed, zip(itertools.cycle(palette), itertools.cycle(dashes)), strict=False))
+        keys = [_VISITOR] * bool(self._visitor) + list(dict.fromkeys([*selected, *listed]))
+        first = (
+            "best"
+            if not (selected or self._visitor)
+            else "selected"
+            if self.session.selection.models
+            else "the answer"
+        )
+        labels = dict(zip(keys, style.labels([self._texts(key) for key in keys], first), strict=True))
         curves = []
         for key in dict.fromkeys([*selected, *listed]):
             colour, dash = looks.get(key, (colours.text, "solid"))
             width = style.curve_width * (2 if key in selected else 1)
-            curves.append(Line(found.m, values[key], colour, width, dash, self._name(key), key))
+            curves.append(Line(found.m, values[key], colour, width, dash, labels[key], key))
         if self._visitor and style.statistic == "cp":
             m, cp = self._visitor.m, self._visitor.cp
-            label = f"{self._name(_VISITOR)} (size {len(found.design.columns_of(self._visitor.model))})"
+            label = f"{labels[_VISITOR]} (size {len(found.design.columns_of(self._visitor.model))})"
             curves.insert(0, Line(m, cp, colours.text, 2 * style.curve_width, "solid", label, _VISITOR))
         return curves
 
@@ -104,20 +127,16 @@ class ForwardPlot(StepPlot):
         assert self._found and isinstance(key, int), "keys come only from the curves on show"
         return self._found.trajectory(key)
 
-    def _name(self, key: int) -> str:
+    def _texts(self, key: Hashable) -> ModelTexts:
         trajectory = self._trajectory(key)
-        return self.plot_style.short_label(trajectory.design.texts(trajectory.model))
+        return trajectory.design.texts(trajectory.model)
+
+    def _name(self, key: int) -> str:
+        return self.plot_style.short_label(self._texts(key))
 
     def _entry_steps(self, key: Hashable, rows: Ints) -> Ints:
         trajectory = self._trajectory(key)
         return trajectory.path.last_entries()[np.isin(trajectory.design.rows, rows, kind="table")]
 
     def _select(self, key: Hashable, keys: Keys) -> None:
-        trajectory = self._trajectory(key)
-        self.session.selection.set_models([trajectory.design.texts(trajectory.model)], keys)
-
-
-def _limited(span: Span, low: float | None, high: float | None) -> Span:
-    """The style's limits, where it has any that leave a range."""
-    limited = (span[0] if low is None else low, span[1] if high is None else high)
-    return limited if limited[0] < limited[1] else span
+        self.session.selection.set_models([self._texts(key)], keys)

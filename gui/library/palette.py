@@ -13,6 +13,7 @@ from analysis.wording import count
 from gui.library.term_list import TermList
 from gui.session import Session
 from gui.widgets.column_picker import ColumnPicker
+from gui.widgets.controls import small_button
 from gui.widgets.form_dialog import FormDialog
 from gui.widgets.text import Label, described
 
@@ -59,6 +60,13 @@ class PaletteDialog(FormDialog):
         parameter.addWidget(self._number_name)
         parameter.addWidget(self._numbers)
         grid.addLayout(parameter, 2, 0)
+        ticks = QHBoxLayout()
+        ticks.addWidget(
+            small_button("All", "Tick all columns", "Tick every column that suits.", self._tick_all)
+        )
+        ticks.addWidget(small_button("None", "Untick all columns", "Untick them.", self._tick_none))
+        ticks.addStretch()
+        grid.addLayout(ticks, 2, 1)
         grid.addWidget(self._outcome, 2, 2)
         grid.addWidget(self._help, 3, 0, 1, 3)
         grid.setRowStretch(1, 1)
@@ -97,6 +105,15 @@ class PaletteDialog(FormDialog):
         self._generating.request(
             generate, self._generator, tuple(self._picker.ticked), self._numbers.text(), self._table
         )
+
+    def _tick_all(self) -> None:
+        columns = filter(None, map(self._table.find, self._columns()[0]))
+        self._picker.tick(
+            [c.name for c in columns if self._generator.takes_categories or not c.has_levels], True
+        )
+
+    def _tick_none(self) -> None:
+        self._picker.tick(self._picker.ticked, False)
 
     def _tick(self, texts: Iterable[str], ticked: bool) -> None:
         self._unticked = self._unticked.difference(texts) if ticked else self._unticked.union(texts)

@@ -24,7 +24,7 @@ class LibraryPanel(QWidget):
         session = self._session = frame.session
         self.typing_error, self.fault, self.total = ErrorLabel(), ErrorLabel(), Label(elided=True, muted=True)
         tip = "Type a term, such as log(x), x^2 or a*b, and press Enter."
-        self.typed = ExpressionEdit(session, "New term", tip, "Type a term, such as x^2", self.typing_error)
+        self.typed = ExpressionEdit(session, "New term", tip, "New term: x^2", self.typing_error)
         self._describing: Task[dict[str, TermFacts]] = Task(session.jobs, "Drawing the terms")
         self._tallying: Task[str] = Task(session.jobs, "Counting the models")
         self.terms = TermList(session.theme, self._describing, "Terms", chips=True)
@@ -45,7 +45,7 @@ class LibraryPanel(QWidget):
         top, bottom = QHBoxLayout(), QHBoxLayout()
         for widget in (self.typed, add, action_button(self._actions.palette, "Palette…")):
             top.addWidget(widget)
-        for each in (Label("Constant"), self.constant, hierarchy, Label("Size")):
+        for each in (Label("Constant"), self.constant, Label("Size")):
             bottom.addWidget(each)
         bottom.addWidget(sizes, 1)
         layout = QVBoxLayout(self)
@@ -55,12 +55,13 @@ class LibraryPanel(QWidget):
         layout.addWidget(self.typing_error)
         layout.addWidget(self.terms, 1)
         layout.addWidget(self.fault)
-        layout.addLayout(bottom)
-        layout.addWidget(sizes.error)  # moved under the whole row, where it has room
         last = QHBoxLayout()
         last.addWidget(self.form)
-        last.addWidget(self.total, 1)
+        last.addWidget(hierarchy)
         layout.addLayout(last)
+        layout.addLayout(bottom)
+        layout.addWidget(sizes.error)  # moved under the whole row, where it has room
+        layout.addWidget(self.total)
 
     def _connect(self) -> None:
         terms, actions = self.terms, self._actions

@@ -27,14 +27,14 @@ class TermList(ChipList):
     def __init__(self, theme: Theme, describing: Task[dict[str, TermFacts]], name: str, chips: bool) -> None:
         """Call `show_facts` when `describing` changes."""
         tip = "Tick the terms to use. Each picture shows the term's shape over the range of the data."
-        super().__init__(theme, name, tip, list(STATES) if chips else ())
+        super().__init__(theme, name, tip, [" "] * chips)
         self._describing, self._chips_shown = describing, chips
         self._terms: Sequence[Term] = ()
         self._facts: dict[str, TermFacts] = {}
         self._basis: object = None
 
     def show_terms(self, terms: Sequence[Term], table: Table | None, spec: ModelSpec) -> None:
-        self._terms = terms
+        self._terms = sorted(terms, key=lambda term: not term.found or term.state == "off")  # news first
         rows = replace(spec, terms=(), intercept=True, hierarchy=False)
         if (table, rows) != self._basis:
             self._basis, self._facts = (table, rows), {}
@@ -71,12 +71,12 @@ class TermList(ChipList):
         why = f"Missing or undefined in {rows}, which every model loses while it is ticked." if cost else ""
         return Entry(
             term.text,
-            facts.error or cost or "found" * (term.found and not off),
+            facts.error or cost or "forced" * (term.state == "forced") or "found" * (term.found and not off),
             alarming=bool(facts.error or (cost and not off)),
             sketch=facts.sketch,
-            chip=term.state if self._chips_shown else "",
+            chip=" " * self._chips_shown,
             strong=term.state == "forced",
             faint=off,
             ticked=not off,
-            tip=facts.error or why,
+            tip=facts.error or why or STATES[term.state],
         )

@@ -1,55 +1,87 @@
-"""The recommended fit beside the one on all rows, with the runners-up and the outliers."""
+"""What the verdict weighs the answer against: the rows that it sets aside, and the runners-up."""
 
-from PySide6.QtWidgets import QComboBox, QHBoxLayout
+from PySide6.QtWidgets import QGridLayout
 
+from analysis.fitting.fit import Fit
 from analysis.late import late
+from analysis.recommendation.result import AS_GOOD, Recommendation
+from analysis.wording import count, rows_phrase
+from gui.fit.base import FitView
+from gui.fit.drawing import FitPlot, finished_fit
 from gui.session import Session
 from gui.widgets.sheet_view import SheetView
-from gui.widgets.text import Label, described
+from gui.widgets.text import Heading
 from gui.widgets.view import View
 
-_SCROLL_BAR = 20  # pixels
 
-
-class CompareView(View):
+class SetAsideView(FitView):
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "The fit that the verdict recommends, and its rivals.")
-        self.fits = SheetView(
-            session, "Both fits", "The recommended model without the outliers, and the best on all rows."
-        )
-        self.details = SheetView(session, "Details", "Click a model or a row to select it.")
-        self.kind = described(QComboBox(), "Details shown", "What the table on the right lists.")
-        self.kind.addItems(["Best models", "Outliers"])
-        self.summary = Label(elided=True)
-        self.controls.addWidget(self.summary, 1)
-        self.controls.addWidget(self.kind)
-        tables = QHBoxLayout()
-        tables.addWidget(self.fits, 3)
-        tables.addWidget(self.details, 1)
-        self.body.addLayout(tables)
-        self.details.rows_picked.connect(self._select)
-        self.follow(session.recommending)
-        self.redraw_on(self.kind.currentIndexChanged)
+        super().__init__(session, " ")
+        self.summary, self._changes = Heading(), Heading("What they change")
+        self.rows = SheetView(session, "Outliers", "Click a row to see it in the table and in every plot.")
+        tip = "The recommended model without the outliers, and the best on all rows."
+        self.fits = SheetView(session, "Both fits", tip)
+        self.plot = FitPlot(session, "Fit")
+        self.picturing = self.derived_task()
+        grid = QGridLayout()
+        for column, (heading, table) in enumerate(((self.summary, self.rows), (self._changes, self.fits))):
+            grid.addWidget(heading, 0, column)
+            grid.addWidget(table, 1, column)
+            grid.setColumnStretch(column, 2 + column)
+        self.body.addLayout(grid, 2)
+        self.body.addWidget(self.plot, 3)
+        self.rows.rows_picked.connect(self._select)
+
+    @property
+    def needs_all_rows(self) -> bool:
+        return True
+
+    def request_for(self, fit: Fit) -> None:
+        self.picturing.follow(self.session.study.shown.picturing)
 
     def redraw(self) -> None:
-        if not (found := self.session.recommending.complete):
-            self.fits.show_sheet(None)
-            self.details.show_sheet(None)
-            self.summary.setText("")
-            return
-        sheets = late.recommendation.sheets
-        self.fits.show_sheet(sheets.comparison_sheet(found))
-        self.fits.setMaximumWidth(self.fits.horizontalHeader().length() + _SCROLL_BAR)
-        self.summary.setText(sheets.comparison_line(found))
-        if self.kind.currentIndex():
-            self.details.show_sheet(sheets.set_aside_sheet(found))
+        if picture := self.picturing.complete:
+            self.plot.show_fit(picture, finished_fit(picture), self.outliers or ())
         else:
-            self.details.show_sheet(sheets.runner_up_sheet(found))
+            self.plot.show_nothing()
+        found, sheets = self.session.recommending.complete, late.recommendation.sheets
+        for part in (self._changes, self.rows, self.fits):
+            part.setVisible(bool(found and len(found.outliers)))
+        if not found:
+            self.summary.setText("")
+            self.hint.setText("")
+            return
+        rows = found.outliers
+        none = "No row is an outlier" if found.tested else "There are too few rows to test for outliers"
+        self.summary.setText(f"{count(len(rows), 'outlier')}: {rows_phrase(rows, 4)}" if len(rows) else none)
+        self.rows.show_sheet(sheets.set_aside_sheet(found))
+        self.fits.show_sheet(sheets.comparison_sheet(found))
+        self.hint.setText(
+            f"Diamonds are the outliers: check them in your records. {sheets.comparison_line(found)}"
+            if len(rows)
+            else "No row lies so far from the others' model that it should be set aside."
+        )
 
     def _select(self, picked: list[int]) -> None:
-        if not (found := self.session.recommending.complete):
-            return
-        if self.kind.currentIndex():
+        if found := self.session.recommending.complete:
             self.session.selection.set_rows(found.outliers[picked])
-        elif not found.curve:  # whose rivals are no models of the library
+
+
+class RunnersUpView(View):
+    def __init__(self, session: Session) -> None:
+        hint = f"A model less than {AS_GOOD:g} behind is about as good. Click one to see it in every view."
+        super().__init__(session, hint)
+        self.table = SheetView(session, "Best models", "Click a model to select it.")
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.body.addWidget(self.table)
+        self.table.rows_picked.connect(self._select)
+        self._shown: Recommendation | None = None
+
+    def redraw(self) -> None:
+        if (found := self.session.recommending.complete) is not self._shown:
+            self._shown = found
+            self.table.show_sheet(late.recommendation.sheets.runner_up_sheet(found) if found else None)
+
+    def _select(self, picked: list[int]) -> None:
+        if (found := self._shown) and not found.curve:  # whose rivals are no models of the library
             self.session.selection.set_models(found.design.texts(found.best_models[i].model) for i in picked)

@@ -22,7 +22,7 @@ _TALLEST_FRAME = 6  # times the highest envelope
 class DeletionPlot(PathPlot):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Minimum deletion residual", lead=1)
-        self.set_labels(STEP_LABEL, "Minimum deletion residual")
+        self.set_labels(STEP_LABEL, "Deletion residual")
 
     def show_nothing(self) -> None:
         super().show_nothing()

@@ -1,47 +1,25 @@
 """Puts this feature into the window."""
 
-from functools import partial
-
-from PySide6.QtGui import QGuiApplication
-
-from analysis.recommendation.verdict import Topic, verdict_on
+from gui.answer.evidence import OUTLIERS, RUNNERS_UP
+from gui.centre import Question
 from gui.frame import Frame
 from gui.late import late_gui
-from gui.outliers.banner import Banner
-from gui.outliers.evidence import OUTLIERS, TRANSFORM, VERDICT, show_evidence
 from gui.outliers.powers import APPLICABLE, apply_power, takes_powers
-from gui.widgets.enabling import enable_when
 
 
 def install(frame: Frame) -> None:
-    frame.add_banner(Banner(frame.session))
-    above, views = partial(frame.add_view, frame.search_views), late_gui.outliers
-    above(OUTLIERS, "The test for rows that do not follow the model.", views.outliers_view.OutliersView)
-    above("Term tests", "The evidence for each term as rows are added.", views.terms_view.TermsView)
-    above(TRANSFORM, "Whether a power of the response fits better.", views.transform_view.TransformView)
-    tip = "The recommended fit beside the one on all rows."
-    frame.add_view(frame.model_views, VERDICT, tip, views.compare_view.CompareView)
-    _add_verdict_actions(frame)
+    add, views = frame.add_view, late_gui.outliers
+    tip = "The rows that are set aside, and what they change."
+    add(Question.ROWS, OUTLIERS, tip, views.compare_view.SetAsideView)
+    tip = "How far out each row is when it enters the forward search."
+    add(Question.ROWS, "Outlier Test", tip, views.outliers_view.OutliersView)
+    tip = "The models that come closest to the recommended one."
+    add(Question.MODELS, RUNNERS_UP, tip, views.compare_view.RunnersUpView)
+    tip = "The evidence for each term as rows are added."
+    add(Question.MODELS, "Term Tests", tip, views.terms_view.TermsView, expert=True)
+    tip = "Whether a power of the response fits better."
+    add(Question.MODELS, "Transform", tip, views.transform_view.TransformView, expert=True)
     _add_power_actions(frame)
-
-
-def _add_verdict_actions(frame: Frame) -> None:
-    session = frame.session
-
-    def copy() -> None:
-        if recommendation := session.recommending.complete:
-            QGuiApplication.clipboard().setText(str(verdict_on(recommendation)))
-
-    actions = [
-        frame.menus.add("Models", 7, text, tip, partial(show_evidence, session, topic))
-        for text, tip, topic in (
-            ("Show the R&ecommended Model", "Select it, and fit it without the outliers.", Topic.MODEL),
-            ("Show the O&utliers", "Select them, and show the test.", Topic.OUTLIERS),
-            ("Show the Cho&ice on All Rows", "Select it, with the rows responsible.", Topic.ALL_ROWS),
-        )
-    ]
-    actions.append(frame.menus.add("Models", 7, "Copy the &Verdict", "Copy it as plain text.", copy))
-    enable_when(lambda: session.recommending.complete, session.recommending.changed, *actions)
 
 
 def _add_power_actions(frame: Frame) -> None:

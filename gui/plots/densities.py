@@ -101,7 +101,7 @@ class Points(_Binned):
     def _brushes(self, shade: Numbers | None) -> object:
         def brush(opacity: float) -> object:
             colour = QColor(self.colour)
-            colour.setAlphaF(0.0 if self.hollow else 0.8 * opacity)
+            colour.setAlphaF(0.0 if self.hollow else 0.8 * opacity * self.colour.alphaF())
             return pg.mkBrush(colour)
 
         if shade is None or not len(shade):
@@ -135,10 +135,10 @@ class Crowd(_Binned):
             half = (right - left) / (len(steps) - 1) / 2
             view = self._box.viewRect()
             area = QRectF(left - half, view.top(), right - left + 2 * half, view.height())
-            self._show_counts(counts[1:-1], area, 0.08, 0.6)
+            self._show_counts(counts[1:-1], area, 0.05, 0.35)
             return
         colour = QColor(self.colour)
-        colour.setAlphaF(float(np.clip(2 / np.sqrt(max(curves, 1)), 0.06, 0.35)))
+        colour.setAlphaF(float(np.clip(2 / np.sqrt(max(curves, 1)), 0.08, 0.5) * 0.6))
         x = np.tile(np.append(self.x[steps], np.nan), curves)
         y = np.column_stack([self._near_view(values), np.full(curves, np.nan)]).ravel()
         self._hasten(self._curve, in_segments=True)  # so that crossing curves darken one another

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QStyleOptionGraphicsItem, QWidget
 
 from gui.plots.marks import Band, Line, Numbers
 
@@ -71,7 +72,7 @@ class Lines(Layer):
         for item, line in zip(self._items, self.lines, strict=False):
             x, y = self._thinned(np.asarray(line.x), np.asarray(line.y, dtype=float), known)
             # Stroking a long wide path at once is very slow; segments are quick, but cannot carry dashes.
-            self._hasten(item, len(x) > 40 and line.dash == "solid")
+            self._hasten(item, len(x) > 40 and line.dash == "solid" and not line.smooth)
             if len(x) != 2 or x[0] == x[1]:  # moving the ends of a straight line would tilt it
                 y = self._near_view(y)
             pen = line.pen
@@ -99,6 +100,12 @@ class Lines(Layer):
         return np.repeat(x[starts], 2)[distinct.ravel()].astype(float), ends[distinct]
 
 
+class _SmoothPath(QGraphicsPathItem):
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, _: QWidget | None = None) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        super().paint(painter, option)
+
+
 class Bands(Layer):
     def __init__(self, box: pg.ViewBox, z: float) -> None:
         super().__init__(box, z)
@@ -107,7 +114,7 @@ class Bands(Layer):
 
     def draw(self) -> None:
         while len(self._items) < len(self.bands):
-            self._items.append(self._added(QGraphicsPathItem()))
+            self._items.append(self._added(_SmoothPath()))
             self._items[-1].setPen(Qt.PenStyle.NoPen)
         for item in self._items[len(self.bands) :]:
             item.hide()

@@ -1,20 +1,27 @@
-"""The text inside a plot: legend, curve labels and a corner note. Painted, so never read as markup."""
+"""The text inside a plot: legend, curve labels and a corner note. Painted, so never read as markup.
+
+Text that is too long is wrapped, and never cut.
+"""
 
 import bisect
+import itertools
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
-from gui.plots.marks import Line
+from gui.plots.marks import Line, Numbers
 from gui.theme import LIGHT, faded
 
 _LEADER = 14  # pixels between a curve's end and its label
-_WIDEST_SHARE = 0.36  # of the plot, for labels
+_WIDEST_SHARE = 0.3  # of the plot, for labels
+_SWATCH = 28  # pixels before a legend's text
+_INSET = 6
 
 
 class Lettering(QGraphicsItem):
@@ -29,6 +36,8 @@ class Lettering(QGraphicsItem):
         self.labelled: Sequence[Line] = ()  # most important first
         self.label_steps: Sequence[float] = ()
         self.note = ""
+        self.tags: Sequence[tuple[float, float, str]] = ()  # words beside points
+        self.occupied: tuple[Numbers, Numbers] = (np.empty(0), np.empty(0))  # what a legend should not hide
         self.setZValue(1000)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         box.sigResized.connect(lambda: self.prepareGeometryChange())
@@ -45,15 +54,39 @@ class Lettering(QGraphicsItem):
 
     def end_labels(self) -> list[tuple[Line, QPointF, QRectF]]:
         """Each labelled line, its last visible point, and its label's place in the margin."""
-        area, height = self.boundingRect(), QFontMetricsF(self.font).height()
+        area, width = self.boundingRect(), self.margin - _LEADER - 2
         left = area.right() - self.margin
         edge = self._box.mapToView(QPointF(left, 0)).x()
-        ends = [(line, end) for line in self.labelled if (end := self._point_at(line, edge)) is not None]
-        ends = sorted(ends[: int(area.height() // height)], key=lambda each: each[1].y())
-        tops = spread([end.y() - height / 2 for _, end in ends], height, area.top(), area.bottom() - height)
+        ends, room = [], area.height()
+        for line in self.labelled:
+            end, height = self._point_at(line, edge), self._size_of(line.label, width).height()
+            if end is not None and height <= room:
+                ends.append((line, end, height))
+                room -= height
+        ends.sort(key=lambda each: each[1].y())
+        heights = [height for *_, height in ends]
+        tops = spread([end.y() - height / 2 for _, end, height in ends], heights, area.top(), area.bottom())
         return [
-            (line, end, QRectF(left + _LEADER, top, self.margin - _LEADER - 2, height))
-            for (line, end), top in zip(ends, tops, strict=True)
+            (line, end, QRectF(left + _LEADER, top, width, height))
+            for (line, end, height), top in zip(ends, tops, strict=True)
+        ]
+
+    def legend_labels(self) -> list[tuple[Line, QRectF]]:
+        """In the corner where they hide least."""
+        area = self.boundingRect().adjusted(_INSET, _INSET / 2, -_INSET - self.margin, -_INSET / 2)
+        sizes = [self._size_of(line.label, area.width() - _SWATCH) for line in self.legend]
+        width = _SWATCH + max((size.width() for size in sizes), default=0)
+        height = sum(size.height() for size in sizes)
+        corners = [
+            QRectF(left, top, width, height)
+            for top in (area.top(), max(area.bottom() - height, area.top()))
+            for left in (area.left(), area.right() - width)
+        ]
+        corner = min(corners, key=self._hidden_by)
+        tops = itertools.accumulate((size.height() for size in sizes), initial=corner.top())
+        return [
+            (line, QRectF(QPointF(corner.left() + _SWATCH, top), size))
+            for line, size, top in zip(self.legend, sizes, tops, strict=False)
         ]
 
     def step_labels(self) -> Iterator[tuple[Line, QRectF]]:
@@ -82,6 +115,7 @@ class Lettering(QGraphicsItem):
             self._write(painter, place, line.label, line.colour)
         for line, place in self.step_labels():
             self._write(painter, place, line.label, line.colour)
+        self._paint_tags(painter)
         self._paint_legend(painter)
         if self.note:
             metrics = QFontMetricsF(self.font)
@@ -90,22 +124,47 @@ class Lettering(QGraphicsItem):
             self._write(painter, place, self.note, self.colours.muted)
 
     def _paint_legend(self, painter: QPainter) -> None:
-        metrics, area = QFontMetricsF(self.font), self.boundingRect()
-        for index, line in enumerate(self.legend[: int(area.height() // metrics.height()) - 1]):
-            width = min(metrics.horizontalAdvance(line.label) + 2, area.width() - 40)
-            place = QRectF(32, 3 + index * metrics.height(), width, metrics.height())
+        for line, place in self.legend_labels() if self.legend else ():
             self._write(painter, place, line.label, self.colours.text)
-            pen = line.pen
+            pen, middle = line.pen, place.top() + QFontMetricsF(self.font).height() / 2
             pen.setCosmetic(False)
             painter.setPen(pen)
-            painter.drawLine(QLineF(8, place.center().y(), 27, place.center().y()))
+            painter.drawLine(QLineF(place.left() - _SWATCH, middle, place.left() - 5, middle))
+            if line.symbol:
+                painter.save()
+                painter.translate(place.left() - _SWATCH / 2 - 2.5, middle)
+                drawSymbol(painter, line.symbol, 7, pg.mkPen(line.colour), pg.mkBrush(line.colour))
+                painter.restore()
+
+    def _paint_tags(self, painter: QPainter) -> None:
+        area, taken = self.boundingRect(), list[QRectF]()
+        for x, y, text in self.tags:
+            point = self._box.mapFromView(QPointF(x, y))
+            place = QRectF(QPointF(), self._size_of(text, area.width()))
+            side = 1 if point.x() + 8 + place.width() < area.right() else -1
+            place.moveCenter(point + QPointF(side * (8 + place.width() / 2), 0))
+            if area.contains(point) and not any(map(place.intersects, taken)):
+                taken.append(place)
+                self._write(painter, place, text, self.colours.alarm)
+
+    def _hidden_by(self, corner: QRectF) -> int:
+        area, (x, y) = self._box.mapToView(corner).boundingRect(), self.occupied
+        inside = (area.left() <= x) & (x <= area.right()) & (area.top() <= y) & (y <= area.bottom())
+        return int(np.count_nonzero(inside))
+
+    def _wrapping(self, text: str, width: float) -> Qt.TextFlag:
+        longest = max(map(QFontMetricsF(self.font).horizontalAdvance, text.split(" ")))
+        return Qt.TextFlag.TextWordWrap if longest <= width else Qt.TextFlag.TextWrapAnywhere
+
+    def _size_of(self, text: str, width: float) -> QSizeF:
+        room = QRectF(0, 0, max(width, 20), 10_000)
+        size = QFontMetricsF(self.font).boundingRect(room, self._wrapping(text, width), text).size()
+        return QSizeF(min(size.width() + 2, room.width()), size.height())
 
     def _write(self, painter: QPainter, place: QRectF, text: str, colour: str | QColor) -> None:
-        metrics = QFontMetricsF(self.font)
         painter.fillRect(place, faded(self.colours.paper, 0.75))
         painter.setPen(QColor(QColor(colour).rgb()))  # opaque, however faint its curve
-        elided = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, place.width())
-        painter.drawText(QPointF(place.left(), place.top() + metrics.ascent()), elided)
+        painter.drawText(place, self._wrapping(text, place.width()) | Qt.TextFlag.TextDontClip, text)
 
     def _point_at(self, line: Line, x: float) -> QPointF | None:
         """The line's last defined point up to x, in pixels."""
@@ -117,16 +176,17 @@ class Lettering(QGraphicsItem):
         return QPointF(self._box.mapFromView(QPointF(line.x[defined[-1]], line.y[defined[-1]])))
 
 
-def spread(wanted: list[float], gap: float, low: float, high: float) -> list[float]:
-    """The places nearest to the ascending `wanted` that are `gap` apart and within bounds.
+def spread(wanted: list[float], heights: list[float], low: float, high: float) -> list[float]:
+    """The tops nearest to the ascending `wanted` at which labels do not overlap, and are within bounds.
 
-    Taking out the gaps leaves an isotonic regression, solved by pooling adjacent violators.
+    Taking out the heights leaves an isotonic regression, solved by pooling adjacent violators.
     """
+    above = list(itertools.accumulate(heights, initial=0.0))
     pools: list[list[float]] = []
-    for index, place in enumerate(wanted):
-        pools.append([min(max(place, low), high) - index * gap])
+    for place, height, offset in zip(wanted, heights, above, strict=False):
+        pools.append([min(max(place, low), high - height) - offset])
         while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
             pools[-2:] = [pools[-2] + pools[-1]]
     levels = [fmean(pool) for pool in pools for _ in pool]
-    highest = high - (len(wanted) - 1) * gap
-    return [min(max(level, low), highest) + index * gap for index, level in enumerate(levels)]
+    highest = high - above[-1]
+    return [min(max(level, low), highest) + offset for level, offset in zip(levels, above, strict=False)]

@@ -31,6 +31,8 @@ class Line:
     dash: str = "solid"
     label: str = ""
     key: Hashable = None  # what a StepPlot reports when this line is picked
+    symbol: str = ""  # of its rows, for a legend
+    smooth: bool = False  # so it is quick to stroke as one path
 
     @property
     def pen(self) -> QPen:

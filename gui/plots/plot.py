@@ -15,14 +15,14 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QFontMetrics, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QRubberBand, QToolTip
 
-from analysis.project.style import PlotStyle
+from analysis.project.style import Look, PlotStyle
 from gui.plots.axis import Axis
 from gui.plots.densities import Points
 from gui.plots.layers import Bands, Layer, Lines
 from gui.plots.lettering import Lettering
 from gui.plots.marks import Band, Line, Numbers, Span
+from gui.plots.scale import Scale
 from gui.session import Session
-from gui.theme import faded
 from gui.widgets.text import tooltip
 
 Keys = Qt.KeyboardModifier
@@ -37,6 +37,7 @@ class Plot(pg.PlotWidget):
 
     clicked = Signal(QPointF, Keys)  # in the plot's own coordinates
     brushed = Signal(QRectF, Keys)
+    idle_options: tuple[str, ...] = ("x_scale", "y_scale", "points", "bands")  # of a `Look`, for this plot
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(enableMenu=False, axisItems={side: Axis(side) for side in ("bottom", "left")})
@@ -48,6 +49,9 @@ class Plot(pg.PlotWidget):
         self._layers: dict[str, Layer] = {}
         self._labels = ("", "", "")
         self._look: object = None
+        self._limits: object = None
+        self.names_y = True  # in a row of plots, only the first does
+        self.scales = (Scale(), Scale())
         self._frame: tuple[Span, Span] | None = None
         self._zoomed = False
         self._pressed: QPoint | None = None
@@ -73,6 +77,22 @@ class Plot(pg.PlotWidget):
     @property
     def plot_style(self) -> PlotStyle:
         return self.session.project.style if self.session.project else PlotStyle()
+
+    @property
+    def look_key(self) -> str:
+        return " | ".join([self.accessibleName(), *self._labels[:2]])
+
+    @property
+    def look(self) -> Look:
+        return self.plot_style.look_of(self.look_key)
+
+    def set_scales(self, x: Scale, y: Scale) -> None:
+        """They number the axes. What is drawn must be given as positions on them."""
+        if (x, y) != self.scales:
+            self._forget_zoom()
+        self.scales = (x, y)
+        for side, scale in zip(("bottom", "left"), self.scales, strict=True):
+            self.getAxis(side).use_scale(scale)
 
     def set_labels(self, x: str, y: str, title: str = "") -> None:
         """Plain text. New axes end any zoom."""
@@ -232,7 +252,9 @@ class Plot(pg.PlotWidget):
             self.getAxis(side).number_up_to(np.inf if self._frame else -np.inf)
         if self._zoomed or not self._frame:
             return
-        (left, right), y = self._frame
+        look = self.look
+        left, right = _limited(self._frame[0], self.scales[0], look.x_from, look.x_to)
+        y = _limited(self._frame[1], self.scales[1], look.y_from, look.y_to)
         margin, before = self.lettering.margin, self.box.viewRange()
         self.getAxis("bottom").number_up_to(right if margin else np.inf)
         right += (right - left) * margin / max(self.box.width() - margin, 1)
@@ -246,31 +268,55 @@ class Plot(pg.PlotWidget):
         self.lettering.update()
 
     def _apply_look(self) -> None:
-        colours, style = self.session.theme.colours, self.plot_style
-        look = (colours, style.label_size, style.tick_size, self._labels)
-        if look == self._look:
+        colours, style, look = self.session.theme.colours, self.plot_style, self.look
+        if (limits := (look.x_from, look.x_to, look.y_from, look.y_to)) != self._limits:
+            self._limits = limits
+            self._forget_zoom()
+        applied = (colours, style.label_size, style.tick_size, self._labels, self.names_y, look)
+        if applied == self._look:
             return
-        self._look = look
-        family = self.fontInfo().family()  # a real name, which an exported SVG needs
+        self._look = applied
+        family = look.font or self.fontInfo().family()  # a real name, which an exported SVG needs
+        label_size = look.text_size or style.label_size
+        tick_size = label_size - 1 if look.text_size else style.tick_size
 
-        def styled(text: str) -> str:
-            font = f"font-family: '{family}'; font-size: {style.label_size}pt; color: {colours.text}"
-            return f'<span style="{font}">{html.escape(text if len(text) < 90 else text[:87] + "…")}</span>'
+        def styled(text: str) -> str | None:
+            font = f"font-family: '{family}'; font-size: {label_size}pt; color: {colours.text}"
+            return f'<span style="{font}">{html.escape(text)}</span>' if text else None
 
+        x = _titled(look.x_label or self._labels[0], look.x_unit)
+        y = _titled(look.y_label or self._labels[1] * self.names_y, look.y_unit)
         self.setBackground(colours.paper)
-        for side, label in zip(("bottom", "left"), self._labels, strict=False):
+        for side, label in (("bottom", x), ("left", y)):
             axis = self.getAxis(side)
-            axis.setPen(faded(colours.muted, 0.7))
-            axis.setTextPen(colours.muted)
-            axis.setStyle(tickFont=QFont(family, style.tick_size), tickLength=4, maxTickLevel=1)
-            axis.setLabel(styled(label) if label else None)
+            axis.setPen(colours.muted)
+            axis.setTextPen(colours.text)
+            axis.setStyle(tickFont=QFont(family, tick_size), tickLength=4, maxTickLevel=1)
+            axis.setLabel(styled(label))
         # Left to itself, the axis leaves a line's height unused.
-        sizes = [style.tick_size, style.label_size][: 1 + bool(self._labels[0])]
+        sizes = [tick_size, label_size][: 1 + bool(x)]
         self.getAxis("bottom").setHeight(
             5 + sum(QFontMetrics(QFont(family, size)).height() for size in sizes)
         )
-        title = self._labels[2]
-        self.plotItem.setTitle(styled(title) if title else None)
+        self.plotItem.setTitle(styled(look.title or self._labels[2]))
         self.plotItem.titleLabel.setMinimumWidth(0)
-        self.lettering.font, self.lettering.colours = QFont(family, style.label_size), colours
+        self._apply_frame()
+        self.lettering.font, self.lettering.colours = QFont(family, tick_size), colours
         self.lettering.update()
+
+
+def _titled(label: str, unit: str | None) -> str:
+    label = label if len(label) < 90 else label[:87] + "…"
+    return f"{label} ({unit})" if label and unit else label
+
+
+def _limited(span: Span, scale: Scale, low: float | None, high: float | None) -> Span:
+    """The user's limits, where they leave a range and the scale has a place for them."""
+
+    def placed(limit: float | None, end: float) -> float:
+        if limit is None or (scale.logarithmic and limit <= 0):
+            return end
+        return float(scale.positions(np.array(limit)))
+
+    limited = (placed(low, span[0]), placed(high, span[1]))
+    return limited if limited[0] < limited[1] else span

@@ -17,7 +17,7 @@ from gui.plots.plot import REACH, Keys, Plot
 from gui.session import Session
 from gui.theme import faded
 
-STEP_LABEL = "Subset size m"
+STEP_LABEL = "Rows in the subset, m"
 MOST_NAMED = 12  # curves with a label of their own
 LATE_SHARE = 0.55  # of the rows: the steps before this are too wild to set the frame
 _NO_ROWS = np.empty(0, dtype=np.int64)

@@ -1,7 +1,5 @@
 """The Ranking panel: the table of models, linked to the shared selection."""
 
-from PySide6.QtWidgets import QPushButton
-
 from analysis.model.design import ModelTexts
 from analysis.selection.options import RankOptions
 from analysis.wording import count
@@ -10,11 +8,13 @@ from gui.ranking.changes import RowChanges
 from gui.ranking.listing import Columns, Listing, make_columns, make_listing, with_searches
 from gui.ranking.table import RankingTable
 from gui.session import Session
+from gui.widgets.controls import small_button
 from gui.widgets.options import OptionEditor, OptionsDialog
-from gui.widgets.text import Label, described, tooltip
+from gui.widgets.text import Label, tooltip
 from gui.widgets.view import View
 
 _HINT = "Each row is a model; a dot marks each of its terms."
+_BRIEF_HINT = "+ adds a term to the first model, and − drops one. Δ under 2 is about as good."
 _OUTLIERS = {True: "The outliers are left out.", False: "This ranking counts the outliers."}
 _PRECEDENCE = "Of these three, the lowest that is set applies. With none, ten of each size are listed."
 
@@ -22,27 +22,28 @@ _PRECEDENCE = "Of these three, the lowest that is set applies. With none, ten of
 class RankingPanel(View):
     OPTIONS_TIP = "Choose the criterion, how many models to keep, and the largest size."
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, _HINT)
-        self.table = RankingTable(session)
+    def __init__(self, session: Session, changes: RowChanges, brief: bool = False) -> None:
+        self._reading = _BRIEF_HINT if brief else _HINT
+        super().__init__(session, self._reading)
+        self.table = RankingTable(session, brief)
         self.title = Label(elided=True)
         self.amount = Label(elided=True, muted=True)
         self.keep_searching = OptionEditor(session.document, "ranking", "exact")
-        self._changes = RowChanges(session, self)
+        self._changes = changes
         self._picking = False
         # These are quick, so they neither raise a notice nor stop with the search.
         self._columns: Task[Columns] = Task(session.jobs, "Listing models", stoppable=False)
         self._linked: Task[Columns] = Task(session.jobs, "Listing models", stoppable=False)
         self._listing: Task[Listing] = Task(session.jobs, "Sorting models", stoppable=False)
 
-        options = described(QPushButton("Options…"), "Ranking options", self.OPTIONS_TIP)
-        options.clicked.connect(self.edit_options)
+        options = small_button("Options…", "Ranking options", self.OPTIONS_TIP, self.edit_options)
         self.controls.addWidget(Label("Rank by"))
         self.controls.addWidget(OptionEditor(session.document, "ranking", "criterion"))
         self.controls.addWidget(self.amount, 1)
-        self.controls.addWidget(self.keep_searching)
+        self.amount.setVisible(not brief)
         self.controls.addWidget(options)
         self.body.addWidget(self.title)
+        self.body.addWidget(self.keep_searching)
         self.body.addWidget(self.table, 1)
 
         self.follow(session.ranking)
@@ -90,8 +91,10 @@ class RankingPanel(View):
         self.keep_searching.setVisible(unproven or bool(session.project and session.project.ranking.exact))
         self.title.setText(listing.title if listing else "")
         self.amount.setText(count(len(listing.ranking), "model") if listing else "")
-        self.hint.setText(" ".join(filter(None, [self._changes.sentence, *notes])) or _HINT)
-        self.hint.setToolTip(tooltip("\n".join(filter(None, [self._changes.sentence, *notes, _HINT]))))
+        self.hint.setText(" ".join(filter(None, [self._changes.sentence, *notes])) or self._reading)
+        self.hint.setToolTip(
+            tooltip("\n".join(filter(None, [self._changes.sentence, *notes, self._reading])))
+        )
 
     def _show(self, listing: Listing | None) -> None:
         """The table keeps its order until the next one is ready, so that it does not flicker."""

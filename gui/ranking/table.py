@@ -1,4 +1,4 @@
-"""The table of models: a painted grid of dots under upright term names, beside the statistics."""
+"""The table of models: in words, or a grid of dots under upright term names, beside the statistics."""
 
 import math
 
@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from analysis.model.design import Model
+from analysis.project.style import PlotStyle
 from analysis.sheet import Sheet
 from gui.ranking.listing import NEW, Listing
 from gui.session import Session
@@ -26,10 +27,12 @@ class RankingTable(SheetView):
     models_picked = Signal(list)
     sorting_changed = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, brief: bool) -> None:
+        """A `brief` table fits a narrow panel: each model in words, and how far it is behind."""
         super().__init__(
             session, "Ranked models", "Click a model to see its fit; Ctrl+click to compare several."
         )
+        self.brief = brief
         self.listing: Listing | None = None
         self.names: list[str] = []  # of the columns
         self.term_texts: tuple[str, ...] = ()
@@ -41,6 +44,7 @@ class RankingTable(SheetView):
         self.setCornerButtonEnabled(False)
         self.setHorizontalHeader(_Header(self))
         self.setItemDelegate(_Painter(self))
+        self.horizontalHeader().setStretchLastSection(brief)
         self.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         self.rows_picked.connect(self._pick)
 
@@ -49,7 +53,7 @@ class RankingTable(SheetView):
             return
         self.listing, self.names = listing, list(listing.fields) if listing else []
         design = listing.ranking.design if listing else None
-        self.term_texts = design.texts(design.full_model) if design else ()
+        self.term_texts = design.texts(design.full_model) if design and not self.brief else ()
         self.cells.set_sheet(
             Sheet(listing.title, list(listing.fields.values())) if listing else Sheet("", ())
         )
@@ -86,6 +90,20 @@ class RankingTable(SheetView):
         term = (x - self.columnViewportPosition(self.names.index("terms")) - _PADDING // 2) // self.pitch
         return self.term_texts[term] if 0 <= term < len(self.term_texts) else ""
 
+    def words_at(self, place: int) -> str:
+        """The first model by name, and the others by how they differ from it."""
+        assert self.listing
+        ranking, found, project = (
+            self.listing.ranking,
+            self.session.recommending.complete,
+            self.session.project,
+        )
+        model, first = (ranking.design.texts(ranking.model(each)) for each in (place, 0))
+        if found and found.curve and model == found.design.texts(found.model):
+            return found.curve.fit.setup.title
+        style = project.style if project else PlotStyle()
+        return style.difference(model, first) or style.short_label(model)
+
     def selectAll(self) -> None:
         """Copying with nothing selected takes the whole table, without drawing a million fits."""
         self.clearSelection()
@@ -102,7 +120,12 @@ class RankingTable(SheetView):
         top = self.verticalScrollBar().value()
         spread = np.geomspace(1, len(listing.order), _MEASURED_ROWS).round().astype(int) - 1
         places = [*listing.order[top : top + _MEASURED_ROWS], *spread]
+        behind = (
+            "step" if "step" in self.names else "sse" if listing.ranking.exact[:1].any() else "difference"
+        )
+        in_brief = ("rank", "move", behind, "terms")
         for column, (name, field) in enumerate(listing.fields.items()):
+            self.setColumnHidden(column, self.brief and name not in in_brief)
             if name == "terms":
                 self.setColumnWidth(column, self.pitch * len(self.term_texts) + _PADDING)
                 continue
@@ -150,7 +173,9 @@ class _Header(QHeaderView):
         painter.save()
         painter.fillRect(rect, QColor(colours.window))
         painter.setPen(QColor(colours.text))
-        if table.names[column] == "terms":
+        if table.names[column] == "terms" and table.brief:
+            painter.drawText(rect.adjusted(_PADDING, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, "Model")
+        elif table.names[column] == "terms":
             self._paint_terms(painter, rect)
         else:
             arrow = (" ▾" if table.descending else " ▴") * (table.names[column] == table.sort_by)
@@ -203,7 +228,14 @@ class _Painter(QStyledItemDelegate):
         if marked and name == "rank":
             painter.fillRect(rect.left(), rect.top(), 3, rect.height(), QColor(colours.selected))
         ink = colours.paper if selected else colours.text
-        if name == "terms":
+        if name == "terms" and table.brief:
+            room = rect.adjusted(_PADDING, 0, 0, 0)
+            short = painter.fontMetrics().elidedText(
+                table.words_at(place), Qt.TextElideMode.ElideRight, room.width()
+            )
+            painter.setPen(QColor(ink))
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, short)
+        elif name == "terms":
             self._paint_dots(painter, rect, place, ink if selected else colours.accent)
         else:
             field = table.listing.fields[name]

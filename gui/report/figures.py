@@ -14,10 +14,11 @@ from analysis.outliers.sheets import rule_summary
 from analysis.wording import without_flags
 from gui.export.drawing import Drawing
 from gui.export.figures import record
-from gui.fit.drawing import DiagnosticPlot, FitPlot, finished_fit
+from gui.fit.drawing import DiagnosticPlot, EffectPlots, FitPlot, finished_fit
 from gui.forward.forward_plot import ForwardPlot
 from gui.forward.sizes_plot import SizesPlot
 from gui.outliers.deletion_plot import DeletionPlot
+from gui.plots.grid import Figure, PlotGrid
 from gui.plots.plot import Plot
 from gui.session import Session
 
@@ -58,7 +59,7 @@ def draw_figures(findings: Findings) -> Iterator[Figures]:
         owner.deleteLater()
 
 
-def _plots(findings: Findings, session: Session) -> Iterator[tuple[str, Plot | str, tuple[float, float]]]:
+def _plots(findings: Findings, session: Session) -> Iterator[tuple[str, Figure | str, tuple[float, float]]]:
     """In place of a plot, the reason why it would be empty."""
     if not isinstance(monitoring := findings.monitoring, str):
         for found in monitoring.searches:
@@ -70,11 +71,12 @@ def _plots(findings: Findings, session: Session) -> Iterator[tuple[str, Plot | s
             )
     yield "sizes", _sizes(findings, session), _LOW
     yield "outliers", _outliers(findings, session), _LOW
-    yield "fit", _fit(findings, session), _LOW
+    figure = _fit(findings, session)
+    yield "fit", figure, (TEXT_WIDTH_MM, 15 + 40 * figure.rows) if isinstance(figure, PlotGrid) else _WIDE
     if isinstance(fit := findings.fit, str):
         yield "residuals", fit, _HALF
         return
-    outliers = findings.study.outliers_in(fit) or ()
+    outliers = findings.study.shown.outliers_in(fit) or ()
     for diagnostic in findings.diagnostics:
         plot = DiagnosticPlot(session, "Residuals")
         yield "residuals", plot.show_diagnostic(fit, diagnostic, outliers) or plot, _HALF
@@ -105,9 +107,14 @@ def _outliers(findings: Findings, session: Session) -> Plot | str:
     return plot.show_test(test, trace) or plot
 
 
-def _fit(findings: Findings, session: Session) -> Plot | str:
+def _fit(findings: Findings, session: Session) -> Figure | str:
     if isinstance(picture := findings.picture, str):
         return picture
+    shown, outliers = finished_fit(picture), findings.study.shown.outliers_in(picture.fit) or ()
+    if picture.effects:
+        effects = EffectPlots(session)
+        effects.show_effects(picture, shown, outliers)
+        return effects
     plot = FitPlot(session, "Fit")
-    plot.show_fit(picture, finished_fit(picture), findings.study.outliers_in(picture.fit) or ())
+    plot.show_fit(picture, shown, outliers)
     return plot

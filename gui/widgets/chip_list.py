@@ -107,7 +107,10 @@ class ChipList(QListView):
 
     def chip_area(self, row: int) -> QRect:
         area, measure = self.visualRect(self._entries.index(row)), QFontMetrics(self.small_font())
-        width = max((measure.horizontalAdvance(text) + 22 for text in self._chips), default=0)
+        width = max(
+            (measure.horizontalAdvance(text) + (22 if text.strip() else 12) for text in self._chips),
+            default=0,
+        )
         height = measure.height() + 4
         return QRect(area.right() - width - 3, area.top() + (area.height() - height) // 2, width, height)
 

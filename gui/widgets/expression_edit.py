@@ -3,19 +3,32 @@
 import re
 
 import numpy as np
-from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QPoint, QStringListModel, Qt
+from PySide6.QtGui import QIcon, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QCompleter, QLineEdit, QListView
 
+from analysis.data.table import Table
 from analysis.errors import InputError
 from analysis.model.evaluation import categories_in, evaluate
-from analysis.model.expression import parse, quote
+from analysis.model.expression import parse, quote, with_names_quoted
 from analysis.model.functions import CATEGORY, CONSTANTS, FUNCTIONS
 from gui.session import Session
 from gui.widgets.text import ErrorLabel, described
 
 _WORD = re.compile(r"(?<![\w.])[^\W\d][\w.]*$")
 _MOST_OFFERED = 50
+
+
+def _arrow() -> QIcon:
+    """In a grey that shows on light and on dark."""
+    picture = QPixmap(32, 32)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(Qt.GlobalColor.darkGray)
+        painter.drawConvexPolygon([QPoint(7, 12), QPoint(25, 12), QPoint(16, 23)])
+    return QIcon(picture)
 
 
 class ExpressionEdit(QLineEdit):
@@ -32,24 +45,59 @@ class ExpressionEdit(QLineEdit):
         self.popup = described(QListView(), "Completions", "Tab takes the first.")
         self._completer.setPopup(self.popup)
         self.textEdited.connect(self._offer)
+        self._is_listing = False  # all the columns, and not those that complete a word
+        self.names = self.addAction(
+            _arrow(),
+            QLineEdit.ActionPosition.TrailingPosition,
+        )
+        self.names.setToolTip("Insert the name of a column.")
+        self.names.triggered.connect(self._list_names)
 
     @property
     def expression(self) -> str:
         return self.text().strip()
 
+    def read(self, text: str, table: Table) -> None:
+        """Raises InputError if the text cannot be computed."""
+        node = parse(text, table)
+        categories_in(node, table)
+        evaluate(node, table, np.empty(0, dtype=np.int64))  # on no rows: it finds misplaced text
+
     def problem(self) -> str:
         """Why the expression cannot be computed; empty if it can."""
+        return self._problem_in(self.expression)
+
+    def mend(self) -> None:
+        """Put names such as Time (min) in backticks, if that is what is wrong."""
+        if mended := self._mended():
+            self.setText(mended)
+            self.setModified(True)
+            self.error.setText("")
+
+    def _problem_in(self, text: str) -> str:
         if not (table := self._session.table):
             return "The table is not ready yet."
         try:
-            node = parse(self.expression, table)
-            categories_in(node, table)
-            evaluate(node, table, np.empty(0, dtype=np.int64))  # on no rows: it finds misplaced text
+            self.read(text, table)
         except InputError as error:
             return str(error)
         return ""
 
+    def _mended(self) -> str:
+        if not self.problem() or not (table := self._session.table):
+            return ""
+        mended = with_names_quoted(self.expression, table)
+        return "" if self._problem_in(mended) else mended
+
+    def _list_names(self) -> None:
+        self.setFocus()
+        self._offers.setStringList(list(map(quote, self._session.table.names if self._session.table else ())))
+        self._is_listing = True
+        self._completer.complete()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.popup.selectedIndexes():
+            self.mend()
         if self.popup.isVisible() and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             if self.popup.selectedIndexes() or self.problem():
                 self._take_offer()
@@ -79,7 +127,7 @@ class ExpressionEdit(QLineEdit):
         return self.text().encode("utf-16-le")[: 2 * self.cursorPosition()].decode("utf-16-le", "ignore")
 
     def _offer(self) -> None:
-        table, word = self._session.table, self._word()
+        table, word, self._is_listing = self._session.table, self._word(), False
         names = [
             *map(quote, table.names if table else ()),
             *(f"{f}(" for f in (*FUNCTIONS, CATEGORY)),
@@ -97,11 +145,12 @@ class ExpressionEdit(QLineEdit):
             self._check()
 
     def _complete(self, name: str) -> None:
-        for _ in self._word():
+        for _ in "" if self._is_listing else self._word():
             self.backspace()
         self.insert(name)
         self._check()
 
     def _check(self) -> None:
         self.popup.hide()
-        self.error.setText(self.problem() if self.expression else "")
+        offer = " Enter does that for you." * bool(self._mended())
+        self.error.setText(self.problem() + offer if self.expression else "")

@@ -33,7 +33,7 @@ class FormDialog(GrowingDialog):
         self.setMinimumWidth(420)
         self.form = QFormLayout()
         self.error = ErrorLabel()
-        buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        buttons = self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
         self.confirm = described(buttons.button(_Button.Ok), verb, f"{verb}, and close this window.")
         self.confirm.setText(verb)
         cancel = described(buttons.button(_Button.Cancel), "Cancel", "Change nothing.")

@@ -1,8 +1,8 @@
 """Editors made from declared options, each bound to the open project."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from analysis.errors import InputError
-from analysis.options import SWITCH, Option
+from analysis.options import SWITCH, Option, Settings
 from analysis.project.project import Project
 from gui.document import Document
 from gui.widgets.form_dialog import GrowingDialog
@@ -24,14 +24,38 @@ from gui.widgets.text import ErrorLabel, Label, described
 _HELP_LINES = 3
 
 
+class Place(NamedTuple):
+    """Where in a project some settings are."""
+
+    settings: type[Settings]
+    get: Callable[[Project], Any]
+    put: Callable[[Project, Any], Project]
+
+
+def _place_of(section: str) -> Place:
+    if not section:
+        return Place(Project, lambda project: project, lambda _, changed: changed)
+    return Place(
+        get_type_hints(Project)[section],
+        lambda project: getattr(project, section),
+        lambda project, changed: replace(project, **{section: changed}),
+    )
+
+
 class OptionEditor(QWidget):
     """Edits `project.<section>.<name>`, or `project.<name>` if the section is empty."""
 
-    def __init__(self, document: Document, section: str, name: str) -> None:
+    def __init__(
+        self, document: Document, section: str | Place, name: str, choices: Mapping[Any, str] | None = None
+    ) -> None:
+        """`choices` are for an option that declares none."""
         super().__init__()
-        self._document, self._section, self._name = document, section, name
-        self.option: Option = (get_type_hints(Project)[section] if section else Project).options()[name]
-        self._control = OptionControl(self, self.option)
+        self._document, self._name = document, name
+        self._place = _place_of(section) if isinstance(section, str) else section
+        self.option: Option = self._place.settings.options()[name]
+        self._control = OptionControl(self, self.option, listed=choices is not None)
+        if choices:
+            self._control.offer(choices, None)
         self.control = self._control.widget
         self.error = ErrorLabel()
         layout = QVBoxLayout(self)
@@ -43,19 +67,17 @@ class OptionEditor(QWidget):
         self._show_value()
 
     def at_default(self, project: Project) -> Project:
-        change = {self._name: self.option.default}
-        if self._section:
-            change = {self._section: replace(getattr(project, self._section), **change)}
-        return replace(project, **change)
+        return self._with(project, self.option.default)
+
+    def _with(self, project: Project, value: Any) -> Project:
+        return self._place.put(project, replace(self._place.get(project), **{self._name: value}))
 
     def _commit(self) -> None:
-        name = f"Change {self.option.label}"
         try:
-            change = {self._name: self._control.value()}
-            if self._section:
-                self._document.edit_section(name, self._section, **change)
-            else:
-                self._document.edit(name, **change)
+            if project := self._document.project:
+                self._document.become(
+                    f"Change {self.option.label}", self._with(project, self._control.value())
+                )
         except InputError as error:
             self.error.setText(str(error))
         else:
@@ -63,7 +85,7 @@ class OptionEditor(QWidget):
 
     def _show_value(self) -> None:
         project = self._document.project
-        holder = getattr(project, self._section, project)
+        holder = project and self._place.get(project)
         self.error.setText("")
         self._control.show_value(getattr(holder, self._name, self.option.default))
 
@@ -72,21 +94,26 @@ class OptionsDialog(GrowingDialog):
     """Changes apply at once and can be undone, so there is no OK button."""
 
     def __init__(
-        self, parent: QWidget, title: str, document: Document, options: Iterable[tuple[str, str]]
+        self,
+        parent: QWidget,
+        title: str,
+        document: Document,
+        options: Iterable[tuple[str, str] | OptionEditor],
     ) -> None:
-        """`options` are (section, name) pairs."""
+        """`options` are (section, name) pairs, or ready-made editors."""
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(480)
         self._document = document
         self.form = QFormLayout()
-        self._editors = [OptionEditor(document, section, name) for section, name in options]
+        self._editors = [
+            each if isinstance(each, OptionEditor) else OptionEditor(document, *each) for each in options
+        ]
         self.explanation = Label(wrapped=True, muted=True)
         self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.explanation.setFixedHeight(_HELP_LINES * self.fontMetrics().lineSpacing() + 2)
-        for editor in self._editors:
-            self.form.addRow("" if editor.option.kind is SWITCH else editor.option.label, editor)
+        self.lay_out(self._editors)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.rejected.connect(self.reject)
         close = described(buttons.button(QDialogButtonBox.StandardButton.Close), "Close", "Keep the changes.")
@@ -104,6 +131,10 @@ class OptionsDialog(GrowingDialog):
         layout.addWidget(buttons)
         if isinstance(application := QApplication.instance(), QApplication):
             application.focusChanged.connect(self._explain)
+
+    def lay_out(self, editors: list[OptionEditor]) -> None:
+        for editor in editors:
+            self.form.addRow("" if editor.option.kind is SWITCH else editor.option.label, editor)
 
     def _explain(self, _: QWidget | None, focused: QWidget | None) -> None:
         for editor in self._editors:

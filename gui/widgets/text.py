@@ -65,6 +65,14 @@ class Label(QLabel):
             painter.drawText(area, self.alignment(), text)
 
 
+class Heading(Label):
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text, elided=True)
+        font = self.font()
+        font.setBold(True)
+        self.setFont(font)
+
+
 class TwoLineLabel(Label):
     """Takes a second line when it needs one, and only then elides."""
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from gui.jobs import Task
 from gui.session import Session
+from gui.widgets.controls import button
 from gui.widgets.notice import Notice
 from gui.widgets.text import TwoLineLabel
 
@@ -23,14 +24,16 @@ class View(QWidget):
         self.session = session
         self.controls = QHBoxLayout()
         self.body = QVBoxLayout()
-        self.hint = TwoLineLabel(hint, muted=True)
+        self.footer = QHBoxLayout()
+        self.hint = TwoLineLabel(hint)
         self.empty_reason = ""  # set by `redraw` when a finished result has nothing to show
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(4, 3, 4, 2)
+        layout.setContentsMargins(6, 4, 6, 2)
         layout.setSpacing(3)
         layout.addLayout(self.controls)
         layout.addLayout(self.body, 1)
-        layout.addWidget(self.hint)
+        layout.addLayout(self.footer)
+        self.footer.addWidget(self.hint, 1)
         self.hint.setVisible(bool(hint))
         self.notice = Notice(self, self.body, session)
         self._followed: list[Task[Any]] = [session.preparing]
@@ -39,7 +42,7 @@ class View(QWidget):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.refresh)
         session.theme.changed.connect(self._recolour)
-        self.redraw_on(session.inputs_changed)
+        self.redraw_on(session.inputs_changed, session.kind_changed)
 
     def request(self) -> None:
         """Ask the view's own tasks for what it needs. Called only when there is a design, or a table."""
@@ -57,6 +60,14 @@ class View(QWidget):
         task: Task[Any] = self.session.design_task(title)
         self.follow(task)
         return task
+
+    def offer_table(self, table: QWidget) -> None:
+        """Buttons that take it away, at the end of the controls."""
+        copy, export = self.session.copy_wanted.emit, self.session.export_wanted.emit
+        tip = "Copy it as it is shown, to paste into a document."
+        self.controls.addWidget(button("Copy Table", tip, lambda: copy(table)))
+        tip = "Save it as CSV or Excel, with every digit."
+        self.controls.addWidget(button("Export…", tip, lambda: export(table)))
 
     def redraw_on(self, *signals: SignalInstance) -> None:
         for signal in signals:
@@ -79,6 +90,9 @@ class View(QWidget):
         self._outdated = False
         self.empty_reason = ""
         self.redraw()
+        self.explain()
+
+    def explain(self) -> None:
         self.notice.explain(self._followed, self.empty_reason)
 
     def showEvent(self, event: QShowEvent) -> None:

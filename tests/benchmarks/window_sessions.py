@@ -113,7 +113,7 @@ def hard_work(folder):
     )
     session.document.history.setIndex(0)
     watch.longest_gap(session.selection.clear)
-    for title in ("Residuals", "Scatter", "Outliers", "Term tests", "Sizes"):
+    for title in ("Residuals", "Scatter", "Outliers", "Term Tests", "Sizes"):
         watch.time(f"its {title} view", lambda title=title: window.reveal(title))
     window.reveal("Forward plot"), window.reveal("Fit")
     for name in ("rows.csv", "rows.xlsx"):

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.centre import Question
 from gui.plots.plot import Plot
 from tests.driving import control, load, settle, wait_until
 from tests.gui.dialogs import showing
@@ -114,7 +115,7 @@ def test_every_view(window):
     faults = set()
     for robust in (False, True):
         window.session.document.edit_section("", "fit", method="mm" if robust else "ols")
-        for title in window.search_views.titles + window.model_views.titles:
+        for title in window.centre.titles:
             window.reveal(title)
             settle(window)
             faults.update(faults_of(window))
@@ -126,7 +127,7 @@ def test_tab_leads_from_a_tab_into_its_view(window):
     wait_until(window.isActiveWindow)
     view = window.reveal("Predict")
     settle(window)
-    window.model_views.tabBar().setFocus()
+    window.centre.pages[Question.PREDICT].tabs.setFocus()
     visited = []
     for _ in controls(window):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
@@ -149,7 +150,14 @@ def test_every_dialog(window):
                 faults += faults_of(dialog)
             dialog.reject()
     assert not faults, "\n".join(faults)
-    assert {"Add Terms", "Export Figure", "Export Model", "Plot Style", "ForwardFit Manual"} <= titles
+    assert {
+        "Add Terms",
+        "Export Figure",
+        "Export Model",
+        "Style: Forward plot",
+        "Fit a Curve",
+        "ForwardFit Manual",
+    } <= titles
 
 
 def test_every_menu_entry_that_acts_says_what_it_does(window):

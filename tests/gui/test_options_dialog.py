@@ -15,8 +15,8 @@ def enter(line, text):
 
 
 def style_dialog(window):
-    load(window, "stars")
-    action(window, "Plot Style…").trigger()
+    load(window, "ozone")
+    action(window, "Style…").trigger()
     dialog = dialog_of(window, OptionsDialog)
     dialog.activateWindow()
     wait_until(dialog.isActiveWindow)

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+from gui.centre import Question
 from gui.plots.densities import Points
 from gui.plots.lettering import spread
 from gui.plots.marks import Line
@@ -13,7 +14,7 @@ from tests.driving import click, drag, pixel, wait_until
 @pytest.fixture
 def plot(window):
     plot = RowScatter(window.session, "Test")
-    window.search_views.add("Test", "A plot alone.", lambda: plot)
+    window.add_view(Question.ROWS, "Test", "A plot alone.", lambda _: plot)
     window.reveal("Test")
     wait_until(lambda: plot.box.width() > 500)
     return plot
@@ -71,4 +72,4 @@ def test_axis_numbers_far_from_zero_differ(plot):
 
 
 def test_labels_move_no_further_than_they_must():
-    assert spread([0, 50, 52, 200], 10, 5, 100) == [5, 46, 56, 100]
+    assert spread([0, 50, 52, 200], [10] * 4, 5, 110) == [5, 46, 56, 100]

@@ -5,8 +5,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from analysis.curves.named import CURVES
+from gui.curves.editing import use_named
+from gui.curves.gallery import CurveDialog
 from tests.building import project_of, write_csv
 from tests.driving import LEFT, action, control, load, points_of, settle
+from tests.gui.dialogs import dialog_of
 from tests.gui.test_accessibility import faults_of
 
 X = np.linspace(0.5, 10, 20)
@@ -14,7 +17,7 @@ SATURATING = {"x": X, "z": np.cos(X), "y": 5 * X / (1.5 + X) + np.random.default
 
 
 def tab(window, title):
-    view = window.reveal("Curve Results").reveal(title)
+    view = window.reveal(title)
     settle(window)
     return view
 
@@ -38,15 +41,18 @@ def pick(window, combo, value):
 @pytest.fixture
 def view(window):
     load(window, project_of(SATURATING))
-    view = window.reveal("Curve")
-    settle(window)
-    return view
+    return tab(window, "Fit")
+
+
+def curve_dialog(window):
+    control(window, "Fit a Curve").click()
+    return dialog_of(window, CurveDialog)
 
 
 @pytest.mark.parametrize("example", ["enzyme", "assay", "decay"])
 def test_an_example_opens_on_its_curve_with_the_commands_numbers(window, cli, example):
     load(window, example)
-    assert control(window, "Formula").isVisible()
+    assert control(window, "Groups").isVisible() and control(window, "Back to the answer").isVisible()
     expected = cli("fit", f"example:{example}")
     count = len(expected["coefficients"])
     for heading, key in (("Estimate", "coefficients"), ("Lower 95%", "lower")):
@@ -54,39 +60,44 @@ def test_an_example_opens_on_its_curve_with_the_commands_numbers(window, cli, ex
 
 
 def test_a_click_on_a_picture_fits_that_curve_and_undo_takes_it_back(window, view):
-    item = view.gallery.item([each.name for each in CURVES].index("michaelis-menten"))
-    view.gallery.scrollToItem(item)
-    QTest.mouseClick(view.gallery.viewport(), LEFT, pos=view.gallery.visualItemRect(item).center())
+    gallery = curve_dialog(window).gallery
+    item = gallery.item([each.name for each in CURVES].index("michaelis-menten"))
+    QTest.mouseClick(gallery.viewport(), LEFT, pos=gallery.visualItemRect(item).center())
+    settle(window)
     assert column(tab(window, "Parameters"), "Estimate")[:2] == pytest.approx([5, 1.5], rel=0.05)
-    assert view.formula.text() == "{Vmax}*x/({Km} + x)"
+    assert curve_dialog(window).formula.text() == "{Vmax}*x/({Km} + x)"
     window.session.document.history.undo()
     settle(window)
-    assert view.gallery.isVisible()
-    assert not len(tab(window, "Parameters").table.cells.sheet)
+    assert "Parameters" not in window.centre.titles and window.centre.in_front == "Fit"
 
 
 def test_a_typed_formula_is_checked_and_then_fitted(window, view):
-    enter(window, view.formula, "{V}*w")
-    assert "no column “w”" in view.error.text()
+    dialog = curve_dialog(window)
+    enter(window, dialog.formula, "{V}*w")
+    assert "no column “w”" in dialog.error.text()
     assert not window.session.project.curve.chosen
-    enter(window, view.formula, "{V}*x/({K} + x) + {c}*z")
+    enter(window, dialog.formula, "{V}*x/({K} + x) + {c}*z")
     assert column(tab(window, "Parameters"), "Parameter") == ["V", "K", "c"]
+    tab(window, "Fit").axis.setCurrentText("Against fitted values")
+    settle(window)
     assert points_of(view.plot, "plain").x == pytest.approx(view.fit.fitted)
 
 
 def test_weights_and_fixed_parameters_reach_the_fit(window, view):
-    view.curves.use_named("hill")
+    use_named(window.session, "hill")
+    settle(window)
     enter(window, tab(window, "Parameters").hints.control, "hill:=1")
-    pick(window, view.weights, "1/x^2")
+    pick(window, tab(window, "Fit").choices.weights, "1/x^2")
     assert view.fit.remarks == ["", "", "fixed"]
     assert view.fit.design.weights == pytest.approx(X**-2)
 
 
 def test_trouble_is_said_under_the_curve(window, view):
-    enter(window, view.formula, "{a}*{b}*x")
-    assert "cannot tell “a” and “b” apart" in view.trouble.text()
-    view.curves.use_named("power")
-    pick(window, view.along, "z")
+    enter(window, curve_dialog(window).formula, "{a}*{b}*x")
+    assert "cannot tell “a” and “b” apart" in view.hint.text()
+    use_named(window.session, "power")
+    settle(window)
+    pick(window, view.choices.along, "z")
     assert "needs values of zero or more" in view.notice.message.text()
     assert not len(view.plot.rows)
 
@@ -101,7 +112,7 @@ def test_a_parameter_is_shared_by_a_tick(window):
 
 def test_values_are_read_back_as_typed_or_from_a_file(window, cli, tmp_path):
     load(window, "assay")
-    view = tab(window, "Read Back")
+    view = tab(window, "Read Back Unknowns")
     enter(window, view.readings.control, "1.2")
     assert column(view, "concentration") == [
         cli("fit", "example:assay", "--invert", "1.2")["inverted"][0]["x"]
@@ -113,24 +124,24 @@ def test_values_are_read_back_as_typed_or_from_a_file(window, cli, tmp_path):
 
 def test_the_slider_moves_the_curve_and_the_bad_rows_enter_last(window):
     load(window, "decay")
-    view, rivals = window.reveal("Curve"), tab(window, "Rivals")
+    view, rivals = window.reveal("Fit"), tab(window, "Forward plot")
     assert len(rivals.plot.curves) > 3
-    view.steps.slider.setValue(28)
+    rivals.step_bar.slider.setValue(28)
     settle(window)
     assert points_of(view.plot, "flagged hollow").x.tolist() == [8, 38]
     without = view.plot._layers["lines"].lines[-1].y
-    view.steps.slider.setValue(29)
+    rivals.step_bar.slider.setValue(29)
     settle(window)
-    assert "row 5" in view.steps.caption.text()
+    assert "row 5" in rivals.step_bar.caption.text()
     assert np.abs(view.plot._layers["lines"].lines[-1].y - without).max() > 20
 
 
 def test_residuals_predictions_and_exports_are_the_curves(window):
     load(window, "decay")
-    fit = window.reveal("Curve").fit
+    fit = window.session.fitting.complete
     assert points_of(tab(window, "Residuals").plot, "flagged").y == pytest.approx(fit.residuals[[4, 19]])
     assert column(tab(window, "Predict"), "Predicted") == pytest.approx([fit.fitted[14]])
-    action(window, "Export Curve…").trigger()
+    action(window, "Export Model…").trigger()
     settle(window)
     dialog = QApplication.activeModalWidget()
     assert repr(float(fit.coefficients[2])) in dialog.text.toPlainText()
@@ -140,7 +151,7 @@ def test_residuals_predictions_and_exports_are_the_curves(window):
 def test_every_tab_is_described_and_within_reach(window):
     load(window, "enzyme")
     faults = set()
-    for title in window.reveal("Curve Results").titles:
+    for title in window.centre.titles:
         tab(window, title)
         faults.update(faults_of(window))
     assert not faults, "\n".join(sorted(faults))

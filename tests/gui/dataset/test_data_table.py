@@ -126,9 +126,10 @@ def test_flagged_rows_are_marked(frame, panel):
 
 
 def test_the_scatter_matrix_does_not_wait_for_the_recommendation(frame, monkeypatch):
-    view, session = frame.reveal("Scatter"), frame.session
+    session = frame.session
     monkeypatch.setattr(session.recommending, "deliver", lambda: None)
     session.document.open(project_of({"a": [1, 2, 3, 4], "b": [2, 1, 4, 3]}))
+    view = frame.reveal("Scatter")
     wait_until(lambda: view.plots and view.plots[0, 1].ys.tolist() == [2, 1, 4, 3])
     assert session.design is None
 

@@ -104,7 +104,7 @@ def test_a_plot_is_copied_by_right_click_and_saved_from_the_menu(window, tmp_pat
     assert plot.describe(QPointF(plot.curves[0].x[-9], plot.curves[0].y[-9]))  # as hovering does
     right_click(window, plot, "Copy Figure")
     assert QApplication.clipboard().image() == picture
-    entries(window, "Export Figure")["Fit…"].trigger()
+    entries(window, "Export Figure")["Effects…"].trigger()
     dialog = dialog_of(window, FigureDialog)
     control(dialog, "Width").setValue(127)
     control(dialog, "Resolution").setValue(100)

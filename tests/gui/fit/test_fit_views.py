@@ -4,9 +4,12 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from analysis.forward.cp_curves import follow_model
+from gui.answer import feature as answer_feature
+from gui.export import feature as export_feature
 from gui.fit import feature
 from gui.fit.options_dialog import FitOptionsDialog
 from gui.plots.layers import Bands, Lines
+from gui.plots.style_dialog import StyleDialog
 from tests.building import project_of, write_csv
 from tests.driving import action, click, control, load, points_of, settle
 from tests.gui.bare import bare_window
@@ -23,7 +26,7 @@ LINE = np.polyfit(X, Y, 1)
 
 @pytest.fixture
 def window(application, tmp_path):
-    with bare_window(tmp_path, feature) as frame:
+    with bare_window(tmp_path, answer_feature, feature, export_feature) as frame:
         frame.resize(720, 700)
         fit_all_rows(frame, DATA, ["x"])
         yield frame
@@ -38,6 +41,10 @@ def shown(window, title):
     view = window.reveal(title)
     settle(window)
     return view
+
+
+def equation(window):
+    return " ".join(control(window, "Equation").toPlainText().split())
 
 
 def curves(view):
@@ -72,10 +79,11 @@ def test_the_curve_its_bands_and_its_equation_are_drawn_over_the_data(window):
     view = shown(window, "Fit")
     assert (view.plot.xs.tolist(), view.plot.ys.tolist()) == (X.tolist(), Y.tolist())
     np.testing.assert_allclose(slope_and_height(curves(view)[0]), LINE)
-    assert view.equation.text() == f"All rows: y = {LINE[1]:.4g} + {LINE[0]:.4g}·x"
+    assert equation(window) == f"y = {LINE[1]:.4g} + {LINE[0]:.4g}·x"
     prediction, confidence = view.plot.layer("bands", Bands, 0).bands
     assert (prediction.low < confidence.low).all() and (confidence.low < curves(view)[0].y).all()
-    view.bands.click()
+    control(view, "Style").click()
+    choose(window, control(dialog_of(window, StyleDialog), "Bands"), "None")
     settle(window)
     assert not view.plot.layer("bands", Bands, 0).bands
 
@@ -120,13 +128,18 @@ def test_a_category_gives_a_curve_for_each_level(window):
         np.testing.assert_allclose(slope_and_height(line), np.polyfit(X[first::2], Y[first::2], 1))
 
 
-def test_several_variables_give_fitted_values_or_partial_residuals(window):
+def test_several_variables_give_a_small_plot_each_or_fitted_values(window):
     fit_all_rows(window, DATA, ["x", "z"])
     view = shown(window, "Fit")
     columns = np.column_stack([np.ones(N), X, Z])
     b = plain_fit(columns, Y)[0]
+    strong, weak = view.effects.plots
+    assert (strong.xs.tolist(), weak.xs.tolist()) == (X.tolist(), Z.tolist())
+    assert strong.box.viewRange()[1] == weak.box.viewRange()[1]
+    np.testing.assert_allclose(strong.ys, Y - b[2] * (Z - np.sort(Z)[N // 2 - 1]))
+    choose(window, view.axis, "Against fitted values")
     np.testing.assert_allclose(view.plot.xs, columns @ b)
-    choose(window, view.axis, "z")
+    choose(window, view.axis, "Against z")
     np.testing.assert_allclose(view.plot.ys, Y - b[1] * (X - np.sort(X)[N // 2 - 1]))
     assert slope_and_height(curves(view)[0])[0] == pytest.approx(b[2])
 
@@ -266,16 +279,15 @@ def test_a_broken_model_leaves_no_stale_fit(window):
     view = shown(window, "Fit")
     window.session.document.edit_section("Break", "model", response="nothing")
     settle(window)
-    assert (len(view.plot.xs), curves(view), view.equation.text()) == (0, [], "")
+    assert (len(view.plot.xs), curves(view), equation(window)) == (0, [], "")
     assert "nothing" in view.notice.message.text()
 
 
-def test_a_long_equation_takes_a_second_line_and_shows_no_backticks(window):
-    one_line = shown(window, "Fit").equation.height()
-    names = [
-        f"the {which} of two readings that were both given very long names" for which in ("first", "last")
-    ]
+def test_a_long_equation_takes_more_lines_and_shows_no_backticks(window):
+    label = control(window, "Equation")
+    one_line = label.height()
+    names = [f"the <b>{which} of two readings that were given very long names" for which in ("first", "last")]
     fit_all_rows(window, {names[0]: X, names[1]: Z, "y": Y}, [f"`{name}`" for name in names])
-    label = shown(window, "Fit").equation
-    assert label.text().endswith(f"·{names[1]}") and "`" not in label.text()
-    assert label.height() > 1.5 * one_line
+    settle(window)
+    assert equation(window).endswith(f"·{names[1]}") and "`" not in equation(window)
+    assert label.height() >= label.document().size().height() > one_line

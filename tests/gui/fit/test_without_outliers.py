@@ -42,8 +42,9 @@ def test_both_fits_are_drawn_and_named_whichever_leads(window, lines):
         for name, expected in zip(("All rows", "Without outliers"), lines, strict=True):
             assert np.polyfit(drawn[name].x, drawn[name].y, 1) == pytest.approx(expected)
             assert (drawn[name].dash == "solid") == (name == leading)
-            equation = view.equation if name == leading else view.other_equation
-            assert equation.text().startswith(name) and f"{abs(expected[0]):.4g}" in equation.text()
+            assert (f"{abs(expected[0]):.4g}" in control(window, "Equation").toPlainText()) == (
+                name == leading
+            )
         switch(window, view)
 
 
@@ -75,10 +76,10 @@ def test_the_command_for_the_fit_leaves_out_the_same_rows(window, cli):
 def test_the_verdict_leads_to_its_own_fit_and_another_table_forgets_it(window, lines):
     action(window, "Fit Without Outliers").trigger()
     action(window, "Show the Recommended Model").trigger()
-    assert shown(window, "Fit").equation.text().startswith("Without outliers")
+    assert shown(window, "Fit").plot.lettering.legend[0].label == "Without outliers"
     action(window, "Fit Without Outliers").trigger()
-    load(window, "hbk")
-    assert shown(window, "Fit").equation.text().startswith("Without outliers")
+    load(window, "stars")
+    assert shown(window, "Fit").plot.lettering.legend[0].label == "Without outliers"
 
 
 def test_a_robust_fit_offers_no_choice_of_rows(window, lines):

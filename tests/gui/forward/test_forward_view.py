@@ -63,10 +63,10 @@ def test_the_plot_frames_the_shortlist_and_its_labels_do_not_overlap(window, vie
     found, plot = window.session.monitoring.value.searches[0], view.plot
     assert plot.crowd.values.shape == (84, 68)
     low, high = plot.box.viewRange()[1]
-    late = found.cp[found.shortlist, -16:]
+    late = found.cp[[line.key for line in plot.curves], -16:]
     assert low < late.min() < late.max() < high < np.nanmax(found.cp) / 2
     named = plot.lettering.end_labels()
-    assert {"time, ibh, vh", "2.5%", "50%", "97.5%"} <= {line.label for line, _, _ in named}
+    assert {line.label for line in plot.curves} < {line.label for line, _, _ in named}
     places = [place for *_, place in named] + [place for _, place in plot.lettering.step_labels()]
     assert len(places) > len(named)
     assert not any(a.adjusted(0, 0.01, 0, -0.01).intersects(b) for a, b in itertools.combinations(places, 2))
@@ -118,7 +118,7 @@ def test_the_slider_moves_the_step_with_no_new_search(window, view):
     step = session.selection.step
     assert 40 < step < 53
     assert view.step_bar.caption.text().startswith(f"m = {step}: row")
-    assert points_of(window.reveal("Fit").plot, "hollow").x.size == 80 - step
+    assert points_of(window.reveal("Fit").effects.plots[0], "hollow").x.size == 80 - step
 
     QTest.mouseClick(view.step_bar.play, LEFT)
     wait_until(lambda: session.selection.step > step + 1)
@@ -134,7 +134,7 @@ def test_aic_is_shown_less_its_median_or_raw(window, view):
 
 
 def test_the_style_editor_changes_the_plot(window, view):
-    action(window, "Plot Style…").trigger()
+    action(window, "Style…").trigger()
     typed = {"x from": "40", "y to": "25", "Colours": "red", "Line types": "dot", "Short names": "time = <T>"}
     for name, text in typed.items():
         QTest.keyClicks(control(window, name), text + "\r")
@@ -167,9 +167,10 @@ def test_clicking_a_candle_opens_its_trajectory(window, view):
 
 def test_the_tables_select_what_they_list(window, view):
     stability = window.reveal("Stability")
-    tables = window.reveal("Steps")
     settle(window)
     assert stability.table.cells.index(0, 2).data() == "10"
+    tables = window.reveal("Steps")
+    settle(window)
     tables.table.selectRow(tables.table.cells.rowCount() - 1)
     assert window.session.selection.rows.tolist() == window.session.following.value.entered(80).tolist()
     tables.choice.setCurrentText("Rejected models")

@@ -24,7 +24,7 @@ def at(line, m):
 
 
 def test_the_peak_of_the_test_is_the_first_outlier_and_a_brush_takes_the_rest(window):
-    view, selection = opened(window, "false_term", "Outliers"), window.session.selection
+    view, selection = opened(window, "false_term", "Outlier Test"), window.session.selection
     assert "flags 4 rows: 17, 18, 41 and 52" in view.remarks.text()
     click(view.plot, *at(view.plot.curves[0], 56))
     assert selection.step == 56
@@ -35,7 +35,7 @@ def test_the_peak_of_the_test_is_the_first_outlier_and_a_brush_takes_the_rest(wi
 
 
 def test_residual_curves_are_picked_and_brushed_as_rows(window):
-    plot = opened(window, "hbk", "Outliers", "Residuals").residual_plot
+    plot = opened(window, "hbk", "Outlier Test", "Residuals").residual_plot
     drag(plot, (45, 10), (55, 20.5))
     assert window.session.selection.rows.tolist() == list(range(1, 11))
     click(plot, 71, plot.crowd.values[:, np.searchsorted(plot.crowd.x, 71)].min())
@@ -43,7 +43,7 @@ def test_residual_curves_are_picked_and_brushed_as_rows(window):
 
 
 def test_one_coefficient_is_shown_in_its_own_units(window):
-    view = opened(window, "false_term", "Outliers", "Coefficients")
+    view = opened(window, "false_term", "Outlier Test", "Coefficients")
     assert at(curve(view.coefficient_plot, "temperature"), 56)[1] == pytest.approx(0, abs=1e-9)
     QTest.keyClicks(view.coefficient, "t")
     settle(window)
@@ -53,7 +53,7 @@ def test_one_coefficient_is_shown_in_its_own_units(window):
 
 
 def test_terms_shows_the_rows_that_carry_a_term_out_of_the_band(window):
-    view = opened(window, "false_term", "Term tests")
+    view = opened(window, "false_term", "Term Tests")
     humidity = curve(view.plot, "humidity")
     assert abs(at(humidity, 50)[1]) < 2.6 < abs(at(humidity, 60)[1])
     click(view.plot, *at(humidity, 60))
@@ -89,9 +89,9 @@ def test_a_response_with_negative_values_takes_no_power(window):
 @pytest.mark.parametrize(("n", "reason"), [(5, "too few rows"), (30, "exact")])
 def test_a_test_with_nothing_to_draw_says_why(window, n, reason):
     x = np.arange(1.0, n + 1)
-    view = opened(window, project_of({"x": x, "y": 0.3 * x}), "Outliers")
+    view = opened(window, project_of({"x": x, "y": 0.3 * x}), "Outlier Test")
     assert view.notice.isVisible()
     assert reason in view.notice.message.text()
-    for title in ("Term tests", "Transform", "Verdict"):
+    for title in ("Term Tests", "Transform", "Outliers", "Runners-up"):
         window.reveal(title)
         settle(window)

@@ -18,10 +18,16 @@ def random_columns(n=40, terms=4, outlier=0.0):
     return columns_of(X, y)
 
 
+def all_models(window):
+    view = window.reveal("All Models")
+    settle(window)
+    return view
+
+
 @pytest.fixture
 def panel(window):
     load(window, project_of(random_columns()))
-    return window.reveal("Ranking")
+    return all_models(window)
 
 
 def displayed(table):
@@ -126,7 +132,7 @@ def test_excluding_a_row_shows_how_each_model_moved(window):
     load(window, project_of(random_columns(outlier=9.0)))
     window.session.selection.set_without_outliers(False)
     settle(window)
-    panel = window.reveal("Ranking")
+    panel = all_models(window)
     before = displayed(panel.table)["Terms"]
     window.session.document.edit_section("Exclude", "model", excluded_rows=(1,))
     settle(window)
@@ -187,7 +193,7 @@ def test_the_criteria_view_picks_models_and_sums_weights(window, panel):
 
 def test_an_exact_fit_leads_with_its_sse(window):
     load(window, "primitives")
-    panel, view = window.reveal("Ranking"), window.reveal("Criteria")
+    panel, view = all_models(window), window.reveal("Criteria")
     settle(window)
     shown = displayed(panel.table)
     assert list(shown)[:2] == ["#", "SSE"] and len(shown["#"]) == 31
@@ -195,3 +201,10 @@ def test_an_exact_fit_leads_with_its_sse(window):
     assert "fits exactly" in panel.hint.text()
     click(view.plot, 5, 0)
     assert window.session.selected_models == [window.session.design.full_model]
+
+
+def test_the_side_panel_names_the_models_in_words_and_never_scrolls_sideways(window):
+    load(window, "ozone")
+    table = window.reveal("Ranking").table
+    assert [table.words_at(place) for place in (0, 2)] == ["time, ibh, vis, vh", "+\u00a0wind"]
+    assert table.horizontalScrollBar().maximum() == 0

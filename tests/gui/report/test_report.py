@@ -21,12 +21,11 @@ from tests.driving import action, control, load, settle, wait_until
 from tests.gui.dialogs import dialog_of, pick_file, showing
 
 SECTIONS = [
-    "Verdict",
+    "Answer",
     "Data",
     "Ranking",
     "Forward search",
     "Outliers",
-    "Fit",
     "Diagnostics",
     "Methods",
     "References",
@@ -68,26 +67,28 @@ def test_the_report_is_whole_self_contained_and_keeps_names_as_text(cli, project
     cli("report", saved, "--output", tmp_path / "r.html")
     page, recommended = Page(tmp_path / "r.html"), cli("recommend", saved)
     assert list(page.sections)[1:] == SECTIONS
-    assert recommended["verdict"] in page.sections["Verdict"]
+    assert recommended["verdict"] in page.sections["Answer"]
     assert (
         "without rows 3 and 9" in page.sections["Data"]
         and "corrected by hand in row 9" in page.sections["Data"]
     )
     assert (
-        "Without the outliers (row 7)" in page.sections["Fit"] and "With the outliers" in page.sections["Fit"]
+        "Without the outliers (row 7)" in page.sections["Answer"]
+        and "With the outliers" in page.sections["Outliers"]
     )
-    assert f"{recommended['coefficients'][1]:.4f}"[:-1] in page.sections["Fit"]
+    assert f"{recommended['coefficients'][1]:.4f}"[:-1] in page.sections["Answer"]
     assert (
         f"ForwardFit {__version__}" in page.sections["Methods"] and "Mallows" in page.sections["References"]
     )
     assert all(name in page.sections["Ranking"] for name in NAMES)
-    assert page.tags.isdisjoint({"i", "script", "link"}) and "<b>x" not in (tmp_path / "r.html").read_text(
-        "utf-8"
-    )
+    assert page.tags.isdisjoint({"script", "link"}) and "<i>y &amp; &lt;i&gt;z</i>" in (
+        tmp_path / "r.html"
+    ).read_text("utf-8")
+    assert "<b>x" not in (tmp_path / "r.html").read_text("utf-8")
     assert all(link.startswith(("#", "data:image/svg+xml")) for link in page.links)
     drawn = ["".join(ElementTree.fromstring(figure).itertext()) for figure in page.figures]
     assert len(drawn) == len(set(drawn)) == 8
-    assert NAMES[0] in drawn[0] and "y & <i>z" in drawn[3]
+    assert "y & <i>z" in drawn[0] and NAMES[0] in drawn[1]
 
 
 def test_a_pdf_is_written_with_no_display(project, tmp_path):
@@ -100,7 +101,7 @@ def test_a_pdf_is_written_with_no_display(project, tmp_path):
     assert content.startswith(b"%PDF") and b"/Subtype /Image" not in content
     if shutil.which("pdftotext"):
         text = subprocess.check_output(["pdftotext", "r.pdf", "-"], cwd=tmp_path).decode()
-        assert all(words in text for words in (*SECTIONS, *NAMES[:3], "Minimum deletion residual"))
+        assert all(words in text for words in (*SECTIONS, *NAMES[:3], "Deletion residual"))
 
 
 def test_what_cannot_be_computed_is_explained(cli, tmp_path):
@@ -134,7 +135,7 @@ def test_the_window_writes_the_commands_report_and_is_left_as_it_was(window, cli
     window.session.document.edit_section("Edit meanwhile", "model", response="O3")
     wait_until((tmp_path / "window.html").exists)
     settle(window)
-    assert window.session.selection.step == 40 and window.search_views.currentIndex() == 0
+    assert window.session.selection.step == 40 and window.centre.in_front == "Fit"
     window.session.theme.set_mode("light")
     cli("report", "example:ozone", "--output", tmp_path / "command.html")
     assert (tmp_path / "window.html").read_text("utf-8") == (tmp_path / "command.html").read_text("utf-8")

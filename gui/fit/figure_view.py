@@ -8,16 +8,18 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QSlider
 
 from analysis.export.readable import readable_equation
+from analysis.fitting.options import EFFECTS, OBSERVED
 from analysis.fitting.robust.options import ROBUST_METHODS
 from analysis.late import late
-from analysis.study import MOST_COMPARED, Study
+from analysis.study import MOST_COMPARED
 from analysis.wording import listing, number
+from gui.curves.choices import CurveChoices, choose_curve
 from gui.fit.actions import ROBUST_TIP, FitActions
 from gui.fit.base import FitView
-from gui.fit.drawing import ALL_ROWS, FitPlot, Shown, finished_fit
-from gui.jobs import State, Task
+from gui.fit.drawing import ALL_ROWS, EffectPlots, FitPlot, Shown, finished_fit
+from gui.jobs import State
 from gui.session import Session
-from gui.widgets.controls import button, fill, yielding_combo
+from gui.widgets.controls import button, fill, small_button, yielding_combo
 from gui.widgets.text import Label, TwoLineLabel, described, tooltip
 
 if TYPE_CHECKING:
@@ -27,9 +29,9 @@ if TYPE_CHECKING:
 _HINT = "The model over its data."
 
 
-class CurveView(FitView):
-    def __init__(self, session: Session, fitting: Task[Fit], actions: FitActions) -> None:
-        super().__init__(session, fitting, _HINT)
+class FigureView(FitView):
+    def __init__(self, session: Session, actions: FitActions) -> None:
+        super().__init__(session, _HINT)
         self.picturing = self.derived_task()
         self.weighing = self.derived_task("Weighing the rows")
         self._wanted: str | None = None
@@ -37,55 +39,64 @@ class CurveView(FitView):
         self._drawn: Picture | None = None
 
         self.axis = described(yielding_combo(), "Horizontal axis", "What to plot the response against.")
-        self.bands = described(
-            QCheckBox("Bands"),
-            "Bands",
-            "Dark: the confidence band for the mean. Light: where new rows should fall.",
-        )
-        self.bands.setChecked(True)
         self.robust = described(QCheckBox("Robust"), "Robust", ROBUST_TIP)
         self.method = described(yielding_combo(), "Robust method", "How the rows are weighted.")
-        self.iteration = described(
-            QSlider(Qt.Orientation.Horizontal),
-            "Iteration",
-            "Step through the robust fit's rounds.",
-        )
+        tip = "Step through the robust fit's rounds."
+        self.iteration = described(QSlider(Qt.Orientation.Horizontal), "Iteration", tip)
         self.iteration.setPageStep(1)
-        self.iteration.setMaximumWidth(140)
-        self.equation = described(TwoLineLabel(), "Equation", "")
-        self.other_equation = described(Label(elided=True), "Equation of the dashed fit", "")
-        self.figure = Label(muted=True)
-        self.plot = FitPlot(session, "Fit")
-        for control in (
-            self.axis,
-            self.bands,
-            self.robust,
-            self.method,
-            self.iteration,
-            self.without_outliers,
-        ):
-            self.controls.addWidget(control)
-        self.controls.addStretch()
-        self.controls.addWidget(self.figure)
-        self.controls.addWidget(button("Options…", actions.options.toolTip(), actions.options.trigger))
-        self.body.setSpacing(1)
-        self.body.addWidget(self.equation)
-        self.body.addWidget(self.other_equation)
-        self.body.addWidget(self.plot, 1)
+        self.iteration.setMaximumWidth(110)
+        self.equation = described(TwoLineLabel(), "Equation at this step", "")
+        self.figure = Label()
+        self.figure.setContentsMargins(0, 0, 10, 0)
+        self.choices = CurveChoices(session)
+        self.plot, self.effects = FitPlot(session, "Fit"), EffectPlots(session)
+        self._lay_out(actions)
 
         self.axis.currentIndexChanged.connect(self._choose_axis)
         self.robust.toggled.connect(actions.set_robust)
         self.method.currentIndexChanged.connect(lambda: actions.set_method(self.method.currentData()))
         session.document.opened.connect(self._forget_axis)
-        self.redraw_on(self.bands.toggled, self.iteration.valueChanged)
-        self.redraw_on(session.selection.models_changed)
+        self.redraw_on(self.iteration.valueChanged, session.selection.models_changed)
         self.follow_steps()
 
-    def fitted_study(self) -> Study:
-        return self.session.study.on_all_rows  # the outliers are drawn either way
+    def _lay_out(self, actions: FitActions) -> None:
+        session = self.session
+        self.controls.addWidget(self.axis)
+        self.controls.addStretch()
+        tip = "Fit a named curve, such as Michaelis-Menten or a dose-response, or type a formula."
+        self._curve = button("Fit a Curve…", tip, lambda: choose_curve(self, session))
+        tip = "Titles, units, limits, log axes, error bars and fonts. Right-click a small plot for its own."
+        self._style = button("Style…", tip, lambda: session.style_wanted.emit(self._shown_plot))
+        tip = "Save or copy this figure at a journal's width."
+        self._export = button("Export Figure…", tip, lambda: session.export_wanted.emit(self._shown_plot))
+        for each in (self._curve, self._style, self._export):
+            self.controls.addWidget(each)
+        self.body.setSpacing(2)
+        self.body.addWidget(self.choices)
+        self.body.addWidget(self.equation)
+        self.body.addWidget(self.plot, 1)
+        self.body.addWidget(self.effects, 1)
+        options = small_button("Options…", "Options", actions.options.toolTip(), actions.options.trigger)
+        for control in (
+            self.figure,
+            self.without_outliers,
+            self.robust,
+            self.method,
+            self.iteration,
+            options,
+        ):
+            self.footer.addWidget(control)
+
+    @property
+    def _shown_plot(self) -> FitPlot:
+        return self.plot if self.effects.isHidden() else self.effects.plots[0]
+
+    @property
+    def needs_all_rows(self) -> bool:
+        return True  # the outliers are drawn either way
 
     def request_for(self, fit: Fit) -> None:
-        self.picturing.follow(self.session.study.picturing, self._wanted)
+        self.picturing.follow(self.session.study.shown.picturing, self._wanted)
         if fit is not self._stepped:
             self._stepped = fit
             with QSignalBlocker(self.iteration):
@@ -103,27 +114,35 @@ class CurveView(FitView):
         if picture is self._drawn and self.weighing.state is State.RUNNING:
             return  # the last round stays a moment longer, instead of a blank
         self._drawn = picture
+        self.choices.follow()
+        self.effects.setVisible(bool(picture and picture.effects))
+        self.plot.setVisible(self.effects.isHidden())
+        self._curve.setEnabled(bool(self.session.design))
+        for each in (self._style, self._export):
+            each.setEnabled(bool(picture))
         if not picture:
-            self.equation.setText("")
-            self.other_equation.hide()
+            self.equation.hide()
             self.figure.setText("")
+            self.hint.setText(_HINT)
             self.plot.show_nothing()
             if not self.session.design:
                 self.plot.set_labels("", "")
-                self.hint.setText(_HINT)
                 fill(self.axis, [], None)
             return
         fit, shown = picture.fit, self._shown(picture)
-        entries = [("Fitted values", ""), *((name, name) for name in picture.variables)]
+        entries = [("Each column's effect", EFFECTS)] * picture.offers_effects
+        entries += [
+            *((f"Against {name}", name) for name in picture.variables),
+            ("Against fitted values", OBSERVED),
+        ]
         fill(self.axis, entries, picture.along)
-        self.bands.setEnabled(picture.section is not None)
-        self.plot.show_fit(picture, shown, self.session.study.outliers_in(fit) or ())
-        text = readable_equation(fit, shown.coefficients)
-        self.equation.setText(f"{shown.name}: {text}" if shown.name else text)
-        self.other_equation.setVisible(picture.kept is not None)
-        if picture.kept and shown.compared is not None:
-            self.other_equation.setText(f"{shown.compared_name}: {readable_equation(fit, shown.compared)}")
-        self.hint.setText(" ".join([*self._reading(picture, shown), *picture.leading.notes]))
+        if picture.effects:
+            self.effects.show_effects(picture, shown, self.outliers or ())
+        else:
+            self.plot.show_fit(picture, shown, self.outliers or ())
+        self.equation.setText(f"{shown.name}: {readable_equation(fit, shown.coefficients)}")
+        self.equation.setVisible(shown.coefficients is not picture.leading.coefficients)
+        self.hint.setText(" ".join([*picture.leading.notes, *self._reading(picture, shown)]))
         r_squared = "" if fit.robust or shown.hollow is not None else number(picture.leading.r_squared, 4)
         self.figure.setText(r_squared and f"{fit.r_squared_name} {r_squared}")
         self.figure.setToolTip(tooltip(picture.summary))
@@ -133,7 +152,7 @@ class CurveView(FitView):
         return self.iteration.value() < self.iteration.maximum()
 
     def _shown(self, picture: Picture) -> Shown:
-        fit, shown = picture.fit, finished_fit(picture, self.bands.isChecked())
+        fit, shown = picture.fit, finished_fit(picture)
         if step := self.step_of(fit):
             return Shown(
                 step.coefficients, f"At m = {step.m}", fit.coefficients, ALL_ROWS, hollow=step.outside
@@ -153,15 +172,21 @@ class CurveView(FitView):
             sentences.append("Hollow rows are outside the subset.")
         elif shown.shade is not None:
             sentences.append("Paler rows count less.")
-        if not picture.section and shown.compared is not None:
+        if picture.effects:
+            sentences.append("Each column's effect with the others held fixed, the strongest first.")
+            if (more := len(picture.variables) - len(picture.effects)) > 0:
+                sentences.append(f"{more:,} weaker ones are in the list above.")
+        elif not picture.section and shown.compared is not None:
             sentences.append("Choose a variable to compare the two fits' curves.")
         elif not picture.section:
             sentences.append("Points near the line are fitted well.")
         elif picture.section.held:
             sentences.append(f"Partial residuals, as if {listing(picture.section.held)}.")
-        elif shown.with_bands and not picture.leading.ordinary.exact:
+        elif shown.with_bands and self.plot.look.bands == "both" and not picture.leading.ordinary.exact:
             sentences.append("New rows should fall in the light band.")
-        if self.session.study.outliers_in(picture.fit):
+        if self.plot.bars_meaning and not picture.effects:
+            sentences.append(f"Bars: {self.plot.bars_meaning}.")
+        if self.outliers:
             sentences.append("Diamonds are outliers.")
         return sentences
 

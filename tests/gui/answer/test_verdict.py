@@ -2,8 +2,8 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QTextDocument
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
 from analysis.recommendation import recommend as recommending
@@ -12,26 +12,16 @@ from tests.driving import LEFT, NO_KEYS, action, control, load, settle, wait_unt
 
 
 def shown(banner):
-    document = QTextDocument(defaultFont=banner.font(), documentMargin=0)
-    document.setHtml(banner.text())
-    document.setTextWidth(banner.contentsRect().width())
-    return document
+    return banner.document()
 
 
 def click_link(window, target):
-    """Move the pointer over the banner until it is on the link."""
-    banner, hovered = control(window, "Verdict"), [""]
-    banner.linkHovered.connect(hovered.append)
+    banner = control(window, "Verdict")
     for point in (QPoint(x, y) for y in range(6, banner.height(), 8) for x in range(6, banner.width(), 12)):
-        QTest.mouseMove(banner, point)
-        if hovered[-1] == target:
-            QTest.mouseClick(banner, LEFT, NO_KEYS, point)
+        if banner.anchorAt(point) == target:
+            QTest.mouseClick(banner.viewport(), LEFT, NO_KEYS, point)
             return settle(window)
     raise AssertionError(f"there is no link to {target}")
-
-
-def in_front(tabs):
-    return tabs.titles[tabs.currentIndex()]
 
 
 def test_each_part_leads_to_its_evidence(window, cli):
@@ -41,28 +31,34 @@ def test_each_part_leads_to_its_evidence(window, cli):
         shown(control(window, "Verdict")).toPlainText() == cli("recommend", "example:false_term")["verdict"]
     )
     click_link(window, "OUTLIERS")
-    assert (selection.rows.tolist(), in_front(window.search_views)) == ([17, 18, 41, 52], "Outliers")
+    assert (selection.rows.tolist(), window.centre.in_front) == ([17, 18, 41, 52], "Outliers")
     click_link(window, "ALL_ROWS")
     assert selection.models == (("temperature", "minutes", "humidity"),)
-    assert in_front(window.model_views) == "Verdict"
+    assert "humidity" in control(window, "Equation").toPlainText()
+    assert control(window, "Back to the answer").isVisible()
     click_link(window, "MODEL")
-    assert selection.models == (("temperature", "minutes"),)
+    assert (selection.models, selection.without_outliers, window.centre.in_front) == (
+        (),
+        True,
+        "Coefficients",
+    )
+    assert not control(window, "Back to the answer").isVisible()
     action(window, "Copy the Verdict").trigger()
     assert QGuiApplication.clipboard().text().startswith("Use temperature and minutes")
 
 
-def test_an_edit_takes_the_old_verdict_away_at_once_and_the_height_stays(window):
+def test_an_edit_takes_the_old_verdict_away_at_once_and_keeps_its_height_meanwhile(window):
     load(window, "stars")
     banner = control(window, "Verdict")
     height = banner.height()
     window.session.document.edit_section("Exclude", "model", excluded_rows=(11, 20, 30, 34))
     assert shown(banner).toPlainText().startswith("Working out")
+    assert banner.height() == height
     settle(window)
     assert "no row is an outlier" in shown(banner).toPlainText()
     window.session.document.edit_section("Break", "model", response="nothing")
     settle(window)
     assert "no column “nothing”" in shown(banner).toPlainText()
-    assert banner.height() == height
 
 
 def test_the_best_so_far_shows_while_it_searches_and_a_stopped_search_is_taken_up(window, monkeypatch):
@@ -93,21 +89,20 @@ def test_names_stay_text_and_long_ones_leave_room_for_the_rest(window):
 
 def test_compare_shows_both_fits_and_selects_from_its_lists(window):
     load(window, "false_term")
-    view = window.reveal("Verdict")
+    view = window.reveal("Outliers")
     settle(window)
     term, ours, _, on_all_rows, _ = view.fits.cells.sheet.fields
     assert (term.text(3), ours.text(3), on_all_rows.text(3)) == ("humidity", "", "-0.22561")
 
-    def click_second_line():
-        cell = view.details.visualRect(view.details.cells.index(1, 0))
-        QTest.mouseClick(view.details.viewport(), LEFT, NO_KEYS, cell.center())
+    def click_second_line(table):
+        QTest.mouseClick(table.viewport(), LEFT, NO_KEYS, table.visualRect(table.cells.index(1, 0)).center())
 
-    click_second_line()
-    assert window.session.selection.models == (("temperature", "minutes", "humidity"),)
-    QTest.keyClick(view.kind, Qt.Key.Key_Down)
-    settle(window)
-    click_second_line()
+    click_second_line(view.rows)
     assert window.session.selection.rows.tolist() == [18]
+    view = window.reveal("Runners-up")
+    settle(window)
+    click_second_line(view.table)
+    assert window.session.selection.models == (("temperature", "minutes", "humidity"),)
 
 
 @pytest.mark.parametrize(

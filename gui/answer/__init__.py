@@ -1,0 +1,1 @@
+"""The answer, always in sight: the equation and the verdict."""

@@ -1,0 +1,73 @@
+"""Small plots side by side, which are exported as one figure."""
+
+import math
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QRect, QSize
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QWidget
+
+from gui.plots.plot import Plot
+from gui.session import Session
+
+SomePlot = TypeVar("SomePlot", bound=Plot)
+_WIDEST_ROW = 5
+_AXIS_TITLE = 20  # pixels that the first plot of a row needs more than the others
+
+
+class PlotGrid(QWidget, Generic[SomePlot]):
+    def __init__(self, session: Session, name: str, make: Callable[[Session, str], SomePlot]) -> None:
+        super().__init__()
+        self.session, self._make = session, make
+        self.setAccessibleName(name)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(QPalette.ColorRole.Base)
+        self.setMinimumSize(80, 60)
+        self.plots: list[SomePlot] = []
+        self._made: list[SomePlot] = []  # plots are slow to make, so they are kept
+
+    def use(self, count: int) -> list[SomePlot]:
+        while len(self._made) < count:
+            self._made.append(plot := self._make(self.session, self.accessibleName()))
+            plot.setParent(self)
+            plot.setMinimumSize(20, 20)
+        self.plots = self._made[:count]
+        for place, plot in enumerate(self._made):
+            plot.names_y = place % self._columns == 0
+            plot.setVisible(place < count)
+        self._arrange()
+        return self.plots
+
+    def places(self, size: QSize) -> list[tuple[SomePlot, QRect]]:
+        width, height = (size.width() - _AXIS_TITLE) // self._columns, size.height() // self.rows
+        cells = (divmod(place, self._columns) for place in range(len(self.plots)))
+        return [
+            (
+                plot,
+                QRect(j * width + _AXIS_TITLE * (j > 0), i * height, width + _AXIS_TITLE * (j == 0), height),
+            )
+            for plot, (i, j) in zip(self.plots, cells, strict=True)
+        ]
+
+    def resizeEvent(self, _: object) -> None:
+        self._arrange()
+
+    @property
+    def rows(self) -> int:
+        return 1 if len(self.plots) < 5 else max(math.ceil(len(self.plots) / _WIDEST_ROW), 2)
+
+    @property
+    def _columns(self) -> int:
+        return max(math.ceil(len(self.plots) / self.rows), 1)
+
+    def _arrange(self) -> None:
+        for plot, place in self.places(self.size()):
+            plot.setGeometry(place)
+
+
+Figure = Plot | PlotGrid[Any]
+
+
+def figure_of(plot: Plot) -> Figure:
+    return parent if isinstance(parent := plot.parentWidget(), PlotGrid) else plot
