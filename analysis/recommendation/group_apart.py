@@ -16,8 +16,9 @@ from analysis.recommendation.sample import Response
 from analysis.recommendation.shapes import is_evener_as_log, is_measured
 
 _LEAST_GROUP = 3  # rows
+_MOST_SHARE = 0.3  # a larger one is a part of the data, which the model must describe
 _SUSPECT = 3.0  # standard deviations
-_REMOTE = 2.75  # of the middle of the group, in the predictors
+_REMOTE = 2.5  # of the middle of the group, in the predictors
 _MISFIT = 4.0  # and in its residuals
 _REACH = 4.0  # of a row from that middle, in the group's own spread
 _LOOSEST = 0.4  # that spread, as a share of the group's distance
@@ -39,7 +40,7 @@ def find_apart(scorer: Scorer, response: Response, full: Members, weights: Float
         return None
     ordinary = precision * (~group & (sizes < nearest))
     plain = begun(scorer, response, ordinary, free=False, bends=False)
-    if plain.law.by_mean or plain.score > with_rows_fixed(scorer, response, ordinary).score + CLEARLY:
+    if plain.score > with_rows_fixed(scorer, response, ordinary).score + CLEARLY:
         return None
     without = begun(scorer, response, precision * (~group & (sizes < nearest + 1)), free=False, bends=False)
     return Apart(group, without) if np.median(np.abs(without.state.t[group])) > nearest else None
@@ -49,7 +50,12 @@ def can_take_in(scorer: Scorer, apart: Apart, response: Response) -> bool:
     """Whether a simple form, such as a logarithm, fits the group at no cost to the other rows."""
     whole, others = begun(scorer, response, scorer.sample.precision, bends=False), ~apart.without.gross
     keeps_all = np.count_nonzero(whole.gross) <= np.count_nonzero(apart.without.gross) / 4
-    return bool(keeps_all and whole.deviance_of(others) < apart.without.deviance_of(others) + _AS_WELL)
+    # It must reach the group, and not merely be vague there.
+    misses = whole.state.t * whole.state.spread / np.median(whole.state.spread[others])
+    reaches = abs(np.median(misses[apart.group])) < _SUSPECT
+    return bool(
+        keeps_all and reaches and whole.deviance_of(others) < apart.without.deviance_of(others) + _AS_WELL
+    )
 
 
 def _beyond_a_gap(X: Floats, t: Floats, trusted: Mask) -> Mask | None:
@@ -81,4 +87,5 @@ def _beyond_a_gap(X: Floats, t: Floats, trusted: Mask) -> Mask | None:
     way = places @ middle / (middle @ middle)  # 0 for an ordinary row, 1 in the middle of the group
     group = (way > _GAP[1]) & (np.hypot(*((places - middle) / spread).T) < _REACH)
     size, between = int(group.sum()), int(np.sum((way > _GAP[0]) & (way <= _GAP[1])))
-    return group if size >= _LEAST_GROUP and between <= max(_STRAGGLERS * size, size > _LEAST_GROUP) else None
+    is_clear = between <= max(_STRAGGLERS * size, size > _LEAST_GROUP)
+    return group if is_clear and _LEAST_GROUP <= size <= _MOST_SHARE * len(t) else None

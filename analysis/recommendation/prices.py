@@ -53,7 +53,8 @@ def law_price(n: int) -> float:
 
 def trimming_price(gross: int, rank: int, n: int) -> float:
     """With few rows for each coefficient, some subset of them fits well by chance."""
-    return 4 * gross * rank / max(n - gross - rank, 1)
+    share = gross / max(n - gross - rank, 1)
+    return 4 * rank * share * (1 + 3 * share)
 
 
 def choice_price(alternatives: float) -> float:
