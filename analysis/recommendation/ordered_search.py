@@ -15,12 +15,13 @@ class OrderedSearch(FormSearch):
         independent = (self.scorer, self._found, self.best, self.apart)
         if not (scorer := serial_scorer(self.scorer, held := self.best)):
             return
+        bar = min(each.score for each in (held, *self._found))  # a group apart is kept out at a price
         self.scorer, self._found, self.apart = scorer, [], False
         for _ in self._from_all_rows(response_of(self._sample, 1.0)):
             pass
         self._keep(scorer.fit(held.response, held.members, held.law, held.state.weights))
         self._keep(pruned(scorer, self.best))
-        if self.best.score < held.score:
+        if self.best.score < bar:
             yield self.form_of(self.best)
         else:
             self.scorer, self._found, self.best, self.apart = independent
