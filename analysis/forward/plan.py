@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from analysis.errors import InputError
 from analysis.forward.cp_curves import FullModel
 from analysis.forward.options import ForwardOptions
-from analysis.forward.schedule import Schedule, check_options, schedule_for
+from analysis.forward.schedule import LONG, Schedule, check_options, schedule_for
 from analysis.model.design import Design, once_per_design
 from analysis.selection.options import RankOptions
 from analysis.selection.ranking import rank
@@ -28,6 +28,8 @@ class _Allowance:
 
 
 _FIRST_LOOK = _Allowance(seconds=8, models=2_000)
+_FIRST_LOOK_IF_DEAR = _Allowance(seconds=1, models=2_000, least=4)
+_LARGE = 100  # coefficients
 _SIZE_GIVEN = _Allowance(seconds=60, models=50_000)
 
 
@@ -94,13 +96,17 @@ def plan_sizes(full: FullModel, options: ForwardOptions, work: Work) -> list[Siz
     return plans
 
 
+def first_allowance(n: int, size: int) -> _Allowance:
+    return _FIRST_LOOK_IF_DEAR if n > LONG or size > _LARGE else _FIRST_LOOK
+
+
 def plan_size(full: FullModel, size: int, options: ForwardOptions) -> SizePlan:
     n = full.design.n
     check_options(n, size, options)
     schedule, available = schedule_for(n, size, options), count_models(full.design, size)
     # A more thorough start takes longer, and is no reason to follow fewer models.
     usual_seconds = schedule_for(n, size, ForwardOptions()).seconds(full.size)
-    allowed = _SIZE_GIVEN if options.sizes else _FIRST_LOOK
+    allowed = _SIZE_GIVEN if options.sizes else first_allowance(n, size)
     affordable = min(
         int(allowed.seconds / usual_seconds), allowed.bytes // _bytes_per_model(schedule), allowed.models
     )

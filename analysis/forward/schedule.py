@@ -13,6 +13,8 @@ from analysis.wording import count
 from analysis.work import Work
 
 MOST_SUBSETS = 100_000_000
+# The first half of a search is its dearest, and by the middle searches from any good start have met.
+LONG = 20_000  # rows, beyond which that half is left out
 _WORKING_BYTES = 1_500_000_000  # for all the searches that run at once
 
 
@@ -24,21 +26,26 @@ class Schedule:
     first_step: int
     trimmed: bool
     subsamples: int
+    leaps: bool  # from the robust fit straight to the first step
 
     @property
     def m(self) -> Ints:
         return np.arange(self.first_step, self.n + 1)
 
     def starts(self, batch: Floats, seed: int, resolution: float, work: Work) -> Ints:
-        """The (models, p) rows from which to search each `data` of a batch."""
+        """For each `data` of a batch, the rows from which to search."""
         if batch.shape[1] == 1:
             return np.empty((len(batch), 0), dtype=np.int64)
-        rows, _, objectives = robust_starts(
+        rows, fits, objectives = robust_starts(
             batch, self.coverage, self.trimmed, self.subsamples, seed, resolution, work
         )
         if np.isinf(objectives).any():
             raise TooDependent
-        return rows
+        if not self.leaps:
+            return rows
+        errors = np.abs(batch[:, -1] - np.einsum("mj,mji->mi", fits, batch[:, :-1]))
+        np.put_along_axis(errors, rows, -1.0, axis=1)  # these give full rank, however many tie with them
+        return np.sort(np.argpartition(errors, self.first_step - 1)[:, : self.first_step])
 
     def search(self, data: Floats, seed: int, resolution: float, work: Work, start: Ints | None) -> Search:
         """From a robust start, unless one is given."""
@@ -50,7 +57,7 @@ class Schedule:
         n, p = self.n, self.size
         start = subset_count(n, p, self.subsamples) * (0.05 * n * (p + 2) + 0.2 * p**3 + 40)
         steps = n * (200 + 4 * (20 + p) * p * max(np.log10(n) - 1.5, 0.3) + full_size**2)
-        return 1e-9 * float(start + steps) + 3e-5
+        return 1e-9 * float(start + steps / (1 + 2 * self.leaps)) + 3e-5
 
     def sharing(self, searches: int, work: Work) -> tuple[Work, int]:
         """Controls for running these searches side by side, and the threads left for each one's start."""
@@ -61,7 +68,8 @@ class Schedule:
 def schedule_for(n: int, size: int, options: ForwardOptions) -> Schedule:
     """An option that this size cannot use gives way to its default. See `check_options`."""
     h = min(default_coverage(n, size), n)
-    first = options.first_step or (size + 1 if n < 40 else min(3 * size + 1, h))
+    leaps = n > LONG and not options.first_step
+    first = options.first_step or (h if leaps else size + 1 if n < 40 else min(3 * size + 1, h))
     return Schedule(
         n,
         size,
@@ -71,6 +79,7 @@ def schedule_for(n: int, size: int, options: ForwardOptions) -> Schedule:
         options.subsamples
         if subset_count(n, size, options.subsamples) <= MOST_SUBSETS
         else DEFAULT_SUBSAMPLES,
+        leaps,
     )
 
 

@@ -10,7 +10,7 @@ from analysis.forward import monitor
 from analysis.forward.cp_curves import full_model_of
 from analysis.forward.cp_envelopes import cp_envelope
 from analysis.forward.options import ForwardOptions
-from analysis.forward.plan import default_size, monitored_sizes, plan_size
+from analysis.forward.plan import default_size, first_allowance, monitored_sizes, plan_size
 from analysis.forward.result import Monitoring, SizeSearch
 from analysis.model.design import Design, Model
 from analysis.work import Work
@@ -18,7 +18,6 @@ from analysis.work import Work
 LAST_SHARE = 0.05  # of the rows: the very end of the search, where outliers enter
 BAND = (0.025, 0.975)
 _MOST_SIZES = 10
-_FEWEST_MODELS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +84,9 @@ def _first_look(design: Design, options: ForwardOptions, sizes: list[int], work:
     full, automatic = full_model_of(design, work), replace(options, sizes=(), max_models=None)
     plans = [plan_size(full, size, automatic) for size in sizes]
     affordable = min((plan.followed for plan in plans if plan.screened), default=None)
-    most = options.max_models or (affordable and max(affordable // len(sizes), _FEWEST_MODELS))
+    most = options.max_models or (
+        affordable and max(affordable // len(sizes), first_allowance(design.n, sizes[0]).least)
+    )
     return replace(options, sizes=tuple(sizes), max_models=most)
 
 

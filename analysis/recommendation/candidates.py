@@ -7,8 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.arrays import Floats, Mask
+from analysis.arrays import Floats, Ints, Mask
 from analysis.kernels.form.descent import NONE, Prices, Terms
+from analysis.kernels.form.errors import Columns
 from analysis.model.building import is_constant
 from analysis.recommendation.prices import OTHER_SHAPES, WORTH, choice_price, model_prices
 from analysis.recommendation.sample import Sample
@@ -17,6 +18,9 @@ from analysis.recommendation.shapes import Shape, rows_needed, shapes_of
 Members = tuple[int, ...]  # places among the candidates, ascending
 
 _WIDEST_PRODUCT = 12  # columns
+_MANY_LEVELS = 16
+_NO_LEVELS = np.zeros(0, dtype=np.int64)
+_MOST_FACTORS = 25  # terms whose products are tried
 _MOST_ADDED = 60  # coefficients, beyond those of the library
 
 
@@ -51,6 +55,25 @@ class Candidates:
             np.array([shape.families for shape in shapes], dtype=np.int64),
             added,
             forced,
+            self._largest_category[0],
+        )
+
+    @cached_property
+    def _largest_category(self) -> tuple[int, Ints]:
+        """If it has many levels: its place, and each row's column in its block, counted from 1."""
+        term = max(range(self.variables), key=lambda each: len(self.blocks[each]), default=NONE)
+        if term != NONE and len(block := self.blocks[term]) >= _MANY_LEVELS:
+            levels, rows = np.nonzero(block)
+            if np.all(block[levels, rows] == 1) and np.bincount(rows).max(initial=0) == 1:
+                return term, np.bincount(rows, levels + 1, self.sample.n).astype(np.int64)
+        return NONE, _NO_LEVELS
+
+    def columns_of(self, members: Members) -> Columns:
+        term, levels = self._largest_category
+        if term not in members:
+            return Columns(self.matrix(members), _NO_LEVELS, 0)
+        return Columns(
+            self.matrix(tuple(each for each in members if each != term)), levels, len(self.blocks[term])
         )
 
     def own_prices(self, power: float) -> Floats:
@@ -107,7 +130,7 @@ class Candidates:
         known = {shape.parents for shape in self.shapes}
         shapes, blocks = [], []
         price = OTHER_SHAPES["product"] + choice_price(math.comb(self.variables, 2))
-        for pair in itertools.combinations(sorted(leading.values()), 2):
+        for pair in itertools.combinations(self._strongest(list(leading.values())), 2):
             left, right = (self.blocks[member] for member in pair)
             if pair not in known and len(left) * len(right) <= _WIDEST_PRODUCT:
                 block = (left[:, None] * right).reshape(-1, self.sample.n)
@@ -116,6 +139,13 @@ class Candidates:
                     shapes.append(Shape("product", NONE, price, pair))
                     blocks.append(block)
         return self.extended(shapes, blocks) if shapes else self
+
+    def _strongest(self, members: list[int]) -> list[int]:
+        """In order; of too many, those that go most with the response."""
+        if len(members) > _MOST_FACTORS:
+            y = self.sample.y
+            members = sorted(members, key=lambda each: -abs(np.corrcoef(self.blocks[each][0], y)[0, 1]))
+        return sorted(members[:_MOST_FACTORS])
 
     def extended(self, shapes: list[Shape], blocks: list[Floats]) -> "Candidates":
         scaled = [_standardised(block, self.sample) for block in blocks]
@@ -146,8 +176,11 @@ def with_shapes(given: Candidates, variables: list[int]) -> Candidates:
 
 def _standardised(columns: Floats, sample: Sample) -> Floats:
     """About a middle value, which a gross error cannot move."""
+    middles = np.zeros((len(columns), 1))
     if sample.design.intercept:
         few = columns[:, :: sample.n // 32 + 1]
-        columns = columns - np.sort(few, axis=1)[:, few.shape[1] // 2, None]
-    sizes = np.abs(columns).max(axis=1, keepdims=True)
-    return np.asarray(columns / np.where(sizes > 0, sizes, 1.0))
+        middles = np.sort(few, axis=1)[:, few.shape[1] // 2, None]
+    columns = columns - middles
+    sizes = np.maximum(columns.max(axis=1, keepdims=True), -columns.min(axis=1, keepdims=True))
+    columns /= np.where(sizes > 0, sizes, 1.0)
+    return columns

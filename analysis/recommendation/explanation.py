@@ -109,9 +109,8 @@ class Scorer:
             groups = self.groupings[law.by_variable]
             spreads = int(groups.max()) + 1
         state = State(weights.copy(), weights == 0, np.empty(n), np.empty(n), np.empty(n))
-        X = self.candidates.matrix(members)
         deviance, rank, variance = fit_errors(
-            X,
+            self.candidates.columns_of(members),
             response.rows,
             groups,
             BY_MEAN if law.by_mean else spreads,

@@ -9,6 +9,7 @@ from analysis.recommendation.explanation import Explanation
 from analysis.recommendation.prices import law_price
 
 _MODES = np.linspace(0, 1, 21)  # quantiles of the kept rows' residuals
+_AT_ONCE = 5_000  # rows for which all the modes are tried together
 LEAST_CLUSTER = 5  # rows
 
 
@@ -28,13 +29,15 @@ def beyond_any_tail(found: Explanation) -> Mask:
     aside = rows.gross_prices[left] + np.append(np.cumsum(uniform[::-1])[::-1], 0.0)
 
     standing = _normal_deviance(kept, hidden[~gross]) + aside[0] - cluster_gain(found)
-    distances = t - np.quantile(kept, _MODES)[:, None]
-    blurred = np.sqrt(distances**2 + hidden)
-    sides = ((blurred + sign * distances) / 2 for sign in (1, -1))
-    roots = sum(
-        np.sqrt(np.cumsum(np.column_stack([side[:, ~gross].sum(axis=1), side[:, order]]), axis=1))
-        for side in sides
-    )
+    in_turn = np.append(np.flatnonzero(~gross), order)
+    t, hidden, roots = t[in_turn], hidden[in_turn], []
+    for modes in np.array_split(np.quantile(kept, _MODES), min(len(t) // _AT_ONCE + 1, len(_MODES))):
+        distances = t - modes[:, None]
+        blurred, signed = (
+            np.cumsum(np.add.reduceat(each, [0, *range(len(kept), len(t))], axis=1), axis=1)
+            for each in (np.sqrt(distances**2 + hidden), distances)
+        )
+        roots += list(np.sqrt(np.abs(blurred + signed) / 2) + np.sqrt(np.abs(blurred - signed) / 2))
     sizes = len(t) - left
     skewed = 2 * sizes * (np.log(np.min(roots, axis=0) ** 2 / sizes) + 1) + each + aside
     back = int(np.argmin(skewed)) if skewed.min() < standing else 0

@@ -18,6 +18,7 @@ _UNUSED = -1  # all bits
 _DEPENDENT = 1e-9  # of a column's sum of squares
 _EXACT = 1e-13  # of the response's
 _GAIN = 1e-6
+_LARGE = 40  # terms: beyond this even removals are dear, and wait until no addition helps
 
 
 class Terms(NamedTuple):
@@ -30,6 +31,7 @@ class Terms(NamedTuple):
     families: Ints  # as bits: a variable's terms in one model must all have a family in common
     added: Mask  # a bend or a product, which gets cheaper the more of them there are
     forced: Mask
+    category: int  # a term of many columns that have no row in common, or NONE
 
 
 class Prices(NamedTuple):
@@ -49,6 +51,7 @@ class _Factor(NamedTuple):
     taken: Ints
     L: Floats
     effects: Floats
+    apart: tuple[int, int]  # the range of the columns of `Terms.category`
 
 
 @kernel(fastmath={"reassoc", "contract"})
@@ -68,19 +71,30 @@ def _product(factor: _Factor, a: int, b: int) -> float:
     return value
 
 
-@kernel(_nrt=False)
+@kernel(inline="always")
+def _is_level(factor: _Factor, column: int) -> bool:
+    return factor.apart[0] <= column < factor.apart[1]
+
+
+@kernel(_nrt=False, fastmath={"reassoc", "contract"})
 def _take(factor: _Factor, start: int, stop: int, rank: int) -> tuple[int, float]:
-    """Extend a factor of this rank by these columns. Gives the new rank and the fall in SSE."""
+    """Extend a factor of this rank by these columns. Gives the new rank and the fall in SSE.
+
+    If the category's levels come first, their part of the factor is diagonal, and is neither set nor read.
+    """
     L, effects, explained = factor.L, factor.effects, 0.0
+    leads = _is_level(factor, factor.taken[0] if rank else start)
     for column in range(start, stop):
         if rank == len(L):
             return rank + 1, 0.0
         length = left = _product(factor, column, column)
         effect = _product(factor, column, len(factor.columns))
-        for j in range(rank):
-            value = _product(factor, column, factor.taken[j])
-            for i in range(j):
-                value -= L[rank, i] * L[j, i]
+        is_level, own = _is_level(factor, column), L[rank]
+        for j in range(0 if leads and is_level else rank):
+            other, beside_level = L[j], _is_level(factor, factor.taken[j])
+            value = 0.0 if is_level and beside_level else _product(factor, column, factor.taken[j])
+            for i in range(0 if leads and beside_level else j):
+                value -= own[i] * other[i]
             L[rank, j] = value = value * L[j, j]
             left -= value * value
             effect -= value * effects[j]
@@ -129,11 +143,18 @@ def _best_addition(
 ) -> tuple[float, int]:
     """The lowest score of the model as it is (NONE) or with one of the terms to be tried, and that term."""
     shared = np.full(len(prices.variables), _UNUSED)  # by variable: the families of all its terms
-    rank, explained = _take(factor, ZERO, terms.first[0], ZERO)
-    size, variables, additions, price = rank, 0, 0, 0.0
+    has_category = terms.category != NONE and model[terms.category]
+    levels, explained = _take(factor, factor.apart[0], factor.apart[int(has_category)], ZERO)
+    rank, gain = _take(factor, ZERO, terms.first[0], min(levels, len(factor.L)))
+    explained += gain
+    if max(rank, levels) > len(factor.L):
+        return math.inf, NONE
+    size, variables, additions, price = rank - levels, 0, 0, 0.0
     for t in np.flatnonzero(model):
-        before = rank
-        rank, gain = _take(factor, terms.first[t], terms.first[t + 1], rank)
+        before, gain = rank - levels, 0.0
+        if t != terms.category:
+            before = rank
+            rank, gain = _take(factor, terms.first[t], terms.first[t + 1], rank)
         if rank > len(factor.L):
             return math.inf, NONE
         explained += gain
@@ -193,9 +214,9 @@ def descend(
 ) -> float:
     """Improve `model` in place with the allowed terms, and give its score. `noise` is added to every SSE."""
     most = min(len(prices.size) - 1, len(columns))
-    factor = _Factor(
-        columns, response, weights, products, np.empty(most, np.int64), np.empty((most, most)), np.empty(most)
-    )
+    apart = terms.first[max(terms.category, 0)], terms.first[terms.category + 1]
+    taken, L, effects = np.empty(most, np.int64), np.empty((most, most)), np.empty(most)
+    factor = _Factor(columns, response, weights, products, taken, L, effects, apart)
     rows, total = int(np.count_nonzero(weights)), weighted_dot(response, response, weights)
     rest, tried, chosen = model.copy(), allowed.copy(), model.copy()
     lacking = np.empty(8, np.int64)
@@ -208,6 +229,8 @@ def descend(
         adding = best < score - _GAIN
         seen = np.zeros(len(prices.variables), np.int64)
         for dropped in np.flatnonzero(model):
+            if adding and model.sum() > _LARGE:
+                break
             variable = terms.variable[dropped]
             # A swap puts another shape in its place, or another variable as it is. Swaps are dear to
             # weigh, so they wait until no addition helps.

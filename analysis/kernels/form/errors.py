@@ -42,17 +42,46 @@ class State(NamedTuple):
     t: Floats  # each row's residual from the other rows' fit, in its own standard deviations
 
 
+class Columns(NamedTuple):
+    """A model's. A category of many levels is held apart, since its means are all that it needs."""
+
+    X: Floats  # (columns, rows)
+    levels: Ints  # by row, or empty; 0 is the reference level, which has no column
+    indicators: int
+
+
 @kernel
-def _regress(X: Floats, response: Floats, weights: Floats, Q: Floats, errors: Floats, reach: Floats) -> int:
+def _take_off_means(values: Floats, levels: Ints, weights: Floats, inverse_sizes: Floats) -> None:
+    sums = np.zeros(len(inverse_sizes))
+    for i in range(len(levels)):
+        sums[levels[i]] += weights[i] * values[i]
+    for i in range(len(levels)):
+        values[i] -= sums[levels[i]] * inverse_sizes[levels[i]]
+
+
+@kernel
+def _regress(
+    columns: Columns, response: Floats, weights: Floats, Q: Floats, errors: Floats, reach: Floats
+) -> int:
     """Gram–Schmidt. Sets the residuals and x'(X'WX)⁻¹x of every row, and gives the rank."""
     rank, n = 0, len(response)
     for i in range(n):
         errors[i], reach[i] = response[i], 0.0
+    X, levels, inverse_sizes, absorbed = columns.X, columns.levels, np.zeros(columns.indicators + 1), 0
+    for i in range(len(levels)):
+        inverse_sizes[levels[i]] += weights[i] * (levels[i] > 0)
+    for level in range(len(inverse_sizes)):
+        if inverse_sizes[level]:
+            inverse_sizes[level], absorbed = 1 / inverse_sizes[level], absorbed + 1
+    for i in range(len(levels)):
+        reach[i] = inverse_sizes[levels[i]]
+    _take_off_means(errors, levels, weights, inverse_sizes)
     for j in range(len(X)):
         q = Q[rank]
         for i in range(n):
             q[i] = X[j, i]
         length = weighted_dot(q, q, weights)
+        _take_off_means(q, levels, weights, inverse_sizes)
         for k in range(rank):
             earlier = Q[k]
             shared = weighted_dot(earlier, q, weights)
@@ -66,7 +95,7 @@ def _regress(X: Floats, response: Floats, weights: Floats, Q: Floats, errors: Fl
                 q[i] *= unit
                 reach[i] += q[i] * q[i]
             rank += 1
-    return rank
+    return rank + absorbed
 
 
 @kernel
@@ -125,24 +154,34 @@ def _choose_gross(gains: Floats, prices: Floats, most: int, gross: Mask) -> bool
 
 @kernel
 def fit_errors(
-    X: Floats, rows: Rows, groups: Ints, spreads: int, tails: float, free: bool, state: State, stop: StopFlag
+    columns: Columns,
+    rows: Rows,
+    groups: Ints,
+    spreads: int,
+    tails: float,
+    free: bool,
+    state: State,
+    stop: StopFlag,
 ) -> tuple[float, int, float]:
     """Gives the deviance, the rank, and the variance of a row whose spread and precision are 1.
 
-    X is (columns, rows). `spreads` is 1, the number of `groups`, or BY_MEAN. `tails` is 1/ν of Student's t,
+    `spreads` is 1, the number of `groups`, or BY_MEAN. `tails` is 1/ν of Student's t,
     so 0 is normal. Unless `free`, the gross rows stay as they are.
     """
-    n = len(rows.response)
+    n, X = len(rows.response), columns.X
     weights, gross, fitted, spread, t = state
     Q, errors, reach, squares, gains = np.empty(X.shape), np.empty(n), np.empty(n), np.empty(n), np.empty(n)
     counted, misfits, variances, shares = np.empty(n), np.empty(n), np.empty(n), np.ones(n)
     for i in range(n):
         spread[i] = 1.0
     plain = spreads == 1 and not tails  # its weights are final at once
-    free, first_judged = free and n - len(X) >= LEAST_DF, 1 if plain else _UNSETTLED_ROUNDS
+    free, first_judged = (
+        free and n - len(X) - columns.indicators >= LEAST_DF,
+        1 if plain else _UNSETTLED_ROUNDS,
+    )
     ratio, deviance, variance, rank = 1.0, math.inf, 1.0, 0
     for turn in range(_MOST_ROUNDS):
-        rank = _regress(X, rows.response, weights, Q, errors, reach)
+        rank = _regress(columns, rows.response, weights, Q, errors, reach)
         kept = 0
         for i in range(n):
             fitted[i] = rows.response[i] - errors[i]

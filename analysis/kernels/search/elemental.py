@@ -57,7 +57,7 @@ def elemental_fits(data: Floats, seed: int, first: int, count: int, stop: StopFl
 def fitting_room(n: int, subsets: Ints) -> FittingRoom:
     count, p = subsets.shape
     lanes = min(max(2**18 // (p + 1) ** 2, 8), _LANES)
-    return np.empty((p + 2, p + 1, lanes)), np.empty(count, dtype=np.int64), np.empty((p, p)), np.empty(n)
+    return np.empty((p + 2, p + 1, lanes)), np.empty(count, dtype=np.int64), np.empty((p + 1, p)), np.empty(n)
 
 
 @kernel(_nrt=False)

@@ -48,6 +48,7 @@ from analysis.kernels.search.updating import (
 Positions = NDArray[np.int32]  # half the size of Ints, as thousands of paths are kept
 _Room = tuple[Floats, Ints, Ints, Ints, Ints, Floats, Ints, Floats, Floats, Floats, Floats]
 FINISHED, SINGULAR, OUT_OF_ROOM, STOPPED = range(4)
+_STALE = 1.5  # the growth of the subset after which reaches are measured again
 
 
 class Record(NamedTuple):
@@ -106,7 +107,7 @@ def _search(
         entering[i] = start[i]
     edges[0], edges[1] = 0, distinct
     growth = LEVERAGE_GROWTH if len(deletions) else 0.0
-    depth = cursor = gone = ZERO
+    depth = cursor = gone = measured_at = ZERO
     sided = -1  # the band whose sides are up to date
     typical_reach = lost = 0.0
 
@@ -131,9 +132,9 @@ def _search(
             depth, sided = 0, -1
             continue
 
-        if depth:
+        outgrown = growth > 0 and (1 - lost) * growth < 1
+        if measured_at:
             whiten(metric, b, whitened)
-            outgrown = growth and (1 - lost) * growth < 1
             depth = 0 if outgrown else steady_depth(bands, depth, whitened, typical_reach)
         while True:
             low, high = edges[depth], edges[depth + 1]
@@ -148,7 +149,9 @@ def _search(
             depth -= 1
         if not count:  # the residuals have overflowed
             return SINGULAR
-        if depth == 0 and (growth or distinct > NARROW_ENOUGH):
+        # Old reaches are still right, only looser, and measuring them costs p passes over all the rows.
+        if depth == 0 and (growth or distinct > NARROW_ENOUGH) and (outgrown or m > _STALE * measured_at):
+            measured_at = m
             measure_reach(pool, distinct, factor, metric, whitened, stop)
             whiten(metric, b, whitened)
             typical_reach, lost = np.sqrt((p + 1) / (m + 1)) / 2, 0.0  # any would be right; this is quick

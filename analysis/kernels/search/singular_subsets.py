@@ -21,7 +21,8 @@ def mend_subset(
 ) -> None:
     """Keep the rows that add rank, and go on with random rows that do.
 
-    Lines `rank` to p − 1 of `free` span the directions that the rows so far leave undetermined.
+    The last line of `free` puts its others in order. Those from place `rank` on span the directions that the
+    rows so far leave undetermined.
     """
     n, p = data.shape[1], len(rows)
     for i in range(p):
@@ -29,6 +30,7 @@ def mend_subset(
             rows[i], rows[p - 1 - i] = rows[p - 1 - i], rows[i]
         for j in range(p):
             free[i, j] = i == j
+        free[p, i] = i
     rank = draw = misses = ZERO
     while rank < p and not stop[0]:
         if draw < p:
@@ -36,7 +38,7 @@ def mend_subset(
         elif misses < _PATIENCE:
             row = random_below(n, seed, stream, draw)
         else:  # as with a rare level
-            found = _rows_along(data, free[rank], hits)
+            found = _rows_along(data, free[int(free[p, rank])], hits)
             if not found or misses > 2 * _PATIENCE:
                 return
             row = int(hits[random_below(found, seed, stream, draw)])
@@ -60,23 +62,23 @@ def _determine(data: Floats, row: int, free: Floats, rank: int, spare: Floats) -
     for j in range(p):  # with many levels, the row is mostly zeros
         spare[filled] = j
         filled += data[j, row] != 0
-    pivot, lead = -1, 0.0
-    for i in range(rank, p):
-        total, size = 0.0, 0.0
+    pivot, pivot_place, lead = -1, -1, 0.0
+    order = free[p]
+    for place in range(rank, p):
+        i, total, size = int(order[place]), 0.0, 0.0
         for k in range(filled):
             term = data[int(spare[k]), row] * free[i, int(spare[k])]
             total, size = total + term, size + abs(term)
         if _unless_cancelled(total, size) == 0:
             continue
         if pivot < 0:
-            pivot, lead = i, total
+            pivot, pivot_place, lead = i, place, total
             continue
         ratio = total / lead
         for j in range(p):
             free[i, j] = _unless_cancelled(free[i, j] - ratio * free[pivot, j], abs(free[i, j]))
-    for i in range(pivot, rank, -1):
-        for j in range(p):
-            free[i, j] = free[i - 1, j]
+    for place in range(pivot_place, rank, -1):
+        order[place] = order[place - 1]
     return pivot >= 0
 
 

@@ -309,3 +309,17 @@ def test_sheets():
     assert list(entering_sheet(best).fields[1].values) == [
         ", ".join(map(str, rows)) for rows in best.moves()[0]
     ]
+
+
+def test_a_long_search_begins_halfway_and_meets_the_whole_one():
+    rng = np.random.default_rng(0)
+    X, n = rng.normal(size=(21_000, 4)), 21_000
+    rare = ["rare" if row < 2 else "usual" for row in range(n)]
+    y = X[:, 0] + X[:, 1] + rng.normal(size=n) + 8 * (rng.random(n) < 0.2)
+    design = design_of({"g": rare} | columns_of(X, y))
+    half, whole = (
+        follow_model(design, (0, 1, 2), ForwardOptions(first_step=first), 1, Work()) for first in (None, 20)
+    )
+    assert half.m[0] == (n + 5) // 2 and whole.m[0] == 20
+    assert_allclose(half.cp[-9_000:], whole.cp[-9_000:], rtol=1e-7)
+    assert_array_equal(half.path.subset(15_000), whole.path.subset(15_000))

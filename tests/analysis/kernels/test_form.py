@@ -81,3 +81,24 @@ def test_no_addition_removal_or_exchange_of_shape_improves_on_the_descent(seed):
 
 def test_with_many_rows_a_coefficient_costs_what_it_does_in_bic():
     assert np.diff(model_prices(10**6, 5, 6).size) == pytest.approx(math.log(10**6), rel=1e-4)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_category_of_many_levels_is_fitted_as_its_columns_are(monkeypatch, intercept):
+    rng = np.random.default_rng(3)
+    level, X = rng.integers(30, size=200), rng.normal(size=(200, 3))
+    y = 3 * np.sin(level) + X[:, 1] + rng.standard_t(3, 200)
+    design = design_of({"g": [f"L{each}" for each in level]} | columns_of(X, y), intercept=intercept)
+    sample, results = Sample(design, np.argsort(y)), []
+    weights = (rng.uniform(0.5, 2, 200) * (level != 7))[sample.positions]
+    for many in (16, 99):
+        monkeypatch.setattr("analysis.recommendation.candidates._MANY_LEVELS", many)
+        scorer, response = Scorer(given_candidates(sample), Work(1)), response_of(sample, 1.0)
+        assert (scorer.candidates.terms.category == 0) == (many == 16)
+        members = [
+            scorer.descend(response, weights, scorer.candidates.everything, [s]) for s in ((), (0, 1, 3))
+        ]
+        assert members == [(0, 2), (0, 2)]
+        results.append(scorer.fit(response, (0, 2), Law(tails=4.0), weights, free=False))
+    assert results[0].score == pytest.approx(results[1].score) and results[0].rank == results[1].rank
+    np.testing.assert_allclose(results[0].state.t, results[1].state.t, atol=1e-8)
