@@ -62,6 +62,10 @@ if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named h
     import analysis.selection.ranking
     import analysis.selection.screening
     import analysis.selection.sheets
+    import analysis.validation.checks
+    import analysis.validation.picture
+    import analysis.validation.procedure
+    import analysis.validation.resampling
 
     late = analysis
 else:

@@ -42,6 +42,9 @@ if TYPE_CHECKING:
     from analysis.outliers.search_trace import SearchTrace
     from analysis.selection.result import Ranking
     from analysis.sheet import Sheet
+    from analysis.validation.picture import Bundle
+    from analysis.validation.procedure import Procedure
+    from analysis.validation.result import Checks, Resampling
 
 MOST_COMPARED = 8  # selected models in one picture
 
@@ -119,6 +122,29 @@ class Study:
             leader = found.model if self.without_outliers else found.all_rows_model
         seconds = partial(late.selection.ranking.estimate_seconds, design, options)
         return Step("Ranking models", _rank, (design, left_out, options, leader), seconds)
+
+    # How sure it is
+
+    @property
+    def procedure(self) -> Procedure:
+        table, spec, options = self.recommending().inputs
+        found = self.get(self.recommending())
+        return late.validation.procedure.Procedure(table, spec, options, found, self.project.seed)
+
+    def checking(self) -> Step[Checks]:
+        procedure = self.procedure
+        return Step("Checking the answer", late.validation.checks.check, (procedure,), procedure.seconds)
+
+    def resampling(self, resamples: int | None = None) -> Step[Resampling]:
+        """By default as many as the effort allows."""
+        procedure = self.procedure
+        return Step(
+            "Resampling", late.validation.resampling.resample, (procedure, resamples), procedure.seconds
+        )
+
+    def picturing_resamples(self, so_far: Resampling, along: str | None = None) -> Step[Bundle | None]:
+        inputs = (self.get(self.recommending()), so_far.drawn, along)
+        return Step("Drawing the resamples", late.validation.picture.bundle, inputs)
 
     # The model on show
 

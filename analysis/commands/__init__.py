@@ -8,4 +8,5 @@ COMMANDS = {
     "monitor": ("analysis.commands.monitor", "Follow Cp and AIC along the forward search."),
     "outliers": ("analysis.commands.outliers", "Find the rows that do not follow the model."),
     "recommend": ("analysis.commands.recommend", "Say which model to use, and which rows change that."),
+    "validate": ("analysis.commands.validate", "Say how sure that is, and which rows it rests on."),
 }

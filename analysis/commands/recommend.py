@@ -1,5 +1,6 @@
 """`forwardfit recommend`: the model to use, and the rows that change the choice."""
 
+import argparse
 from typing import Any
 
 from analysis.commands.command import Command, Output, Request
@@ -11,8 +12,27 @@ from analysis.fitting.sheets import coefficient_sheet
 from analysis.late import late
 from analysis.recommendation.result import Recommendation
 from analysis.recommendation.sheets import comparison_line, comparison_sheet, runner_up_sheet
-from analysis.recommendation.verdict import verdict_on
 from analysis.sheet import Sheet
+from analysis.validation.words import checked_verdict
+
+_QUICKLY_CHECKED = 50_000  # cells
+
+
+def _add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_predict_flag(parser)
+    parser.add_argument(
+        "--checks",
+        action=argparse.BooleanOptionalAction,
+        help="Add the typical miss and the rows that the choice rests on to the verdict, which takes about "
+        "ten times as long. Default: yes for a small table, unless with --json.",
+    )
+
+
+def _verdict(request: Request, found: Recommendation) -> str:
+    study, wanted = request.study, request.arguments.checks
+    if wanted is None and not request.arguments.json and not found.refusal:
+        wanted = study.procedure.cells <= _QUICKLY_CHECKED
+    return str(checked_verdict(found, study.get(study.checking()) if wanted and not found.refusal else None))
 
 
 def _run(request: Request) -> Output:
@@ -22,9 +42,10 @@ def _run(request: Request) -> Output:
     if new_rows and found.refusal:
         raise InputError(f"There is no model to predict with. {found.refusal}")
     fields, sheets, notes = predicted(found.fit, new_rows)
+    verdict = _verdict(request, found)
     return Output(
-        lambda: _fields(found) | fields,
-        lambda: _text(found, sheets),
+        lambda: {"verdict": verdict} | _fields(found) | fields,
+        lambda: _text(found, verdict, sheets),
         [*found.notes, *(found.fit.notes if found.curve else ()), *notes],
     )
 
@@ -33,7 +54,6 @@ def _fields(recommendation: Recommendation) -> dict[str, Any]:
     design, tests = recommendation.design, coefficient_tests(recommendation.fit)
     curve = recommendation.curve
     fields = {
-        "verdict": str(verdict_on(recommendation)),
         "criterion": recommendation.criterion,
         "proven": recommendation.proven,
         "response": design.response,
@@ -62,12 +82,12 @@ def _fields(recommendation: Recommendation) -> dict[str, Any]:
     return fields | late.commands.fit_curve.curve_fields(curve.fit) if curve else fields
 
 
-def _text(recommendation: Recommendation, further: list[Sheet]) -> str:
+def _text(recommendation: Recommendation, verdict: str, further: list[Sheet]) -> str:
     if recommendation.refusal:
         return recommendation.refusal
     fit, curve = recommendation.fit, recommendation.curve
     blocks = [
-        str(verdict_on(recommendation)),
+        verdict,
         late.commands.fit_curve.heading(curve.fit) if curve else fit.equation(),
         text_table(coefficient_sheet(fit)),
         selection_remark(fit),
@@ -79,4 +99,4 @@ def _text(recommendation: Recommendation, further: list[Sheet]) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-COMMAND = Command(_run, ("model", "ranking"), add_predict_flag, form="auto", shows_answer=True)
+COMMAND = Command(_run, ("model", "ranking"), _add_arguments, form="auto", shows_answer=True)

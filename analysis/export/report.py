@@ -29,7 +29,7 @@ from analysis.work import Work
 
 Pictures = Mapping[str, Sequence[int] | str]  # by subject: indices into the drawings, or why there is none
 _TOP_MODELS = 10
-_RANKING_FIELDS = ("rank", "size", "cp", "adj-r2", "pred-r2", "difference", "terms")
+_RANKING_FIELDS = ("rank", "size", "cp", "adj-r2", "difference", "terms")
 _MOST_ROWS = 30
 _MOST_NAMED = 60
 

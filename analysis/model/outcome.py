@@ -78,6 +78,11 @@ def outcome_of(design: Design, model: Model) -> Outcome:
     while step := _undone(inner, restoring):
         inner, restoring = step
     outcome = Outcome(inner.text, restoring) if inner.kind == "column" else Outcome(design.response)
+    if inner.kind != "column" and design.response in design.found:  # a power of what the user typed
+        typed = design.response.removeprefix("1/").removeprefix("log").removeprefix("sqrt")
+        step = _undone(parse(design.response, design.table), SUM_OF_TERMS)
+        restoring = step[1] if step else SUM_OF_TERMS
+        outcome = Outcome(typed[1:-1] if typed.startswith("(") else typed, restoring)
     found = [design.terms[index].node for index in model if design.terms[index].text in design.found]
     if not found and design.response not in design.found:
         return outcome

@@ -63,7 +63,7 @@ def choice_of(design: Design, model: Model, price: Price, outliers: int) -> Choi
     # formula counts the size of the jump times its density (R. J. Tibshirani's search degrees of freedom).
     losses = _losses(design, model, basis)
     contests = [(df * losses[min(terms)] / sse, tall) for terms, tall in hurdles.items() if len(terms) == 1]
-    for term, gain in _best_additions(design, model, basis, residuals):
+    for term, gain in best_additions(design, model, basis, residuals):
         if gain < sse and math.isfinite(larger := price(tuple(sorted((*model, term))), n)):
             contests.append(((df - 1) * gain / (sse - gain), height(larger - own, df - 1)))
     reached, needed = np.sqrt(np.maximum(np.reshape(contests, (-1, 2)), 0.0)).T
@@ -113,7 +113,7 @@ def _losses(design: Design, model: Model, basis: Floats) -> dict[int, float]:
     return {term: float(np.sum((effects @ each) ** 2)) for term, each in zip(model, own, strict=True)}
 
 
-def _best_additions(
+def best_additions(
     design: Design, model: Model, basis: Floats, residuals: Floats
 ) -> Iterator[tuple[int, float]]:
     """Terms outside the model, and about how much each would take off its SSE."""

@@ -24,7 +24,7 @@ from analysis.recommendation.form_search import FormSearch
 from analysis.recommendation.gaps import costly_terms, with_gaps_filled
 from analysis.recommendation.hurdles import ByCriterion, ByScore, choice_of
 from analysis.recommendation.ordered_search import OrderedSearch
-from analysis.recommendation.result import CLEARLY, SCORE, Form, Placed, Recommendation
+from analysis.recommendation.result import CLEARLY, SCORE, Form, Grounds, Placed, Recommendation
 from analysis.recommendation.sample import Sample, thinned
 from analysis.recommendation.wide import shortlisted
 from analysis.selection.options import CRITERIA, RankOptions
@@ -130,7 +130,9 @@ def _recommend(
             better = free.form_of(free.best)
             if done.gross.any():
                 done = with_gross(done, done.gross & finished(free, spec, positions, places, work).gross)
-        found = replace(_chosen(done, options, work), apart=search.apart, rival=search.rival(), better=better)
+        found = replace(
+            _chosen(done, search, options, work), apart=search.apart, rival=search.rival(), better=better
+        )
     notes = found.notes
     if len(positions) < design.n:
         notes += (
@@ -140,7 +142,7 @@ def _recommend(
     return replace(found, notes=notes)
 
 
-def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:
+def _chosen(done: Finished, search: FormSearch, options: RankOptions, work: Work) -> Recommendation:
     asked = options.criterion if options.criterion in LIKELIHOOD_CRITERIA else None
     by_score = done.spec.form == "auto" and not asked
     comparing = RankOptions(asked, top=_COMPARED, max_size=options.max_size, exact=options.exact)
@@ -166,6 +168,9 @@ def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:
         choice = done.choice_on_all_rows() if by_score else ranked(design.independent, again, work).best
         all_rows_fit = _fit(design, choice, work)
 
+    # The search knows more shapes, but of a long table only a sample.
+    is_sampled = search.scorer.sample.n < done.scorer.sample.n
+    grounds = (done.scorer, done.explanation) if is_sampled else (search.scorer, search.best)
     criterion, outliers = SCORE if by_score else ranking.criterion, np.unique(design.rows[gross])
     notes = () if by_score else ranking.notes
     if options.criterion and not asked:
@@ -185,6 +190,7 @@ def _chosen(done: Finished, options: RankOptions, work: Work) -> Recommendation:
         tested=done.scorer.sample.n - done.explanation.rank >= LEAST_DF,
         doubts=tuple(doubts_on(design, fit.model, outliers)),
         notes=notes,
+        grounds=Grounds(price, *grounds),
     )
 
 

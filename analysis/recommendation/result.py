@@ -14,6 +14,8 @@ from analysis.model.spec import ModelSpec
 if TYPE_CHECKING:
     from analysis.curves.fit import CurveFit
     from analysis.fitting.fit import Fit
+    from analysis.recommendation.explanation import Explanation, Scorer
+    from analysis.recommendation.hurdles import Price
 
 AS_GOOD = 2.0  # a smaller difference in the score, AIC or BIC is no evidence to speak of
 CLEARLY = 6.0  # and a larger one is strong evidence
@@ -37,6 +39,14 @@ class Placed(NamedTuple):
 class Rival(NamedTuple):
     title: str  # of a named curve
     difference: float  # from the recommended one
+
+
+class Grounds(NamedTuple):
+    """What the terms were chosen by, so that they can be chosen again on other rows."""
+
+    price: Price  # of a model of the recommendation's library
+    scorer: Scorer
+    explanation: Explanation
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +79,7 @@ class Recommendation:
     # If a named curve is recommended, both fits are that curve's, and each has a design of its own. `model`
     # is then the terms that span it in `design`, with its nonlinear parameters as numbers.
     curve: FoundCurve | None = None
+    grounds: Grounds | None = None  # None for a curve or a refusal
 
     @property
     def model(self) -> Model:

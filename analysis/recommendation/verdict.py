@@ -28,6 +28,8 @@ class Topic(enum.Enum):
     ALL_ROWS = enum.auto()
     RUNNERS_UP = enum.auto()
     BETTER_FORM = enum.auto()
+    SUPPORT = enum.auto()
+    HELD_OUT = enum.auto()
 
 
 @dataclass(frozen=True)

@@ -174,9 +174,7 @@ def _ranking(
         *notes_on(plan, members[0], sse[0] == 0 and size[0] < design.n),
     )
     if 0 < computed < len(kept):
-        notes += (
-            f"PRESS and predicted R² were computed for the first {computed:,} models only, to save time.",
-        )
+        notes += (f"PRESS was computed for the first {computed:,} models only, to save time.",)
     return Ranking(
         design,
         plan.criterion,

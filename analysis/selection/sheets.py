@@ -28,8 +28,9 @@ STATISTICS = {
     "bic": Statistic("BIC", "The Bayesian criterion, which favours smaller models. Smaller is better."),
     "ebic": Statistic("EBIC", "BIC that also pays for the number of candidate terms. Smaller is better."),
     "adj-r2": Statistic("Adj. R²", "R² adjusted for the size of the model.", 4),
-    "pred-r2": Statistic("Pred. R²", "R² for each row predicted from all the others.", 4),
-    "press": Statistic("PRESS", "The sum of squared errors of each row predicted from all the others."),
+    "press": Statistic(
+        "PRESS", "The sum of squared leave-one-out errors. It compares models, and flatters the best."
+    ),
     "difference": Statistic("Δ", "How much worse than the best model, by the criterion in use.", 3),
     "weight": Statistic("Weight", "Akaike weight: the model's share of the evidence among those listed.", 3),
 }

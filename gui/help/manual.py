@@ -22,6 +22,7 @@ PAGES = (
     "curves",
     "forward-search",
     "outliers",
+    "how-sure",
     "saving-and-exporting",
     "command-line",
     "accuracy",

@@ -1,4 +1,4 @@
-"""Whether intervals hold after the selection, and under serial dependence.
+"""Whether intervals hold after the selection and under serial dependence, and `validate` on real tables.
 
 python -m tests.benchmarks.honesty [--runs N] [--seed N]
 """
@@ -12,10 +12,14 @@ from scipy.stats import t as student
 
 from analysis.commands.printing import text_table
 from analysis.fitting.inference import coefficient_tests
+from analysis.model.spec import ModelSpec, with_defaults
 from analysis.recommendation.recommend import recommend
 from analysis.selection.options import RankOptions
 from analysis.sheet import Field, Sheet
+from analysis.validation.held_out import cross_validated
+from analysis.validation.procedure import Procedure
 from analysis.work import Work, final
+from tests.benchmarks import real_tables
 from tests.benchmarks.simulation import predictors
 from tests.building import columns_of, project_of
 
@@ -113,6 +117,23 @@ def false_alarms(runs, seed, order):
     return alarms / runs
 
 
+def agreement_on_real_tables():
+    """Each table's miss by `validate`, over its miss in the benchmark of real tables, whose folds differ."""
+    ratios = []
+    for name, (table, peers) in real_tables.reference_tables().items():
+        spec = with_defaults(ModelSpec(table.columns[-1].name, form="auto"), table)
+        held = cross_validated(Procedure(table, spec, RankOptions(), real_tables.answer(table), 1), Work(1))
+        ratios.append(
+            held.misses[0].mae / (real_tables.judge(name, table, peers).to_gam[0] * peers["gam"]["mae"])
+        )
+    low, high = np.quantile(ratios, [0.1, 0.9])
+    return (
+        f"On {len(ratios)} real tables, validate's miss is {np.exp(np.mean(np.log(ratios))):.3f} "
+        f"of the benchmark's; "
+        f"{low:.2f} to {high:.2f} in four fifths of them, and {min(ratios):.2f} to {max(ratios):.2f} in all."
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=400)
@@ -137,6 +158,8 @@ def main():
             Sheet("", [Field("Rows in order", list(shares)), Field("Share", [*shares.values()], "", 3)])
         )
     )
+    if real_tables.REFERENCE.exists():
+        print(f"\n{agreement_on_real_tables()}")
 
 
 if __name__ == "__main__":

@@ -64,7 +64,6 @@ def test_every_statistic_stands_under_its_own_heading(window, panel):
         "BIC": column["bic"],
         "EBIC": column["ebic"],
         "Adj. R²": column["adj-r2"],
-        "Pred. R²": 1 - column["press"] / (design.n * design.y.var()),
         "PRESS": column["press"],
         "Δ": column["bic"] - column["bic"][0],
         "Weight": likelihoods / likelihoods.sum(),
