@@ -151,6 +151,7 @@ def test_every_result_of_the_study_shows_that_one_curve():
     assert study.get(study.fitting()) is study.get(study.fitting_curve()) is found.fit
     assert study.get(study.on_all_rows.fitting()) is found.all_rows_fit
     assert study.get(study.ranking()).best == found.model
+    assert study.following_curve().inputs[0] is found.all_rows_fit
 
     picture = study.get(study.picturing())
     for fit in (found.fit, found.all_rows_fit):
