@@ -3,17 +3,10 @@
 import enum
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
+from gui.widgets.flat_tabs import FlatTabs
 from gui.widgets.pages import Page, Pages
-from gui.widgets.text import described
-
-_TABS = """
-QTabBar::tab { padding: 5px 16px; border-bottom: 3px solid rgba(128, 128, 128, 50); }
-QTabBar::tab:hover { background: rgba(128, 128, 128, 40); }
-QTabBar::tab:selected { color: palette(highlight); border-bottom-color: palette(highlight); }
-QTabBar::tab:focus { text-decoration: underline; }
-"""
 
 
 class Question(enum.Enum):
@@ -33,12 +26,7 @@ _WITH_TRAJECTORIES = (Question.ANSWER, Question.MODELS)
 class Centre(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.tabs = described(QTabBar(drawBase=False), "Questions", "The evidence, by what it answers.")
-        self.tabs.setStyleSheet(_TABS)
-        font = self.font()
-        font.setBold(True)
-        font.setPointSizeF(1.1 * self.fontInfo().pointSizeF())
-        self.tabs.setFont(font)
+        self.tabs = FlatTabs("Questions", "The evidence, by what it answers.", leading=True)
         self.pages = {q: Pages(f"Views under {q.title}", inline=q is Question.ANSWER) for q in Question}
         self.trajectories = Pages("Trajectories")
         self._questions = QStackedWidget()

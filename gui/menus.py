@@ -19,7 +19,8 @@ class Menus:
         if window.menuBar().isNativeMenuBar():
             window.addToolBar(self.toolbar)
         else:  # a row of its own would come out of the plots
-            self.toolbar.setStyleSheet("QToolBar { border: 0; padding: 0; } QToolButton { padding: 0 2px; }")
+            if layout := self.toolbar.layout():
+                layout.setContentsMargins(0, 0, 0, 0)
             window.menuBar().setCornerWidget(self.toolbar)
         self._menus = {title.lstrip("&"): window.menuBar().addMenu(title) for title in _TITLES}
         self._ends = {

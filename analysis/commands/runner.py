@@ -13,8 +13,8 @@ from analysis.commands.printing import json_bytes, printable, terminal_progress
 from analysis.data.options import ReadOptions
 from analysis.data.table import Table
 from analysis.errors import Cancelled, InputError
-from analysis.model.expression import columns_in, parse
-from analysis.model.library import with_form_found, with_terms, without_terms_using
+from analysis.model.library import with_form_found, with_terms
+from analysis.model.roles import with_response
 from analysis.model.spec import ModelSpec, Term, with_defaults
 from analysis.options import Option, whole
 from analysis.project.opening import open_source
@@ -77,7 +77,7 @@ def with_arguments(
 ) -> Project:
     """The project, overridden by the flags. `table` is its prepared table."""
     sections = {name: with_flags(getattr(project, name), arguments) for name in command.sections}
-    sections["model"] = _model(project.model, arguments, table, command.form)
+    sections["model"] = _model(project, arguments, table, command.form)
     return with_flags(replace(project, **sections), arguments)
 
 
@@ -138,8 +138,8 @@ def _answer(command: Command, arguments: argparse.Namespace, work: Work) -> tupl
     return json_bytes(output.fields() | rows | {"notes": notes, "seconds": seconds}), status
 
 
-def _model(held: ModelSpec, arguments: argparse.Namespace, table: Table, form: str) -> ModelSpec:
-    texts = getattr(arguments, "term", None)
+def _model(project: Project, arguments: argparse.Namespace, table: Table, form: str) -> ModelSpec:
+    held, texts = project.model, getattr(arguments, "term", None)
     spec = with_flags(
         replace(held, form="given" if texts else held.form if held.response else form), arguments
     )
@@ -151,8 +151,8 @@ def _model(held: ModelSpec, arguments: argparse.Namespace, table: Table, form: s
         raise InputError("The kind of weight (--weight-kind) needs a column of weights (--weights).")
     if texts:
         spec = replace(spec, terms=tuple(map(Term, texts)))
-    elif spec.response != held.response:  # a column cannot explain itself
-        spec = without_terms_using(spec, columns_in(parse(spec.response, table)), table)
+    elif held.response and spec.response != held.response:  # as in the window
+        spec = with_response(replace(spec, response=held.response), spec.response, project.edits, table)
     if not held.response:
         spec = with_defaults(spec, table)
     return with_terms(spec, getattr(arguments, "force", []), table, "forced")

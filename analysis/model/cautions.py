@@ -7,6 +7,7 @@ import numpy as np
 
 from analysis.data.table import Table
 from analysis.model.design import DesignTerm
+from analysis.model.deviations import summarised_in
 from analysis.model.spec import ModelSpec, is_scant, with_defaults
 from analysis.wording import listing
 
@@ -16,6 +17,9 @@ def default_role_notes(table: Table, spec: ModelSpec) -> Iterator[str]:
     if last.missing == table.row_count and spec.response == with_defaults(ModelSpec(), table).response:
         yield f"The last column, “{last.name}”, is empty, so “{spec.response}” became the response."
     yield from _scant_column_notes(table, spec)
+    summary = summarised_in(table)
+    if summary and (spec.weights, spec.weight_kind) == (summary.deviation.name, "sd"):
+        yield f"“{spec.weights}” is taken as the standard deviation of each row, which it then weights."
 
 
 def _scant_column_notes(table: Table, spec: ModelSpec) -> Iterator[str]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from analysis import limits
 from analysis.data.table import Column, Table
+from analysis.model.deviations import summarised_in
 from analysis.model.expression import columns_in, parse
 from analysis.options import SWITCH, TEXT, Kind, Settings, choice, option
 from analysis.wording import row_runs
@@ -84,10 +85,20 @@ class ModelSpec(Settings):
 
 
 def with_defaults(spec: ModelSpec, table: Table) -> ModelSpec:
-    """Fill in the label, the response and the terms where none is given."""
+    """Fill in the label, the response, its standard deviations and the terms where none is given."""
     labels = (column.name for column in table.columns if column.identifier or column.kind == "text")
     label = spec.label or next(labels, None)
     taken = {label, *_columns_of(spec.weights, table)}
+    summary = None if spec.terms else summarised_in(table)
+    if summary and _columns_of(spec.response, table) in ((), (summary.mean.name,)):
+        taken |= {summary.deviation.name, summary.repeats.name if summary.repeats else None}
+        # A zero or a gap would cost its row, and a transformed mean has other deviations.
+        if (
+            not spec.weights
+            and spec.response in ("", summary.mean.name)
+            and np.all(summary.deviation.values > 0)
+        ):
+            spec = replace(spec, weights=summary.deviation.name, weight_kind="sd")
     usable = [column for column in table.columns if not column.identifier and column.name not in taken]
     usable = [column for column in usable if column.missing < table.row_count]
     response = spec.response or _default_response(usable, spec, table)

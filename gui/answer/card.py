@@ -15,7 +15,7 @@ from gui.jobs import Task
 from gui.session import Session
 from gui.widgets.controls import small_button
 from gui.widgets.passage import Passage
-from gui.widgets.text import Label
+from gui.widgets.text import Heading
 from gui.widgets.view import View
 
 _MOST_LINES = 6
@@ -30,8 +30,7 @@ class Card(View):
         self._typesetting: Task[list[str]] = session.design_task("Writing the equation")
         self.equation = Passage("Equation", "File > Export Model gives it with every digit.", _MOST_LINES)
         self.verdict = VerdictText(session)
-        self.caution = Label(elided=True)
-        self.caution.setForegroundRole(QPalette.ColorRole.BrightText)
+        self.caution = Heading()
         tip = "Show the model that the verdict recommends. Undo brings a curve of yours back."
         self.back = small_button(
             "Back to the Answer", "Back to the answer", tip, lambda: show_recommended(session)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLocale, QMimeData
+from PySide6.QtCore import QLocale, QStringListModel
 from PySide6.QtGui import QGuiApplication
 
 from analysis.arrays import Ints
@@ -34,7 +34,10 @@ def copy_sheet(frame: Frame, wanted: Wanted) -> None:
 
 def copy_for_reading(frame: Frame, view: SheetView) -> None:
     """Rounded as on the screen, and as a table that a word processor takes whole. For short tables."""
-    fields, content = view.cells.sheet.fields, QMimeData()
+    # Made by Qt: one made in Python crashes the program's exit if it is still on the clipboard.
+    fields, maker = view.cells.sheet.fields, QStringListModel([""])
+    content = maker.mimeData([maker.index(0)])
+    content.clear()
     lines = [[defused(field.heading) for field in fields]]
     for row in view.cells.order.tolist():
         lines.append([defused(field.text(row)) if field.is_text else field.text(row) for field in fields])

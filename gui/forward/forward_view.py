@@ -121,7 +121,9 @@ class ForwardView(View):
         self.lone_plot.show_nothing()
         if test:
             self.hint.setText(_LONE_HINT)
-            self.empty_reason = self.lone_plot.show_test(test, trace) if trace else " ".join(test.notes)
+            self.empty_reason = (
+                self.lone_plot.show_test(test, trace, with_rule=False) if trace else " ".join(test.notes)
+            )
 
     def _tell_turn(self, found: SizeSearch | None) -> None:
         self.show_turn.setVisible(self.plot.turn is not None)

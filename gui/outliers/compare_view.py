@@ -27,7 +27,7 @@ class SetAsideView(FitView):
         for column, (heading, table) in enumerate(((self.summary, self.rows), (self._changes, self.fits))):
             grid.addWidget(heading, 0, column)
             grid.addWidget(table, 1, column)
-            grid.setColumnStretch(column, 2 + column)
+            grid.setColumnStretch(column, 5 + column)
         self.body.addLayout(grid, 2)
         self.body.addWidget(self.plot, 3)
         self.rows.rows_picked.connect(self._select)
@@ -59,7 +59,7 @@ class SetAsideView(FitView):
         self.hint.setText(
             f"Diamonds are the outliers: check them in your records. {sheets.comparison_line(found)}"
             if len(rows)
-            else "No row lies so far from the others' model that it should be set aside."
+            else "No row lies so far from the model that it should be set aside."
         )
 
     def _select(self, picked: list[int]) -> None:

@@ -29,8 +29,8 @@ class DeletionPlot(PathPlot):
         self.show_lines([], "verdict", 12)
         self.show_legend([])
 
-    def show_test(self, test: OutlierTest, trace: SearchTrace) -> str:
-        """Gives the reason if there is nothing to see."""
+    def show_test(self, test: OutlierTest, trace: SearchTrace, with_rule: bool = True) -> str:
+        """Gives the reason if there is nothing to see. `with_rule` marks what the published rule flags."""
         evidence, colours, m = trace.evidence, self.session.theme.colours, trace.m[:-1]
         envelopes = [self.envelope(m, y, level) for level, y in trace.envelopes.items()]
         band = self.band(m, trace.envelopes[0.01], trace.envelopes[0.99])
@@ -44,7 +44,7 @@ class DeletionPlot(PathPlot):
         marks = [
             replace(vertical(float(step), colours.alarm, dash), label=f"{name} m = {step:,}")
             for name, (step, dash) in steps.items()
-            if step and len(test.outliers)
+            if step and len(test.outliers) and with_rule
         ]
         self.show_lines(marks, "verdict", 12)
         self.show_legend(marks)

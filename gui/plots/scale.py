@@ -7,7 +7,7 @@ import numpy as np
 
 from gui.plots.marks import Numbers
 
-_DECADES = 2  # that the values must span for a logarithmic axis to be the natural one
+_SPAN = 200  # the largest value over the least, for a logarithmic axis to be the natural one
 _CROWDED = 0.15  # of a linear axis, in which half of the distinct values must then lie
 _ZERO_GAP = 0.12  # of a logarithmic axis, between zero and the first value
 _SAMPLE = 5_000
@@ -51,7 +51,7 @@ def scale_for(values: Numbers, wanted: str | None, suits: bool = True) -> Scale:
         return Scale()
     least, most = float(positive.min()), float(positive.max())
     is_crowded = np.median(np.unique(positive[:: len(positive) // _SAMPLE + 1])) < _CROWDED * most
-    if not wanted and not (suits and is_crowded and most >= 10**_DECADES * least):
+    if not wanted and not (suits and is_crowded and most >= _SPAN * least):
         return Scale()
     if np.any(values == 0):
         return Scale(True, least * (least / most) ** _ZERO_GAP, True)

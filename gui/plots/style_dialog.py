@@ -27,7 +27,8 @@ class StyleDialog(OptionsDialog):
         editors = [OptionEditor(document, place, name, fonts if name == "font" else None) for name in names]
         super().__init__(plot.window(), f"Style: {plot.accessibleName()}", document, editors)
         document.opened.connect(self.reject)
-        self.adjustSize()
+        self.setMinimumWidth(400)
+        self.resize(400, self.sizeHint().height())
         window = plot.window().geometry()
         self.move(window.right() - self.width(), window.top() + 30)
 

@@ -93,6 +93,8 @@ class ExpressionEdit(QLineEdit):
         self.setFocus()
         self._offers.setStringList(list(map(quote, self._session.table.names if self._session.table else ())))
         self._is_listing = True
+        if self._session.table and self._session.table.find(self.expression):
+            self.selectAll()  # another name takes its place
         self._completer.complete()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -145,10 +147,13 @@ class ExpressionEdit(QLineEdit):
             self._check()
 
     def _complete(self, name: str) -> None:
-        for _ in "" if self._is_listing else self._word():
+        was_listed = self._is_listing
+        for _ in "" if was_listed else self._word():
             self.backspace()
         self.insert(name)
         self._check()
+        if was_listed and self.expression == name:
+            self.editingFinished.emit()
 
     def _check(self) -> None:
         self.popup.hide()

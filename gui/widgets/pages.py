@@ -5,17 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QStackedLayout, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QMenu, QStackedLayout, QToolButton, QWidget
 
 from gui.widgets.controls import tab_after
+from gui.widgets.flat_tabs import FlatTabs
 from gui.widgets.text import described, tooltip
-
-_PILLS = """
-QTabBar::tab { padding: 3px 10px; margin-right: 2px; border: 1px solid transparent; border-radius: 5px; }
-QTabBar::tab:hover { background: rgba(128, 128, 128, 40); }
-QTabBar::tab:selected { background: palette(base); border-color: palette(highlight); }
-QTabBar::tab:focus { text-decoration: underline; }
-"""
 
 
 @dataclass(eq=False)
@@ -36,8 +30,7 @@ class Pages(QWidget):
         self.current: Page | None = None
         self._tabbed: list[Page] = []
         self._inline = inline
-        self.tabs = described(QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), name, name)
-        self.tabs.setStyleSheet(_PILLS)
+        self.tabs = FlatTabs(name, name)
         self._more = described(QToolButton(autoRaise=True), "More views", "Views for experts.")
         self._more.setText("More  ")
         self._more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)

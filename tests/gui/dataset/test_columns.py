@@ -4,9 +4,11 @@ import numpy as np
 from numpy.testing import assert_allclose
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from analysis.model.preparation import CorrectCell
+from tests.building import project_of
 from tests.driving import action, control, load, settle
 from tests.panel_driving import (
     choose_in_menu,
@@ -136,3 +138,17 @@ def test_the_story_and_the_reading_notes_are_shown_with_the_way_to_read_again(fr
     assert (panel.story.label.text(), panel.read_notes.label.text()) == ("A story.", "Skipped a title.")
     assert wanted
     assert panel.minimumSizeHint().width() <= 270
+
+
+def test_a_name_is_inserted_by_clicking_and_one_with_a_unit_gets_its_backticks(frame, panel):
+    load(frame, project_of({"Time (min)": [1, 2, 3, 4, 5, 6], "y": [2, 4, 7, 8, 9, 13]}))
+    line = panel.response
+    line.names.trigger()
+    first = line.popup.visualRect(line.popup.model().index(0, 0)).center()
+    QTest.mouseClick(line.popup.viewport(), Qt.MouseButton.LeftButton, pos=first)
+    settle(frame)
+    assert frame.session.design.y.tolist() == [1, 2, 3, 4, 5, 6]
+    retype(line, "log(Time (min))")
+    assert "backticks: `Time (min)`. Enter does that" in panel.fault.text()
+    QTest.keyClick(line, Qt.Key.Key_Return)
+    assert frame.session.project.model.response == "log(`Time (min)`)"

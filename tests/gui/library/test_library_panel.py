@@ -165,3 +165,28 @@ def test_the_example_of_five_primitives_makes_31_models(frame, panel):
     load(frame, "primitives")
     assert (models(panel), panel.constant.currentText()) == (31, "candidate")
     assert panel.minimumSizeHint().width() <= 360
+
+
+def test_the_palette_ticks_all_columns_and_offers_no_shape_of_a_column_with_two_values(frame, panel):
+    load(frame, project_of({"on": np.arange(30) % 2} | COLUMNS))
+    press(frame, panel, "Add Terms…")
+    dialog = open_dialog(frame)
+    press(frame, dialog, "Tick all columns")
+    assert [each.title for each in dialog.preview.entries] == [
+        "on",
+        "x",
+        "x^2",
+        "`body mass`",
+        "`body mass`^2",
+    ]
+
+
+def test_found_terms_are_marked_an_edit_makes_the_form_the_users_and_a_click_gives_it_back(frame, panel):
+    x, z, noise = np.random.default_rng(0).uniform(1, 50, (3, 200))
+    load(frame, project_of({"x": x, "z": z, "y": 9 * np.log(x) + z / 4 + noise / 50}, form="auto"))
+    assert entry(panel.terms, "log(x)").remark == "found" and panel.form.isChecked()
+    click_tick(panel.terms, "z")
+    settle(frame)
+    assert "log(x)" in texts(frame) and not panel.form.isChecked()
+    panel.form.click()
+    assert (frame.session.project.model.form, texts(frame)) == ("auto", ["x", "z"])
