@@ -24,6 +24,7 @@ if TYPE_CHECKING:  # mypy and PyInstaller know only the modules that are named h
     import gui.reading.preview
     import gui.report.figures
     import gui.report.writing
+    import gui.validation.view
     import gui.warm_up
     import gui.window
 

@@ -16,12 +16,13 @@ from gui.library import feature as library
 from gui.outliers import feature as outliers
 from gui.ranking import feature as ranking
 from gui.report import feature as report
+from gui.validation import feature as validation
 
 
 def make_window(settings: QSettings) -> Frame:
     frame = Frame(settings)
     # Views and docks stand in this order.
-    views = (answer, outliers, fit, curves, library, ranking, forward, dataset)
+    views = (answer, outliers, fit, curves, library, ranking, forward, validation, dataset)
     for feature in (basics, files, *views, export, report, manual):
         feature.install(frame)
     frame.arrange()

@@ -51,12 +51,19 @@ def application(qapp):
 
 
 @pytest.fixture
-def window(application, qtbot, tmp_path, monkeypatch):
+def with_checks():
+    """The window then checks each answer, as it does in use. That takes ten times as long as finding it."""
+
+
+@pytest.fixture
+def window(application, qtbot, tmp_path, monkeypatch, request):
     """The whole window, shown, with nothing open. See `tests/driving.py`."""
     from PySide6.QtCore import QCoreApplication, QEvent, QSettings, Qt
 
     from gui.window import make_window
 
+    if "with_checks" not in request.fixturenames:
+        monkeypatch.setattr("gui.validation.feature.keep_checking", lambda session: None)
     monkeypatch.setenv("FORWARDFIT_STATE_DIR", str(tmp_path / "state"))
     frame = make_window(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat))
     frame.setWindowState(Qt.WindowState.WindowNoState)

@@ -50,7 +50,7 @@ def _run(request: Request) -> Output:
         for held in filter(None, [test, checks.held_out]):
             blocks += [words.held_out_sentences(held), text_table(words.held_out_sheet(held))]
         blocks.append(words.support_sentences(checks))
-        blocks += [text_table(words.support_sheet(checks))] * bool(checks.supports)
+        blocks += [text_table(words.support_sheet(checks.supports))] * bool(checks.supports)
         if resampling:
             sheets = (words.inclusion_sheet(resampling), words.model_sheet(resampling))
             blocks += [words.resampling_sentences(resampling), *map(text_table, sheets)]

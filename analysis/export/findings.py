@@ -18,6 +18,8 @@ from analysis.recommendation.result import Recommendation
 from analysis.selection.result import Ranking
 from analysis.step import KeptResults, Result, Step
 from analysis.study import Study
+from analysis.validation.picture import Bundle
+from analysis.validation.result import Checks, Resampling
 from analysis.work import Work
 
 PATIENCE_SECONDS = 600  # longer work is left out, unless the user has already run it
@@ -39,6 +41,9 @@ class Findings:
     all_rows_fit: Fit | str
     picture: Picture | str
     diagnostics: list[Diagnostic]  # of `fit`
+    checks: Checks | str
+    resampling: Resampling | str
+    bundle: Bundle | str | None
 
     @property
     def project(self) -> Project:
@@ -63,6 +68,7 @@ def findings_of(
             return str(error)
 
     fit = outcome(study.shown.fitting)
+    resampling = outcome(study.resampling)
     return Findings(
         study,
         outcome(study.recommending),
@@ -75,4 +81,7 @@ def findings_of(
         outcome(study.on_all_rows.fitting),
         outcome(study.shown.picturing),
         [] if isinstance(fit, str) else [diagnostic(fit, kind, None, work) for kind in _DIAGNOSTICS],
+        outcome(study.checking),
+        resampling,
+        resampling if isinstance(resampling, str) else outcome(lambda: study.picturing_resamples(resampling)),
     )

@@ -79,6 +79,8 @@ def _sentences(findings: Findings, fit: Fit | str) -> Iterator[str]:
     )
     if not isinstance(findings.recommendation, str):
         yield from _on_recommendation(findings.recommendation)
+    if not isinstance(findings.checks, str) and findings.checks.held_out:
+        yield "Prediction errors were cross-validated, with the whole search repeated in each fold."
     if not isinstance(findings.ranking, str):
         yield _on_ranking(findings.ranking)
     if not isinstance(findings.monitoring, str):
@@ -130,7 +132,7 @@ def _on_recommendation(found: Recommendation) -> Iterator[str]:
     choices = (
         "the law of the errors (a spread that is constant, linear in the mean or different by a category, "
     )
-    choices += "with normal or Student's t tails) and the outliers"
+    choices += "with normal or Student's t tails; or AR(1) errors for rows in time order) and the outliers"
     if found.spec.form == "auto":
         choices = (
             "The scale of the response (itself, its logarithm, square root or reciprocal), the predictors "

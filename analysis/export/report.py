@@ -11,6 +11,7 @@ from analysis.export.data_section import data_parts
 from analysis.export.document import Bullets, Document, Figure, Paragraph, Part, Section, TablePart, Typeset
 from analysis.export.findings import Findings
 from analysis.export.methods_section import methods_paragraph, settings_sheet, works_cited
+from analysis.export.sure_section import sure_parts
 from analysis.export.typeset import typeset
 from analysis.fitting.displays import Picture
 from analysis.fitting.fit import Fit
@@ -20,10 +21,10 @@ from analysis.forward.sheets import shortlist_sheet
 from analysis.outliers.sheets import rule_summary
 from analysis.project.examples import PREFIX
 from analysis.recommendation.sheets import comparison_sheet, set_aside_sheet
-from analysis.recommendation.verdict import verdict_on
 from analysis.selection.result import Ranking
 from analysis.selection.sheets import ranking_fields
 from analysis.sheet import Sheet
+from analysis.validation.words import checked_verdict
 from analysis.wording import count, rows_phrase, without_flags
 from analysis.work import Work
 
@@ -32,6 +33,9 @@ _TOP_MODELS = 10
 _RANKING_FIELDS = ("rank", "size", "cp", "adj-r2", "difference", "terms")
 _MOST_ROWS = 30
 _MOST_NAMED = 60
+_RESAMPLED = (
+    "The recommended fit, and faintly behind it the fits of the first resamples, each with its own terms."
+)
 
 
 def report_on(findings: Findings, pictures: Pictures, today: date) -> Document:
@@ -39,6 +43,9 @@ def report_on(findings: Findings, pictures: Pictures, today: date) -> Document:
     methods = methods_paragraph(findings, findings.all_rows_fit)
     sections: dict[str, Iterable[Part]] = {
         "Answer": _answer(findings, pictures),
+        "How sure": sure_parts(
+            findings, _figure(pictures["resamples"], _RESAMPLED) if findings.bundle else ()
+        ),
         "Data": data_parts(project, design),
         "Ranking": _ranking(findings),
         "Forward search": _search(findings, pictures),
@@ -57,7 +64,12 @@ def report_on(findings: Findings, pictures: Pictures, today: date) -> Document:
 def _answer(findings: Findings, pictures: Pictures) -> Iterator[Part]:
     """What the window's first screen shows, and then its table."""
     study, found, picture = findings.study, findings.recommendation, findings.picture
-    verdict = Paragraph(found) if isinstance(found, str) else Paragraph(str(verdict_on(found)), "verdict")
+    checks = None if isinstance(findings.checks, str) else findings.checks
+    verdict = (
+        Paragraph(found)
+        if isinstance(found, str)
+        else Paragraph(str(checked_verdict(found, checks)), "verdict")
+    )
     is_own = study.shown is not study or (not isinstance(found, str) and study.model != found.model)
     if not is_own:
         yield verdict

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analysis.arrays import Floats
-from analysis.data.table import Table
+from analysis.data.table import Column, Table
 from analysis.fitting.curves import Section, section_along
 from analysis.fitting.least_squares import least_squares
 from analysis.fitting.new_rows import matrix_at, typical_row, variable, variables_of
@@ -16,6 +16,8 @@ from analysis.model.spec import Term
 from analysis.recommendation.result import Recommendation
 from analysis.validation.result import Draw
 from analysis.work import Work
+
+_SMOOTH = 10  # distinct values
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +33,7 @@ def bundle(found: Recommendation, draws: tuple[Draw, ...], along: str | None, wo
     fit = found.fit
     if not (variables := {each.name: each for each in variables_of(fit.design, fit.model)}):
         return None
-    column = variables.get(along or "") or min(variables.values(), key=lambda each: each.has_levels)
+    column = variables.get(along or "") or max(variables.values(), key=_detail)
     section = section_along(column, [fit])
     own, needed = section.curves[0], {name for draw in draws for name in draw.columns}
     needed |= {draw.fit.design.errors.column for draw in draws if draw.fit and draw.fit.design.errors} - {""}
@@ -51,6 +53,10 @@ def bundle(found: Recommendation, draws: tuple[Draw, ...], along: str | None, wo
     middle = own.heights(fit.coefficients)
     heights = np.reshape([curve(draw) for draw in draws], (len(draws), *middle.shape))
     return Bundle(tuple(variables), column.name, section, np.where(np.isnan(middle), np.nan, heights))
+
+
+def _detail(column: Column) -> int:
+    return 0 if column.has_levels else min(len(np.unique(column.values)), _SMOOTH)
 
 
 def _with_terms_of(found: Recommendation, draws: list[Draw], work: Work) -> Design:

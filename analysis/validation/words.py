@@ -1,12 +1,12 @@
 """The checks in sentences and tables, for the verdict, the terminal, the window and the report."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from analysis.recommendation.result import Recommendation
 from analysis.recommendation.verdict import Part, Topic, Verdict, verdict_on
 from analysis.sheet import Field, Sheet
-from analysis.validation.result import Checks, HeldOut, Resampling
+from analysis.validation.result import Checks, HeldOut, Resampling, Support
 from analysis.wording import count, listing, number, rows_phrase
 
 _SHAPES = "f(x) stands for any shape that was found for x, and a × b for a product."
@@ -58,6 +58,12 @@ def held_out_sentences(held: HeldOut) -> str:
     return " ".join(filter(None, sentences))
 
 
+def held_out_line(held: HeldOut) -> str:
+    folds = "five folds" if held.folds > 1 else "one fold of five"
+    skill = " No clear skill." * (not held.has_skill)
+    return f"The whole analysis on {folds}. Its 95% intervals held {held.coverage:.0%}.{skill}"
+
+
 def held_out_sheet(held: HeldOut) -> Sheet:
     mae, rmse = zip(*held.misses, strict=True)
     return Sheet(
@@ -87,13 +93,15 @@ def support_sentences(checks: Checks) -> str:
     return outcome + skipped * bool(checks.unsearched)
 
 
-def support_sheet(checks: Checks) -> Sheet:
-    sets = [rows for _, rows in checks.supports]
+def support_sheet(supports: Sequence[Support]) -> Sheet:
+    sets = [rows for _, rows in supports]
     return Sheet(
         "The rows that each term rests on",
         [
-            Field("Term", [term for term, _ in checks.supports]),
-            Field("Rows", [rows and len(rows) for rows in sets], "How few rows take the term out."),
+            Field("Term", [term for term, _ in supports]),
+            Field(
+                "Rows", [len(rows) if rows else math.nan for rows in sets], "How few rows take the term out."
+            ),
             Field("Drops out without", [rows_phrase(rows, 6) if rows else "none found" for rows in sets]),
         ],
     )
@@ -120,16 +128,18 @@ def resampling_sentences(resampling: Resampling) -> str:
 def inclusion_sheet(resampling: Resampling) -> Sheet:
     shares = dict(sorted(resampling.inclusion.items(), key=lambda each: -each[1])[:_LISTED_COLUMNS])
     used = [name in resampling.recommended.columns for name in shares]
-    return _shares("How often each column is chosen", "Column", shares, Field("In the model", used))
+    return _shares(
+        "How often each column is chosen", "Column", shares, Field("Used", used, "By the recommended model.")
+    )
 
 
 def model_sheet(resampling: Resampling) -> Sheet:
     own, ranked = resampling.recommended.label, enumerate(resampling.models.items())
     shares = {label: share for place, (label, share) in ranked if place < _LISTED_MODELS or label == own}
-    marks = Field("Recommended", [label == own for label in shares])
+    marks = Field("Used", [label == own for label in shares], "This is the recommended model.")
     return _shares("How often each model is chosen", "Model", shares, marks, _SHAPES)
 
 
 def _shares(title: str, heading: str, shares: dict[str, float], marks: Field, meaning: str = "") -> Sheet:
-    percents = Field("Chosen (%)", [round(100 * share) for share in shares.values()], "Of the resamples.")
+    percents = Field("%", [round(100 * share) for share in shares.values()], "In percent of the resamples.")
     return Sheet(title, [percents, marks, Field(heading, list(shares), meaning)])

@@ -5,7 +5,7 @@ from analysis.model.library import with_form_found
 from analysis.recommendation.verdict import Topic
 from gui.session import Session
 
-OUTLIERS, RUNNERS_UP = "Outliers", "Runners-up"
+OUTLIERS, RUNNERS_UP, HOW_SURE = "Outliers", "Runners-up", "How Sure"
 
 
 def show_recommended(session: Session) -> None:
@@ -39,3 +39,7 @@ def show_evidence(session: Session, topic: Topic) -> None:
             session.view_wanted.emit(OUTLIERS)
         case Topic.RUNNERS_UP:
             session.view_wanted.emit(RUNNERS_UP)
+        case Topic.SUPPORT | Topic.HELD_OUT:
+            if topic is Topic.SUPPORT and (checks := session.checking.value) and checks.fragile:
+                selection.set_rows(checks.fragile[0][1])
+            session.view_wanted.emit(HOW_SURE)

@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication
 
-from analysis.recommendation.verdict import Topic, verdict_on
+from analysis.recommendation.verdict import Topic
+from analysis.validation.words import checked_verdict
 from gui.answer.card import Card
 from gui.answer.evidence import show_evidence
 from gui.frame import Frame
@@ -17,7 +18,7 @@ def install(frame: Frame) -> None:
 
     def copy() -> None:
         if recommendation := session.recommending.complete:
-            QGuiApplication.clipboard().setText(str(verdict_on(recommendation)))
+            QGuiApplication.clipboard().setText(str(checked_verdict(recommendation, session.checking.value)))
 
     actions = [
         frame.menus.add("Models", 7, text, tip, partial(show_evidence, session, topic))

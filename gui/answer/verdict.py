@@ -6,7 +6,8 @@ from typing import cast
 from PySide6.QtCore import QUrl
 
 from analysis.recommendation.result import Form
-from analysis.recommendation.verdict import Part, Topic, outline, verdict_on
+from analysis.recommendation.verdict import Part, Topic, outline
+from analysis.validation.words import checked_verdict
 from gui.answer.evidence import show_evidence
 from gui.jobs import State
 from gui.session import Session
@@ -26,14 +27,19 @@ class VerdictText(Passage):
         super().__init__("Verdict", "Click an underlined part to see its evidence.", _MOST_LINES)
         self._session = session
         self.anchorClicked.connect(self._follow_link)
-        for signal in (session.inputs_changed, session.recommending.changed, session.theme.changed):
+        for signal in (
+            session.inputs_changed,
+            session.recommending.changed,
+            session.checking.changed,
+            session.theme.changed,
+        ):
             signal.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         task = self._session.recommending
         if task.complete:
-            verdict = verdict_on(task.complete)
+            verdict = checked_verdict(task.complete, self._session.checking.value)
             self.show_markup("".join(map(self._markup_of, verdict.parts)))
             self.setAccessibleDescription(str(verdict))
         else:

@@ -21,9 +21,11 @@ from gui.outliers.deletion_plot import DeletionPlot
 from gui.plots.grid import Figure, PlotGrid
 from gui.plots.plot import Plot
 from gui.session import Session
+from gui.validation.plot import BundlePlot
 
 if TYPE_CHECKING:
     from analysis.export.findings import Findings
+    from analysis.validation.picture import Bundle
 
 TEXT_WIDTH_MM = 170
 _WIDE, _LOW, _HALF = (TEXT_WIDTH_MM, 90), (TEXT_WIDTH_MM, 72), (TEXT_WIDTH_MM / 2, 55)
@@ -71,6 +73,8 @@ def _plots(findings: Findings, session: Session) -> Iterator[tuple[str, Figure |
             )
     yield "sizes", _sizes(findings, session), _LOW
     yield "outliers", _outliers(findings, session), _LOW
+    if bundle := findings.bundle:
+        yield "resamples", bundle if isinstance(bundle, str) else _resamples(bundle, session), _LOW
     figure = _fit(findings, session)
     yield "fit", figure, (TEXT_WIDTH_MM, 15 + 40 * figure.rows) if isinstance(figure, PlotGrid) else _WIDE
     if isinstance(fit := findings.fit, str):
@@ -105,6 +109,12 @@ def _outliers(findings: Findings, session: Session) -> Plot | str:
         return " ".join([rule_summary(test), *test.notes])
     plot = DeletionPlot(session)
     return plot.show_test(test, trace) or plot
+
+
+def _resamples(bundle: Bundle, session: Session) -> Plot:
+    plot = BundlePlot(session, "Resampled curves")
+    plot.show_bundle(bundle)
+    return plot
 
 
 def _fit(findings: Findings, session: Session) -> Figure | str:

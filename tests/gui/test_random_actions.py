@@ -197,7 +197,7 @@ def assert_nothing_is_stale(session):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_no_exception_hang_or_stale_result(window, seed, monkeypatch):
+def test_no_exception_hang_or_stale_result(window, seed, monkeypatch, with_checks):
     load(window, "ozone")
     monkeypatch.setattr(jobs, "_SNAPSHOT_SECONDS", 0)
     monkeypatch.setattr(jobs, "AUTOMATIC_SECONDS", 0.5)

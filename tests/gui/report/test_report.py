@@ -21,7 +21,7 @@ from tests.driving import action, control, load, settle, wait_until
 from tests.gui.dialogs import dialog_of, pick_file, showing
 
 SECTIONS = [
-    "Answer",
+    "Answer", "How sure",
     "Data",
     "Ranking",
     "Forward search",
