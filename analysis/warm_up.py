@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from analysis.data.options import ReadOptions
 from analysis.fitting.options import FitOptions
+from analysis.kernels.cache import FILLED_MARK
+from analysis.late import late
 from analysis.project.opening import open_source
 from analysis.selection.options import RankOptions
 from analysis.step import KeptResults
@@ -13,6 +15,8 @@ from analysis.work import Work
 
 def search_forward() -> None:
     _example("ozone").monitoring(2).run(Work(1))
+    stars = _example("stars")
+    stars.tracing(stars.design.full_model).run(Work(1))
     _example("enzyme").fitting_curve().run(Work(1))
 
 
@@ -21,6 +25,7 @@ def rank_and_fit() -> None:
     for options in (RankOptions(), RankOptions(all=True)):
         replace(study, project=replace(study.project, ranking=options)).ranking().run(Work(1))
     study.recommending().run(Work(1))
+    late.selection.screening.screening_of(study.design, Work(1))
     for method in ("ols", "mm", "lts"):
         project = replace(study.project, fit=FitOptions(method=method))
         replace(study, project=project).fitting(study.design.full_model).run(Work(1))
@@ -31,3 +36,8 @@ def _example(name: str) -> Study:
 
 
 EXERCISES = (search_forward, rank_and_fit)
+
+if __name__ == "__main__":
+    for exercise in EXERCISES:
+        exercise()
+    FILLED_MARK.touch()

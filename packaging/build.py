@@ -8,9 +8,13 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from importlib import metadata
 from pathlib import Path
+
+from shipped_kernels import families
 
 ROOT = Path(__file__).resolve().parents[1]
 HERE = ROOT / "packaging"
@@ -28,6 +32,26 @@ def draw_icons() -> None:
         if not QIcon(str(ICON)).pixmap(size).save(str(ROOT / "build" / name)):
             sys.exit(f"Qt could not write {name}.")
     application.shutdown()
+
+
+def compile_kernels() -> None:
+    """For each family of processors that this machine can run."""
+    target = ROOT / "build" / "compiled"
+    shutil.rmtree(target, ignore_errors=True)
+    target.mkdir()
+
+    def for_family(settings: dict[str, str]) -> None:
+        with tempfile.TemporaryDirectory() as caches:
+            # Without docstrings, as in the application: numba's cache goes by the bytecode.
+            command = [sys.executable, "-OO", "-m", "analysis.warm_up"]
+            subprocess.run(
+                command, cwd=ROOT, env=os.environ | settings | {"NUMBA_CACHE_DIR": caches}, check=True
+            )
+            (filled,) = Path(caches).iterdir()
+            shutil.make_archive(str(target / settings["NUMBA_CPU_NAME"]), "zip", filled)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(for_family, families()))
 
 
 def locked_dependencies() -> set[str]:
@@ -85,6 +109,7 @@ def finish_for_linux(folder: Path) -> None:
 def main() -> None:
     shutil.rmtree(DIST, ignore_errors=True)
     draw_icons()
+    compile_kernels()
     recipe = ["--noconfirm", "--log-level=WARN", str(HERE / "forwardfit.spec")]
     subprocess.run([sys.executable, "-m", "PyInstaller", *recipe], cwd=ROOT, check=True)
     folder = DIST / "ForwardFit"

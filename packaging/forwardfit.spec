@@ -1,4 +1,4 @@
-# The PyInstaller recipe. Run it through packaging/build.py, which first draws the icon.
+# The PyInstaller recipe. Run it through packaging/build.py, which first draws the icon and compiles the kernels.
 import re
 import sys
 from pathlib import Path
@@ -34,10 +34,10 @@ UNUSED_FILES = re.compile(
 found = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "resources"), (str(ROOT / "docs"), "docs")],
+    datas=[(str(ROOT / "resources"), "resources"), (str(ROOT / "docs"), "docs"), (str(ROOT / "build/compiled"), "compiled")],
     hiddenimports=["numba._devicearray", *(module for module, _ in COMMANDS.values())],
     excludes=[*UNUSED_MODULES, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
-    runtime_hooks=[str(ROOT / "packaging/without_opengl.py")],
+    runtime_hooks=[str(ROOT / "packaging" / name) for name in ("without_opengl.py", "shipped_kernels.py")],
     optimize=2,  # the libraries' docstrings are a third of their code
     # As source files, or numba would key its cache on the working directory.
     module_collection_mode={"analysis.kernels": "py"},

@@ -13,6 +13,8 @@ echo "The standalone application, read-only and with no Python on the PATH"
 tar -xzf "$root"/dist/forwardfit-*.tar.gz
 chmod -R a-w ForwardFit
 alone() { env -i HOME="$away/home" PATH=/nowhere QT_QPA_PLATFORM=offscreen ForwardFit/forwardfit "$@"; }
+alone --version > /dev/null
+touch unpacked
 alone monitor example:ozone --size 4 --json > monitor.json
 grep -q "$best_of_size_4" monitor.json
 for command in inspect rank outliers recommend; do alone "$command" example:hbk > /dev/null; done
@@ -20,9 +22,7 @@ alone fit example:stars --method mm --compare-solvers > /dev/null
 alone report example:ozone --output report.html
 alone report example:ozone --output report.pdf
 grep -q "<svg\|<img" report.html
-touch compiled
-alone monitor example:ozone --size 5 > /dev/null
-test -z "$(find home -name '*.nbc' -newer compiled)"  # nothing is compiled twice
+test -z "$(find home -name '*.nbc' -newer unpacked)"  # every kernel came compiled
 
 "$uv" build --quiet --wheel --out-dir . "$root"
 mkdir own

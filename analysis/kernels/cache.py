@@ -27,7 +27,8 @@ def source_digest(folder: Path) -> str:
 
 _CACHES = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("forwardfit", False))
 _COMPILER = f"numba-{importlib.metadata.version('numba')}-{sys.implementation.cache_tag}"
-FOLDER = _CACHES / f"{_COMPILER}-{source_digest(Path(__file__).parent)}"
+_PROCESSOR = os.environ.get("NUMBA_CPU_NAME", "host")
+FOLDER = _CACHES / f"{_COMPILER}-{_PROCESSOR}-{source_digest(Path(__file__).parent)}"
 FILLED_MARK = FOLDER / "filled"  # exists once the warm-up has compiled the kernels
 
 

@@ -37,12 +37,13 @@ def space_of(design: Design) -> Space:
     lower = lower_terms(terms) if design.hierarchy else (frozenset[int](),) * len(terms)
     forced = frozenset(design.forced).union(*(lower[term] for term in design.forced))
     widths = tuple(len(term.columns) for term in terms)
-    free = sorted(
-        set(design.full_model) - forced, key=lambda term: (max([term, *lower[term]]), len(lower[term]), term)
-    )
+    free = [term for term in design.full_model if term not in forced]
+    if design.hierarchy:
+        free.sort(key=lambda term: (max([term, *lower[term]]), len(lower[term]), term))
+        lower = tuple(needed - forced for needed in lower)
     return Space(
         widths,
-        tuple(needed - forced for needed in lower),
+        lower,
         tuple(sorted(forced)),
         tuple(free),
         design.intercept + sum(widths[term] for term in forced),

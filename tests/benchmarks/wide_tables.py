@@ -5,7 +5,6 @@ python -m tests.benchmarks.wide_tables [--runs N] [--seed N]
 
 import argparse
 import time
-from dataclasses import replace
 
 import numpy as np
 
@@ -41,13 +40,17 @@ def share_without_terms(rng, n, width, runs, form="auto"):
     return np.mean([not recommended(columns, form).model for columns in tables])
 
 
-def finds_the_proven_best(rng, width, seconds):
-    """And whether the bounded search had its own proof. A third of the terms have weak effects."""
+def best_models_by_bound(rng, width, bounds):
+    """The best model at each bound until one is proven, or None if none is. The effects are weak."""
     X, y, _ = sparse_table(rng, 4 * width, width, width // 3, 0.8, noise=4)
     design, options = design_of(columns_of(X, y)), RankOptions(rng.choice(["aic", "bic", "ebic"]), top=1)
-    bounded = final(rank(design, options, Work(1), seconds=seconds))
-    exact = bounded if bounded.proven else final(rank(design, replace(options, exact=True), Work(1)))
-    return bounded.best == exact.best, bounded.proven
+    models = []
+    for seconds in bounds:
+        ranking = final(rank(design, options, Work(1), seconds=seconds))
+        models.append(ranking.best)
+        if ranking.proven:
+            return models
+    return None
 
 
 def _timed(function, *arguments):
@@ -86,10 +89,14 @@ def main():
     for n, width in ((20, 25), (100, 1_000)):
         share = share_without_terms(rng, n, width, 5 * runs)
         print(f"Noise of {n} × {width:,} gets no term in {share:.0%} of {5 * runs} tables.", flush=True)
-    for seconds in (BOUND, 0.0):
-        results = [finds_the_proven_best(rng, rng.integers(40, 71), seconds) for _ in range(5 * runs)]
-        right, proven = np.sum(results, axis=0)
-        print(f"Bound {seconds:g} s: the best model in {right} of {5 * runs} tables, proven in {proven}.")
+    bounds = (0.0, BOUND, 5 * BOUND)
+    known = list(
+        filter(None, (best_models_by_bound(rng, rng.integers(40, 71), bounds) for _ in range(5 * runs)))
+    )
+    for place, name in enumerate(("The least", "The default")):
+        right = sum(models[: place + 1][-1] == models[-1] for models in known)
+        proven = sum(len(models) <= place + 1 for models in known)
+        print(f"{name} bound finds the best model in {right} of {len(known)} tables, and proves {proven}.")
 
 
 if __name__ == "__main__":

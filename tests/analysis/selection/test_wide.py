@@ -12,7 +12,7 @@ from analysis.selection.ranking import rank
 from analysis.selection.screening import first_look, full_terms
 from analysis.selection.stepwise import Stepwise
 from analysis.work import Work, final
-from tests.benchmarks.wide_tables import finds_the_proven_best, mistakes, share_without_terms, sparse_table
+from tests.benchmarks.wide_tables import best_models_by_bound, mistakes, share_without_terms, sparse_table
 from tests.building import columns_of, design_of, recommended
 
 
@@ -53,8 +53,8 @@ def test_an_exact_fit_among_many_columns_gets_no_further_term():
 def test_a_search_that_gives_up_still_finds_the_best_and_claims_no_proof(monkeypatch):
     monkeypatch.setattr(bounded, "FIRST_LOOK", 1.0)
     rng = np.random.default_rng(0)
-    right, proven = np.transpose([finds_the_proven_best(rng, 45, seconds=0.0) for _ in range(8)])
-    assert right.all() and not proven.all()
+    results = [best_models_by_bound(rng, 45, (0.0, np.inf)) for _ in range(8)]
+    assert all(models[0] == models[-1] for models in results) and max(map(len, results)) == 2
 
 
 def test_an_unproven_ranking_is_the_same_on_any_number_of_threads():
