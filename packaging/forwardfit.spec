@@ -20,8 +20,8 @@ UNUSED_MODULES = [
     *("tkinter", "setuptools", "pkg_resources", "pytest", "_pytest", "hypothesis", "mypy", "pygments", "rich"),
     *("statsmodels", "mpmath", "readline", "pydoc_data", "xmlrpc", "doctest", "curses", "sqlite3", "numba.cuda", "numba.tests"),
     *("ssl", "_ssl", "_hashlib", "numba.np.ufunc.tbbpool", "scipy.io._fast_matrix_market._fmm_core"),
-    *("scipy.stats", "scipy.optimize", "scipy.spatial", "scipy.interpolate", "scipy.integrate", "scipy.signal"),
-    *("scipy.ndimage", "scipy.fft", "scipy.cluster", "pyqtgraph.opengl", "pyqtgraph.examples"),
+    *("scipy.stats", "scipy.interpolate", "scipy.integrate", "scipy.signal"),
+    *("scipy.ndimage", "scipy.cluster", "pyqtgraph.opengl", "pyqtgraph.examples"),
     *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtDBus", "pandas.io.formats.style"),
 ]
 UNUSED_FILES = re.compile(
@@ -35,7 +35,7 @@ found = Analysis(
     [str(ROOT / "main.py")],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "resources"), (str(ROOT / "docs"), "docs"), (str(ROOT / "build/compiled"), "compiled")],
-    hiddenimports=["numba._devicearray", *(module for module, _ in COMMANDS.values())],
+    hiddenimports=["numba._devicearray", "scipy.optimize", *(module for module, _ in COMMANDS.values())],
     excludes=[*UNUSED_MODULES, "PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets"],
     runtime_hooks=[str(ROOT / "packaging" / name) for name in ("without_opengl.py", "shipped_kernels.py")],
     optimize=2,  # the libraries' docstrings are a third of their code

@@ -18,6 +18,7 @@ touch unpacked
 alone monitor example:ozone --size 4 --json > monitor.json
 grep -q "$best_of_size_4" monitor.json
 for command in inspect rank outliers recommend; do alone "$command" example:hbk > /dev/null; done
+alone recommend example:enzyme > /dev/null
 alone fit example:stars --method mm --compare-solvers > /dev/null
 alone report example:ozone --output report.html
 alone report example:ozone --output report.pdf

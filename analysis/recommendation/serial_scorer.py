@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import minimize_scalar
+import scipy  # which loads `optimize` when it is first used: that takes a fifth of a short command
 
 from analysis.arrays import Floats, Mask
 from analysis.fitting.least_squares import span_of
@@ -171,5 +171,7 @@ class SerialScorer(Scorer):
             return float(np.log(left).sum() + terms + df * (np.linalg.slogdet(products)[1] - terms))
 
         bounds = -math.log(_MEMORY * gaps.sum()), math.log(-math.log(_LEAST_CORRELATION))
-        log_rate = minimize_scalar(deviance, bounds=bounds, method="bounded", options={"xatol": 0.01}).x
+        log_rate = scipy.optimize.minimize_scalar(
+            deviance, bounds=bounds, method="bounded", options={"xatol": 0.01}
+        ).x
         return self._estimates.setdefault(key, Serial(self._timeline, math.exp(-math.exp(log_rate))))
