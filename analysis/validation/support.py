@@ -134,7 +134,7 @@ def _path(
         lead = leads[row]
         if not needed and lead < 0:
             needed = len(removed)
-        elif not needed and lead > 3 * (before - lead) * (most - len(removed)):
+        elif not needed and lead > 3 * (before - lead) * (most - len(removed) + 1):
             return None  # out of reach, even at three times this pace
         before = lead
         for fit in (other, *held):

@@ -21,7 +21,8 @@ from tests.driving import action, control, load, settle, wait_until
 from tests.gui.dialogs import dialog_of, pick_file, showing
 
 SECTIONS = [
-    "Answer", "How sure",
+    "Answer",
+    "How sure",
     "Data",
     "Ranking",
     "Forward search",
@@ -87,7 +88,7 @@ def test_the_report_is_whole_self_contained_and_keeps_names_as_text(cli, project
     assert "<b>x" not in (tmp_path / "r.html").read_text("utf-8")
     assert all(link.startswith(("#", "data:image/svg+xml")) for link in page.links)
     drawn = ["".join(ElementTree.fromstring(figure).itertext()) for figure in page.figures]
-    assert len(drawn) == len(set(drawn)) == 8
+    assert len(drawn) == len(set(drawn)) == 9
     assert "y & <i>z" in drawn[0] and NAMES[0] in drawn[1]
 
 
