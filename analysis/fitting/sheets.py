@@ -1,6 +1,7 @@
 """The tables of a fit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,8 +12,10 @@ from analysis.data.table import Column
 from analysis.fitting.equation import digits_needed
 from analysis.fitting.fit import Fit
 from analysis.fitting.inference import coefficient_tests, term_tests
+from analysis.fitting.new_rows import table_of, variable, variables_of
 from analysis.fitting.options import SOLVERS
 from analysis.fitting.prediction import Predictions
+from analysis.model.design import Design
 from analysis.sheet import Field, Sheet
 from analysis.wording import count, number, rows_phrase
 
@@ -128,6 +131,26 @@ def row_sheet(fit: Fit, outliers: ArrayLike | None = None) -> Sheet:
     if outliers is not None:
         fields.append(Field("Outlier", np.isin(rows, outliers)))
     return Sheet("Rows", fields)
+
+
+def results_by_row(fit: Fit, design: Design, outliers: ArrayLike | None) -> Sheet:
+    """In the response's own units, for all the rows of a design, of which the fit may have left some out."""
+    rows, once = np.unique(design.rows, return_index=True)
+    inputs = [variable(design, each.name) for each in variables_of(fit.design, fit.model)]
+    fitted = fit.outcome.predicted(fit.at(table_of(inputs, design.n))[0])[once]
+    observed = fit.outcome.restored(design.y[once])
+    used, _, _, _, *diagnostics = row_sheet(fit).fields
+    fields = [
+        Field("Row", rows),
+        Field("Observed", observed),
+        Field("Fitted", fitted),
+        Field("Residual", observed - fitted),
+    ]
+    for field in diagnostics:
+        values = np.full(len(rows), np.nan)
+        values[np.searchsorted(rows, used.values)] = field.values
+        fields.append(replace(field, values=values))
+    return Sheet("Rows", fields + ([] if outliers is None else [Field("Outlier", np.isin(rows, outliers))]))
 
 
 def solver_sheet(fit: Fit, answers: Sequence["Answer"]) -> Sheet:

@@ -45,9 +45,8 @@ class Finished:
         design = replace(self.plain, errors=self._errors())
         if found.law == Law():
             return design
-        factors = np.where(found.gross, found.state.spread**-2.0, found.state.weights / precision)[
-            self.places
-        ]
+        factors = np.where(found.gross, found.state.spread**-2.0, found.state.weights / precision)
+        factors = factors[self.places] * self._typical_spread**2
         return design.weighted(factors if design.weights is None else factors * design.weights)
 
     def choice_on_all_rows(self) -> Model:
@@ -56,21 +55,25 @@ class Finished:
         starts = [found.members, self.plain.forced]
         return scorer.descend(found.response, weights, scorer.candidates.everything, starts)
 
+    @property
+    def _typical_spread(self) -> float:
+        """Made the unit, so that the residual SD is that of a middling row."""
+        return float(np.median(self.explanation.state.spread))
+
     def _errors(self) -> ErrorLaw:
         found, state = self.explanation, self.explanation.state
+        spread = state.spread / self._typical_spread
         if found.law.by_mean:
             kept = np.flatnonzero(~found.gross)
             ends = kept[[state.fitted[kept].argmin(), state.fitted[kept].argmax()]]
             low, high = found.response.centre + found.response.unit * state.fitted[ends]
-            return ErrorLaw(found.law.tails, tuple(state.spread[ends].tolist()), (float(low), float(high)))
+            return ErrorLaw(found.law.tails, tuple(spread[ends].tolist()), (float(low), float(high)))
         if (variable := found.law.by_variable) is None:
             return ErrorLaw(found.law.tails, serial=found.serial)
         firsts = np.unique(self.scorer.groupings[variable], return_index=True)[1]
         column = self.plain.table.column(self.plain.terms[variable].node.text)
         levels = map(column.cell_text, self.plain.rows[self.scorer.sample.positions[firsts]] - 1)
-        return ErrorLaw(
-            found.law.tails, tuple(state.spread[firsts].tolist()), None, column.name, tuple(levels)
-        )
+        return ErrorLaw(found.law.tails, tuple(spread[firsts].tolist()), None, column.name, tuple(levels))
 
 
 def finished(search: FormSearch, spec: ModelSpec, positions: Ints, places: Ints, work: Work) -> Finished:

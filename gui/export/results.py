@@ -11,7 +11,7 @@ from analysis.arrays import Ints
 from analysis.export.data_sheet import data_sheet
 from analysis.forward.sheets import entering_sheet, trajectory_sheet
 from analysis.late import late
-from analysis.model.design import Model
+from analysis.model.design import Design, Model
 from analysis.project.project import Project
 from analysis.sheet import Sheet
 from analysis.step import Step
@@ -40,7 +40,7 @@ def result_tables(session: Session) -> dict[str, Wanted | None]:
         ),
         "Data with Results": (
             _data,
-            study and (study.project, study.on_all_rows.fitting(model), found.outliers if found else None),
+            study and (study.project, study.design, study.fitting(model), found.outliers if found else None),
         ),
         "Entering Rows": (_entering, following and (following,)),
     }
@@ -62,9 +62,9 @@ def _coefficients(fitting: Step[Fit], work: Work) -> Sheet:
     return late.fitting.sheets.coefficient_sheet(fitting.run(work))
 
 
-def _data(project: Project, fitting: Step[Fit], outliers: Ints | None, work: Work) -> Sheet:
+def _data(project: Project, design: Design, fitting: Step[Fit], outliers: Ints | None, work: Work) -> Sheet:
     fit = fitting.run(work)
-    rows, *results = late.fitting.sheets.row_sheet(fit, outliers).fields
+    rows, *results = late.fitting.sheets.results_by_row(fit, design, outliers).fields
     return data_sheet(project, fit.design.table, rows.values, results)
 
 

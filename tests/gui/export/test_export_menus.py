@@ -60,8 +60,11 @@ def test_every_table_of_results_is_copied_and_saved(window, tmp_path):
     rows = list(csv.DictReader(io.StringIO((tmp_path / "rows.csv").read_text("utf-8-sig"))))
     design, used = window.session.design, [row for row in rows if row["Fitted"]]
     X = design.X[:, design.columns_of(window.session.model)]
-    np.testing.assert_allclose([float(row["Fitted"]) for row in used], X @ np.linalg.lstsq(X, design.y)[0])
-    np.testing.assert_allclose([float(row["Leverage"]) for row in used], np.diag(X @ np.linalg.pinv(X)))
+    kept = design.rows != 7
+    fitted = X @ np.linalg.lstsq(X[kept], design.y[kept])[0]
+    np.testing.assert_allclose([float(row["Fitted"]) for row in used], fitted)
+    leverages = [float(row["Leverage"]) for row in used if row["Outlier"] == "0"]
+    np.testing.assert_allclose(leverages, np.diag(X[kept] @ np.linalg.pinv(X[kept])))
     assert [row["Row"] for row in rows if row["Outlier"] == "1"] == ["7"]
     assert (len(rows), rows[2]["Residual"], rows[2]["'@kind"]) == (80, "", NAMES[2])
 
