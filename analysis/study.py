@@ -171,7 +171,7 @@ class Study:
 
     @property
     def avoidable_outliers(self) -> tuple[int, ...]:
-        """None under a robust method, which weighs the rows by itself."""
+        """Empty under a robust method, which weighs the rows by itself."""
         found = None if self.project.fit.robust else self.recommendation
         return tuple(found.outliers.tolist()) if found else ()
 

@@ -356,6 +356,17 @@ CURVES = (
         domain="positive",
     ),
     NamedCurve(
+        "antoine",
+        "Antoine",
+        {"{A}": "exp(-{B}/(x + {C}))"},
+        {
+            "A": Meaning("the pressure's limit", 5),
+            "B": Meaning("the temperature scale", 30, roles.SCALE),
+            "C": Meaning("the temperature offset", 4, roles.OFFSET),
+        },
+        domain="nonnegative",
+    ),
+    NamedCurve(
         "gaussian",
         "Gaussian peak",
         {"{baseline}": "", "{height}": "exp(-((x - {centre})/{sd})^2/2)"},

@@ -96,3 +96,8 @@ ENERGY = Role(
     lambda x: _either_sign(_ladder(0.3 * x.energies[0], 20 * x.energies[1], 7)),
     lambda x: (-300 * x.energies[0], 300 * x.energies[1]),
 )
+OFFSET = Role(
+    lambda x: _ladder(0.1, 10, 5) * x.span - x.values[0],
+    lambda x: (x.span / _FAR - x.values[0], x.span * _FAR),
+    is_place=True,
+)

@@ -17,10 +17,9 @@ from analysis.model.spec import ModelSpec, Term
 from analysis.recommendation.curve_contest import Contest, contest_of, lacks_fit
 from analysis.recommendation.curve_score import CurveScorer, Entry, Layout
 from analysis.recommendation.doubts import doubts_on
-from analysis.recommendation.explanation import Law
 from analysis.recommendation.finishing import Finished
 from analysis.recommendation.form_search import FormSearch
-from analysis.recommendation.result import SCORE, Form, FoundCurve, Placed, Recommendation, Rival
+from analysis.recommendation.result import SCORE, Form, FoundCurve, Recommendation, Rival, RunnerUp
 from analysis.recommendation.sample import Sample
 from analysis.work import Work
 
@@ -108,7 +107,7 @@ def _answer(
         fit,
         all_rows_fit,
         SCORE,
-        (Placed(model, 0.0),),
+        (RunnerUp(model, 0.0),),
         proven=False,
         tested=len(positions) - contender.size >= LEAST_DF,
         doubts=(*[_APPROXIMATE] * misfit, *doubts_on(design, model, outliers)),
@@ -130,7 +129,7 @@ def _on_all_rows(winner: Entry, layout: Layout, scorer: CurveScorer, sampled: In
     """The rows that were not sampled come in as they prove to fit."""
     weights, law = np.zeros(layout.sample.n), winner.explanation.law
     weights[sampled] = winner.explanation.state.weights
-    law = law if law.by_variable in (None, *scorer.groupings) else Law(tails=law.tails)
+    law = scorer.nearest_law(law)
     contender = winner.contender.on(layout.x, layout.sample.y, weights, layout.groups)
     entry = scorer.settled(scorer.entry(contender, law, weights, True), True, any_law=False)
     return entry if apart else scorer.without_tail(entry, any_law=False)

@@ -146,6 +146,10 @@ class Scorer:
                 best = lowest([best, *tried])
         return best
 
+    def nearest_law(self, law: Law) -> Law:
+        """To one that was found on other rows, whose groups may not do here."""
+        return law if law.by_variable in (None, *self.groupings) else Law(tails=law.tails)
+
     def starts_from(self, found: Explanation, free: bool) -> list[Floats]:
         """Its weights; and all the rows, since some may be gross only under its law or its terms."""
         return [found.state.weights, *[self.sample.precision] * bool(free and found.gross.any())]

@@ -15,7 +15,7 @@ from analysis.recommendation.explanation import Explanation, Law, Scorer
 from analysis.recommendation.form_search import FormSearch
 from analysis.recommendation.found_library import library_order, text_of
 from analysis.recommendation.long_tail import beyond_any_tail
-from analysis.recommendation.result import Placed
+from analysis.recommendation.result import RunnerUp
 from analysis.recommendation.sample import Sample, response_of
 from analysis.recommendation.serial_scorer import serial_scorer
 from analysis.selection.options import RankOptions
@@ -109,7 +109,7 @@ def finished(search: FormSearch, spec: ModelSpec, positions: Ints, places: Ints,
     weights = np.zeros(sample.n)  # the rows that were not sampled come in as they prove to fit
     weights[places[candidates.sample.positions]] = best.state.weights
     members = tuple(sorted({index[texts[member]] for member in best.members}))
-    law = best.law if best.law.by_variable in (None, *scorer.groupings) else Law(tails=best.law.tails)
+    law = scorer.nearest_law(best.law)
     scaled, sampled = response_of(sample, power), candidates.sample.n < sample.n
     fitted = scorer.fit(scaled, members, law, weights, free=sampled)
     if sampled and not search.apart and (beyond := beyond_any_tail(fitted)).sum() < fitted.gross.sum():
@@ -134,7 +134,7 @@ def ranked(design: Design, options: RankOptions, work: Work) -> Ranking:
     return final(rank(design, options, work, seconds=_BOUND))
 
 
-def rescored(done: Finished, ranking: Ranking, most: int | None) -> tuple[Finished, tuple[Placed, ...]]:
+def rescored(done: Finished, ranking: Ranking, most: int | None) -> tuple[Finished, tuple[RunnerUp, ...]]:
     """The best by the score, of the explanation and the models that the exact search has found."""
     scorer, held = done.scorer, done.explanation
     candidates, rows = scorer.candidates, int(np.count_nonzero(~held.gross))
@@ -161,5 +161,5 @@ def rescored(done: Finished, ranking: Ranking, most: int | None) -> tuple[Finish
     )
     best = allowed[0] if allowed else held
     return replace(done, explanation=best), tuple(
-        Placed(each.members, each.score - best.score) for each in allowed
+        RunnerUp(each.members, each.score - best.score) for each in allowed
     )

@@ -24,14 +24,14 @@ from analysis.recommendation.form_search import FormSearch
 from analysis.recommendation.gaps import costly_terms, with_gaps_filled
 from analysis.recommendation.hurdles import ByCriterion, ByScore, choice_of
 from analysis.recommendation.ordered_search import OrderedSearch
-from analysis.recommendation.result import CLEARLY, SCORE, Form, Grounds, Placed, Recommendation
+from analysis.recommendation.result import CLEARLY, SCORE, Form, Grounds, Recommendation, RunnerUp
 from analysis.recommendation.sample import Sample, thinned
 from analysis.recommendation.wide import shortlisted
 from analysis.selection.options import CRITERIA, RankOptions
 from analysis.selection.ordering import LIKELIHOOD_CRITERIA
 from analysis.selection.screening import FEW, is_wide, screening_note
 from analysis.wording import listing
-from analysis.work import Work
+from analysis.work import Work, final
 
 _COMPARED = 10
 _SAMPLED_ROWS = 3_000  # at least; the form is searched on these, and then fitted to all
@@ -89,17 +89,15 @@ def _terms_needed(found: Recommendation) -> set[str]:
     """Those of the library that use no other columns than the model and its spread do."""
     terms = found.design.terms
     used = {found.errors.column, *(name for index in found.model for name in terms[index].variables)}
-    own = {term.text for term in terms if term.node.kind == "column" and term.node.text in used}
-    return (
-        own
-        | {term.text for term in terms if found.design.found and used.issuperset(term.variables)}
-        | set(found.design.texts(found.model))
+    needed = (term for term in terms if term.node.kind == "column" or found.design.found)
+    return {term.text for term in needed if used.issuperset(term.variables)}.union(
+        found.design.texts(found.model)
     )
 
 
-def _search(design: Design, positions: Ints, free: bool, work: Work) -> FormSearch:
+def _search(design: Design, positions: Ints, shaped: bool, work: Work) -> FormSearch:
     most = max(_SAMPLED_ROWS, _ROWS_PER_COLUMN * design.X.shape[1])
-    return OrderedSearch(Sample(design, thinned(positions, most)), free, work)
+    return OrderedSearch(Sample(design, thinned(positions, most)), shaped, work)
 
 
 def _recommend(
@@ -111,25 +109,16 @@ def _recommend(
         return _refused(design, spec, refusal, work)
     search = _search(design, positions, auto, work)
     yield from search.run()
-    free = search if auto else _search(design, positions, True, work)
-    for _ in () if auto else free.run():
-        pass
     work.enter("fitting all the rows")
     curved = None
-    if not auto or options.criterion not in LIKELIHOOD_CRITERIA:
-        curved = curve_answer(free, spec, positions, places, options.max_size, work)
-    if auto and curved:
+    if auto and options.criterion not in LIKELIHOOD_CRITERIA:
+        curved = curve_answer(search, spec, positions, places, options.max_size, work)
+    if curved:
         found = curved.recommendation
     else:
         done, better = finished(search, spec, positions, places, work), None
-        if curved and curved.score < search.best.score - CLEARLY:
-            better = curved.form
-            if done.gross.any():
-                done = with_gross(done, done.gross & np.isin(design.rows, curved.recommendation.outliers))
-        elif free.has_found_a_form and free.best.score < search.best.score - CLEARLY:
-            better = free.form_of(free.best)
-            if done.gross.any():
-                done = with_gross(done, done.gross & finished(free, spec, positions, places, work).gross)
+        if not auto:
+            done, better = _beside_better_form(done, search, positions, work)
         found = replace(
             _chosen(done, search, options, work), apart=search.apart, rival=search.rival(), better=better
         )
@@ -140,6 +129,23 @@ def _recommend(
             f"{design.n:,}), since a copy is no further evidence.",
         )
     return replace(found, notes=notes)
+
+
+def _beside_better_form(
+    done: Finished, given: FormSearch, positions: Ints, work: Work
+) -> tuple[Finished, Form | None]:
+    """A form that is clearly better than the given one, if any. The rows that it accounts for are kept."""
+    design, spec, bar = done.plain, done.spec, given.best.score - CLEARLY
+    shaped = _search(design, positions, True, work)
+    better = final(shaped.run())
+    curved = curve_answer(shaped, spec, positions, done.places, None, work)
+    if curved and curved.score < bar:
+        better, gross = curved.form, np.isin(design.rows, curved.recommendation.outliers)
+    elif not shaped.has_found_a_form or shaped.best.score >= bar:
+        return done, None
+    elif done.gross.any():
+        gross = finished(shaped, spec, positions, done.places, work).gross
+    return with_gross(done, done.gross & gross) if done.gross.any() else done, better
 
 
 def _chosen(done: Finished, search: FormSearch, options: RankOptions, work: Work) -> Recommendation:
@@ -156,7 +162,7 @@ def _chosen(done: Finished, search: FormSearch, options: RankOptions, work: Work
             kept = _kept(design, gross).independent
     else:
         best_models = tuple(
-            map(Placed, map(ranking.model, range(len(ranking))), ranking.differences.tolist())
+            map(RunnerUp, map(ranking.model, range(len(ranking))), ranking.differences.tolist())
         )
     model, power = best_models[0].model, done.explanation.response.power
     price = ByScore(kept, done.scorer.candidates, power) if by_score else ByCriterion(kept, ranking.criterion)
@@ -165,7 +171,9 @@ def _chosen(done: Finished, search: FormSearch, options: RankOptions, work: Work
     if gross.any():
         # The default criterion depends on the number of rows, and only the rows may differ.
         again = replace(comparing, criterion=ranking.criterion, top=1)
-        choice = done.choice_on_all_rows() if by_score else ranked(design.independent, again, work).best
+        choice = done.choice_on_all_rows() if by_score else None
+        if choice is None or len(design.columns_of(choice)) > (options.max_size or design.X.shape[1]):
+            choice = ranked(design.independent, again, work).best
         all_rows_fit = _fit(design, choice, work)
 
     # The search knows more shapes, but of a long table only a sample.
@@ -204,7 +212,7 @@ def _refused(design: Design, spec: ModelSpec, refusal: str, work: Work) -> Recom
         design.forced if design.intercept else design.full_model,
     )
     fit, none = _fit(design, model, work), design.rows[:0]
-    return Recommendation(spec, design, none, fit, fit, SCORE, (Placed(model, 0.0),), True, False, refusal)
+    return Recommendation(spec, design, none, fit, fit, SCORE, (RunnerUp(model, 0.0),), True, False, refusal)
 
 
 def _fit(design: Design, model: Model, work: Work) -> Fit:

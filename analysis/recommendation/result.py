@@ -31,7 +31,7 @@ class Form(NamedTuple):
     curve: str = ""  # the title of a named curve; the terms are then its x, and perhaps its groups
 
 
-class Placed(NamedTuple):
+class RunnerUp(NamedTuple):
     model: Model
     difference: float  # from the recommended model
 
@@ -67,10 +67,12 @@ class Recommendation:
     fit: Fit  # of the recommended model, without the outliers
     all_rows_fit: Fit  # of the choice on all rows, on all rows
     criterion: str  # SCORE, or a key of CRITERIA
-    best_models: tuple[Placed, ...]  # the recommended one first
+    best_models: tuple[RunnerUp, ...]  # the recommended one first
     proven: bool  # no subset of the library was passed over
     tested: bool  # there were rows enough to look for outliers
-    refusal: str = ""  # why the data cannot answer; the model then has the forced terms alone
+    refusal: str = (
+        ""  # why the data cannot answer; the model then has the forced terms, or all if there is no constant
+    )
     doubts: tuple[str, ...] = ()  # what they cannot tell
     apart: bool = False  # the outliers are a group far from the other rows, and had no say in the form
     rival: Form | None = None  # another scale, or other outliers, that is nearly as good

@@ -15,6 +15,7 @@ from analysis.selection.screening import first_look, full_terms, screening_of
 from analysis.work import Work
 
 _MOST_ROUNDS = 3
+_MOST_CURVED = 3  # terms
 _CLIPPED = 0.1  # of the rows at each end: a gross response can hide every term from least squares
 
 
@@ -60,5 +61,5 @@ def _curved(design: Design, residuals: Floats) -> list[int]:
     squares -= squares.mean(axis=1, keepdims=True)
     lengths = np.einsum("ji,ji->j", squares, squares) * np.mean(residuals**2)
     evidence = np.einsum("ji,i->j", squares, residuals) ** 2 / np.where(lengths > 0, lengths, np.inf)
-    strongest = np.argsort(-evidence, kind="stable")[:_MOST_ROUNDS]
+    strongest = np.argsort(-evidence, kind="stable")[:_MOST_CURVED]
     return [numbers[place] for place in strongest if evidence[place] > choice_price(len(numbers))]

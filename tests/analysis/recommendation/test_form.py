@@ -101,6 +101,11 @@ def test_what_the_user_has_settled_is_respected():
     assert recommended(table(y), options=RankOptions(max_size=2)).fit.rank == 2
 
 
+def test_the_largest_size_holds_on_all_rows_too():
+    found = recommended(table(A + B + C + NOISE + 300 * (np.arange(N) == 5)), options=RankOptions(max_size=2))
+    assert (found.outliers.tolist(), found.fit.rank, found.all_rows_fit.rank) == ([6], 2, 2)
+
+
 def test_the_found_library_gives_the_same_fit_as_the_users_own_and_can_be_handed_back():
     columns = table(A**2 / B * np.exp(0.1 * NOISE))
     project, found = project_of(columns, form="auto"), recommended(columns)
