@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from analysis.recommendation.explanation import lowest
 from analysis.recommendation.form_search import FormSearch
 from analysis.recommendation.improving import pruned
-from analysis.recommendation.result import Form
+from analysis.recommendation.result import CLEARLY, Form
 from analysis.recommendation.sample import response_of
 from analysis.recommendation.serial_scorer import serial_scorer
 
@@ -16,10 +17,15 @@ class OrderedSearch(FormSearch):
         if not (scorer := serial_scorer(self.scorer, held := self.best)):
             return
         bar = min(each.score for each in (held, *self._found))  # a group apart is kept out at a price
+        given = tuple(member for member in held.members if member < scorer.candidates.variables)
+        starts = dict.fromkeys([held.members, given, self._sample.design.forced])
+        first = lowest(scorer.fit(held.response, each, held.law, held.state.weights) for each in starts)
+        if first.score > held.score + CLEARLY:
+            return
         self.scorer, self._found, self.apart = scorer, [], False
         for _ in self._from_all_rows(response_of(self._sample, 1.0)):
             pass
-        self._keep(scorer.fit(held.response, held.members, held.law, held.state.weights))
+        self._keep(first)
         self._keep(pruned(scorer, self.best))
         if self.best.score < bar:
             yield self.form_of(self.best)

@@ -181,7 +181,7 @@ class Monkey:
 def assert_nothing_is_stale(session):
     design, project = session.design, session.project
     for task in (session.monitoring, session.following):
-        assert task.value is None or task.value.design is design
+        assert task.value is None or task.value.design is design.independent
     if (ranking := session.ranking.value) is not None:
         assert ranking.design.terms is design.terms
     if design and session.following.value:

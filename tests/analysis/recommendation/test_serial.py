@@ -11,6 +11,7 @@ from analysis.fitting.fit import fit_model
 from analysis.fitting.options import FitOptions
 from analysis.fitting.prediction import predict
 from analysis.recommendation.recommend import recommend
+from analysis.recommendation.sheets import set_aside_sheet
 from analysis.recommendation.verdict import verdict_on
 from analysis.selection.options import RankOptions
 from analysis.step import KeptResults
@@ -105,6 +106,7 @@ def test_slips_in_a_series_are_set_aside_without_their_neighbours():
     columns["y"][[20, 70, 100]] += [9, -9, 300]
     found = recommended(columns)
     assert found.errors.serial and found.outliers.tolist() == [21, 71, 101]
+    np.testing.assert_allclose(set_aside_sheet(found).fields[1].values, [9, -9, 300], atol=2)
 
 
 def test_a_short_memory_is_found_in_a_long_table():
