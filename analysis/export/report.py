@@ -16,7 +16,7 @@ from analysis.export.typeset import typeset
 from analysis.fitting.displays import Picture
 from analysis.fitting.fit import Fit
 from analysis.fitting.inference import selection_remark
-from analysis.fitting.sheets import coefficient_sheet, percent, summary
+from analysis.fitting.sheets import coefficient_sheet, summary
 from analysis.forward.sheets import shortlist_sheet
 from analysis.outliers.sheets import rule_summary
 from analysis.project.examples import PREFIX
@@ -83,7 +83,10 @@ def _answer(findings: Findings, pictures: Pictures) -> Iterator[Part]:
             what = f"The curve ({fit.setup.title})" if isinstance(fit, CurveFit) else "The model"
             yield Paragraph(f"{what} was chosen by the user.")
         yield from (Typeset(line) for line in typeset(fit, Work()))
-        yield from _figure(pictures["fit"], _caption_of(picture, bool(study.shown.outliers_in(fit))))
+        yield from _figure(
+            pictures["fit"],
+            _caption_of(picture, str(pictures["marks of the fit"]), bool(study.shown.outliers_in(fit))),
+        )
         yield from _estimates(fit, study.shown.left_out)
         yield from curve_parts(study)
     if is_own:
@@ -95,15 +98,13 @@ def _answer(findings: Findings, pictures: Pictures) -> Iterator[Part]:
         yield from _notes(found.notes)
 
 
-def _caption_of(picture: Picture, has_outliers: bool) -> str:
+def _caption_of(picture: Picture, marks: str, has_outliers: bool) -> str:
     what = "The data and the fit."
     if picture.effects:
         what = "The effect of each column with the others held fixed, the strongest first, among the rows."
     elif not picture.section:
         what = "Observed against fitted values."
-    bands = f" A dark band is the {percent(picture.fit)} interval of the fit"
-    bands += "." if picture.effects else ", and a light one that of a new row."
-    return what + bands * bool(picture.section or picture.effects) + " Diamonds are outliers." * has_outliers
+    return " ".join(filter(None, [what, marks, "Diamonds are outliers." * has_outliers]))
 
 
 def _estimates(fit: Fit, left_out: Sequence[int]) -> Iterator[Part]:

@@ -13,6 +13,7 @@ def show_recommended(session: Session) -> None:
     if session.shows_curve and session.project and session.project.curve.chosen:
         session.document.edit("Remove Curve", curve=CurveOptions(readings=session.project.curve.readings))
     session.selection.set_models(())
+    session.selection.set_step(None)
     session.selection.set_without_outliers(True)
 
 

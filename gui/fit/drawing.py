@@ -55,12 +55,14 @@ def finished_fit(picture: Picture) -> Shown:
 
 
 class FitPlot(DataPlot):
+    _bands_drawn = 0  # round each curve
+
     def show_fit(self, picture: Picture, shown: Shown, outliers: Sequence[int]) -> None:
         """Along the picture's variable, or else observed against fitted."""
         if picture.section:
             self.show_section(picture, picture.section, shown, outliers)
             return
-        outcome = picture.fit.outcome
+        outcome, self._bands_drawn = picture.fit.outcome, 0
         x, y = outcome.predicted(picture.sums(shown.coefficients)), outcome.restored(picture.fit.design.y)
         same = np.unique([*x[:: len(x) // 100 + 1], x.min(), x.max()])  # it bends on unlike scales
         line = Line(same, same, self.session.theme.colours.accent, 2.0)
@@ -91,6 +93,15 @@ class FitPlot(DataPlot):
             bands=self._bands(section, is_small) if shown.with_bands else [],
         )
         self.show_scene(scene, y_range)
+        self._bands_drawn = len(scene.bands) // len(section.curves[0].X)
+
+    def marks_in_words(self, level: str) -> str:
+        """For a caption."""
+        bands = ["", f"The band is the {level} interval of the fit."]
+        bands.append(
+            f"The dark band is the {level} interval of the fit, and the light one that of a new row."
+        )
+        return f"{bands[self._bands_drawn]} {f'Bars: {self.bars_meaning}.' * bool(self.bars_meaning)}".strip()
 
     def _lines(self, section: Section, shown: Shown) -> list[Line]:
         """The most important first. Several models are named by their equations."""
@@ -146,7 +157,7 @@ def _with_legend(picture: Picture) -> Section:
 
 def _bulk(heights: list[Floats]) -> Floats:
     """All but the farthest few, which would flatten every curve."""
-    values = np.concatenate(heights)
+    values = np.concatenate([each[:: len(each) // 20_000 + 1] for each in heights])
     tail = 0.001 * (len(values) >= 1000)
     return np.asarray(np.nanquantile(values, np.linspace(tail, 1 - tail, 101)))
 

@@ -102,7 +102,7 @@ class ForwardView(View):
         found = self._searcher.shown
         self.hint.setText(_HINTS[self.plot.plot_style.statistic])
         self._list_sizes(found)
-        for part in (self.plot, self._statistic):
+        for part in (self.plot, self._statistic, self.size_box):
             part.setVisible(not self._has_no_rivals)
         self.lone_plot.setVisible(self._has_no_rivals)
         if found and not self._has_no_rivals and len(found.shortlist) and (drawn := self._values(found)):

@@ -83,7 +83,7 @@ class SizesPlot(Plot):
         title = ""
         if model is not None and any(candle.model == model for _, _, candle in self.placed):
             design = self.placed[0][1].search.design
-            title = f"In blue: {self.plot_style.short_label(design.texts(model))}"
+            title = f"In blue: {self.plot_style.labels([design.texts(model)], 'the model on show')[0]}"
         self.set_labels("Model size p", "Cp over the final steps", title)
 
     def nearest(self, point: QPointF) -> tuple[float, SizeSummary, Candle] | None:

@@ -24,7 +24,7 @@ def install(frame: Frame) -> None:
             "tutorial",
             QKeySequence.StandardKey.HelpContents,
         ),
-        ("How to Read the &Plots", "What each plot shows, and what to look for.", "plots", None),
+        ("The Window and Its &Plots", "What each plot shows, and what to look for.", "plots", None),
         ("&Expressions", "How to write a term.", "terms", None),
         ("&Data Files", "Which files open, and how they are read.", "data-files", None),
     ):

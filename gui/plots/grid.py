@@ -32,6 +32,7 @@ class PlotGrid(QWidget, Generic[SomePlot]):
             self._made.append(plot := self._make(self.session, self.accessibleName()))
             plot.setParent(self)
             plot.setMinimumSize(20, 20)
+            plot.getAxis("bottom").setTickDensity(0.7)
         self.plots = self._made[:count]
         for place, plot in enumerate(self._made):
             plot.names_y = place % self._columns == 0

@@ -34,7 +34,7 @@ class Scale:
 
         every = at(*range(1, 10))
         numbered = every if per_decade > 900 else at(1, 2, 5) if per_decade > 130 else at(1)
-        numbered = numbered[:: math.ceil(27 / per_decade)]
+        numbered = numbered[:: -math.ceil(27 / per_decade)][::-1]
         plain = [place for place in every if place not in numbered and per_decade > 40]
         return [zero] * self.has_zero + numbered, plain
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from analysis.fitting.sheets import percent
 from analysis.forward.result import SizeSearch, less_median
 from analysis.outliers.sheets import rule_summary
 from analysis.wording import without_flags
@@ -76,7 +77,10 @@ def _plots(findings: Findings, session: Session) -> Iterator[tuple[str, Figure |
     if bundle := findings.bundle:
         yield "resamples", bundle if isinstance(bundle, str) else _resamples(bundle, session), _LOW
     figure = _fit(findings, session)
-    yield "fit", figure, (TEXT_WIDTH_MM, 15 + 40 * figure.rows) if isinstance(figure, PlotGrid) else _WIDE
+    yield "fit", figure, (TEXT_WIDTH_MM, 15 + 40 * figure.rows) if isinstance(figure, EffectPlots) else _WIDE
+    if not isinstance(figure, str) and not isinstance(findings.picture, str):
+        first = figure.plots[0] if isinstance(figure, EffectPlots) else figure
+        yield "marks of the fit", first.marks_in_words(percent(findings.picture.fit)), _WIDE
     if isinstance(fit := findings.fit, str):
         yield "residuals", fit, _HALF
         return
@@ -117,7 +121,7 @@ def _resamples(bundle: Bundle, session: Session) -> Plot:
     return plot
 
 
-def _fit(findings: Findings, session: Session) -> Figure | str:
+def _fit(findings: Findings, session: Session) -> FitPlot | EffectPlots | str:
     if isinstance(picture := findings.picture, str):
         return picture
     shown, outliers = finished_fit(picture), findings.study.shown.outliers_in(picture.fit) or ()

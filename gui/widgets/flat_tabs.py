@@ -1,4 +1,4 @@
-"""Tabs without frames. They are painted here, since a style sheet would hold on to the old theme's colours."""
+"""Tabs without frames. They are painted here, since a style sheet would keep the old theme's colours."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen

@@ -1,5 +1,7 @@
 """Five things that a newcomer comes to do, each with real clicks and in at most five actions."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
@@ -106,6 +108,9 @@ def test_several_columns_show_what_matters_its_shape_and_the_error(user):
     strong, weak, *_ = user.view.effects.plots
     assert (strong.xs.tolist(), weak.xs.tolist()) == (size.tolist(), age.tolist())
     assert "log(size)" in control(user.window, "Equation").toPlainText()
+    miss = re.search(r"typically missed by (\d\.\d+)", control(user.window, "Verdict").toPlainText())
+    assert 0.6 < float(miss[1]) < 0.9  # of a normal error with SD 1, the median size is 0.67 and the mean 0.8
+    user.tab("How sure")
     predicted = columns(user.tab("Predict").table)
     assert predicted["New row to"][0] - predicted["New row from"][0] == pytest.approx(2 * 1.96, rel=0.15)
 
