@@ -41,7 +41,7 @@ class PlotGrid(QWidget, Generic[SomePlot]):
         return self.plots
 
     def places(self, size: QSize) -> list[tuple[SomePlot, QRect]]:
-        width, height = (size.width() - _AXIS_TITLE) // self._columns, size.height() // self.rows
+        width, height = (size.width() - _AXIS_TITLE) // self._columns, size.height() // self.row_count
         cells = (divmod(place, self._columns) for place in range(len(self.plots)))
         return [
             (
@@ -55,12 +55,12 @@ class PlotGrid(QWidget, Generic[SomePlot]):
         self._arrange()
 
     @property
-    def rows(self) -> int:
+    def row_count(self) -> int:
         return 1 if len(self.plots) < 5 else max(math.ceil(len(self.plots) / _WIDEST_ROW), 2)
 
     @property
     def _columns(self) -> int:
-        return max(math.ceil(len(self.plots) / self.rows), 1)
+        return max(math.ceil(len(self.plots) / self.row_count), 1)
 
     def _arrange(self) -> None:
         for plot, place in self.places(self.size()):

@@ -19,7 +19,7 @@ from gui.fit.drawing import DiagnosticPlot, EffectPlots, FitPlot, finished_fit
 from gui.forward.forward_plot import ForwardPlot
 from gui.forward.sizes_plot import SizesPlot
 from gui.outliers.deletion_plot import DeletionPlot
-from gui.plots.grid import Figure, PlotGrid
+from gui.plots.grid import Figure
 from gui.plots.plot import Plot
 from gui.session import Session
 from gui.validation.plot import BundlePlot
@@ -77,7 +77,11 @@ def _plots(findings: Findings, session: Session) -> Iterator[tuple[str, Figure |
     if bundle := findings.bundle:
         yield "resamples", bundle if isinstance(bundle, str) else _resamples(bundle, session), _LOW
     figure = _fit(findings, session)
-    yield "fit", figure, (TEXT_WIDTH_MM, 15 + 40 * figure.rows) if isinstance(figure, EffectPlots) else _WIDE
+    yield (
+        "fit",
+        figure,
+        (TEXT_WIDTH_MM, 15 + 40 * figure.row_count) if isinstance(figure, EffectPlots) else _WIDE,
+    )
     if not isinstance(figure, str) and not isinstance(findings.picture, str):
         first = figure.plots[0] if isinstance(figure, EffectPlots) else figure
         yield "marks of the fit", first.marks_in_words(percent(findings.picture.fit)), _WIDE

@@ -149,3 +149,13 @@ def test_a_report_can_be_cancelled(window, tmp_path):
     wait_until(lambda: not window.findChildren(ReportProgress))
     settle(window)
     assert not showing(window, ReportProgress) and not (tmp_path / "r.pdf").exists()
+
+
+def test_the_users_curve_leads_with_its_figure_and_parameters_and_is_in_the_methods(cli, tmp_path):
+    cli("report", "example:enzyme", "--output", tmp_path / "r.html")
+    page, fitted = Page(tmp_path / "r.html"), cli("fit", "example:enzyme")
+    answer = page.sections["Answer"]
+    order = [answer.index(words) for words in ("Vmax·substrate", "Figure 1", "Km[absent]", "Use the curve")]
+    assert order == sorted(order) and f"{fitted['coefficients'][0]:.2f}" in answer
+    assert "inhibitor = present" in "".join(ElementTree.fromstring(page.figures[0]).itertext())
+    assert "{Vmax}*substrate/({Km} + substrate), was specified" in page.sections["Methods"]
