@@ -102,7 +102,7 @@ def test_two_groups_give_a_figure_and_a_table_of_km_and_vmax(user):
     assert "<table" in QApplication.clipboard().mimeData().html()
 
 
-def test_several_columns_show_what_matters_its_shape_and_the_error(user):
+def test_several_columns_show_what_matters_its_shape_and_the_error(user, with_checks):
     age, size, idle = np.random.default_rng(0).uniform(1, 60, (3, 300))
     user.open({"age": age, "size": size, "idle": idle, "price": 10 * np.log(size) - age / 10 + noise(1, 300)})
     strong, weak, *_ = user.view.effects.plots
