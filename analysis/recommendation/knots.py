@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from analysis.recommendation.explanation import Explanation, Scorer, lowest
-from analysis.recommendation.shapes import bend_column, rows_needed
+from analysis.recommendation.shapes import are_close, bend_column, cliff_width, rows_needed
 
 _REACH = 0.08  # of the rows, to either side
 _TRIED = 17
@@ -39,6 +39,12 @@ def _moved(scorer: Scorer, best: Explanation, member: int, replaced: set[int]) -
     ordered, least = np.sort(x), int(rows_needed(sample.n))
     places = np.searchsorted(ordered, shape.number) + sample.n * _REACH * np.linspace(-1, 1, _TRIED)
     knots = np.unique(ordered[np.clip(places.astype(int), least, sample.n - 1 - least)])
+    width = cliff_width(x, shape.logged)
+    for other in (candidates.shapes[each] for each in others):
+        if other.variable == shape.variable and other.kind in ("above", "below"):
+            knots = knots[~are_close(knots, other.number, width, shape.logged)]
+    if not len(knots):
+        return best
     columns = np.array([bend_column(x, shape.kind, knot, shape.logged) for knot in knots])
 
     root = np.sqrt(best.state.weights)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Floats, Ints, Mask
 from analysis.recommendation.prices import MONOTONE_SHAPES, OTHER_SHAPES, choice_price
 from analysis.recommendation.sample import Sample
 
 _LEAST_ROWS = 5  # beyond a knot, between two, or in a product
 _LEAST_SHARE = 0.04
+_CLIFF = 0.04  # of the range
 _KNOTS = 10
 _KNOTS_IN_ALL = 60  # shared out when the variables are few
 _MOST_CODES = 12
@@ -84,7 +85,11 @@ def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tu
             parent = first + len(found) - 1
 
     logged, price = bool(least > 0 and is_evener_as_log(x)), OTHER_SHAPES["bend"] + choice
+    last, reach = None, cliff_width(own, logged)
     for knot in _knots(values, counts, max(_KNOTS, _KNOTS_IN_ALL // (rivals + 2))):
+        if last is not None and are_close(knot, last, reach, logged):
+            continue
+        last = knot
         for kind in ("above", "below"):
             found.append(
                 (Shape(kind, variable, price, (), knot, logged), bend_column(own, kind, knot, logged))
@@ -95,6 +100,16 @@ def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tu
 def bend_column(x: Floats, kind: str, knot: float, logged: bool) -> Floats:
     held = np.maximum(x, knot) if kind == "above" else np.minimum(x, knot)
     return np.log(held) if logged else held - knot * (kind == "above")
+
+
+def cliff_width(x: Floats, logged: bool) -> float:
+    """Two knots closer than this make a cliff, which a few rows can buy."""
+    low, high = np.quantile(x, [0.05, 0.95])
+    return float(_CLIFF * (np.log(high / low) if logged else high - low))
+
+
+def are_close(knots: Floats | float, other: float, width: float, logged: bool) -> Mask:
+    return np.asarray(np.abs(np.log(knots / other) if logged else knots - other) < width)
 
 
 def is_evener_as_log(x: Floats) -> bool:
