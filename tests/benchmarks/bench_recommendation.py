@@ -2,8 +2,9 @@
 
 import subprocess
 
+from tests.benchmarks.other_tables import R_GAM
 from tests.benchmarks.r_peer import r_has
-from tests.benchmarks.real_tables import R_GAM, REFERENCE, answer, reference_tables
+from tests.benchmarks.real_tables import REFERENCE, answer, reference_tables
 from tests.benchmarks.timing import Comparison, best_time
 
 R_TIMING = """tables <- lapply(Sys.glob("*.csv"), read.csv, stringsAsFactors = TRUE)
