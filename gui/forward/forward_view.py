@@ -131,9 +131,7 @@ class ForwardView(View):
             return
         when = f"at m = {turn.m:,} (dashed line), when {self.plot.entering_phrase(turn.before, turn.m)}"
         if turn.after is None:
-            self.hint.setText(
-                f"The best model of this size leaves the band {when}: the last rows want another."
-            )
+            self.hint.setText(f"The best model of this size leaves the band {when}.")
         else:
             before, after = (found.models[index] for index in (turn.before, turn.after))
             self.hint.setText(f"The choice changes {when}: it {change_between(found.design, before, after)}.")
