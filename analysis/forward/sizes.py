@@ -12,12 +12,13 @@ from analysis.forward.cp_envelopes import cp_envelope
 from analysis.forward.options import ForwardOptions
 from analysis.forward.plan import default_size, first_allowance, monitored_sizes, plan_size
 from analysis.forward.result import Monitoring, SizeSearch
+from analysis.forward.schedule import LONG
 from analysis.model.design import Design, Model
 from analysis.work import Work
 
 LAST_SHARE = 0.05  # of the rows: the very end of the search, where outliers enter
 BAND = (0.025, 0.975)
-_MOST_SIZES = 10
+_MOST_SIZES, _MOST_SIZES_IF_LONG = 10, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +110,7 @@ def around_size(design: Design, options: ForwardOptions, size: int | None, work:
 
 def _sweep_options(design: Design, options: ForwardOptions, work: Work) -> ForwardOptions:
     centre = default_size(full_model_of(design, work), work)
-    sizes = _nearest_sizes(design, centre, _MOST_SIZES, 2, work)
+    sizes = _nearest_sizes(design, centre, _MOST_SIZES_IF_LONG if design.n > LONG else _MOST_SIZES, 2, work)
     final_steps = ForwardOptions().final_steps if options.final_steps == "all" else options.final_steps
     return _first_look(design, replace(options, final_steps=final_steps), sizes, work)
 

@@ -18,6 +18,7 @@ _NAMED_TERMS = 8
 _NAMED_FOUND_TERMS = 4  # with more, the verdict names their columns
 _NAMED_CHANGES = 3
 _NAMED_ROWS = 5
+_FEW_TERMS = 10  # a search among so few is never cut short
 _ENOUGH_ROWS = 0.75  # of those not excluded
 _SCALES = {"log": "log", "sqrt": "square root", "/": "reciprocal"}
 
@@ -167,6 +168,8 @@ def _doubts(found: Recommendation) -> Iterator[str]:
         yield f"Missing values leave only {design.rows_used:,} of {offered:,} rows."
     if not found.spec.terms:
         yield "There are no terms to choose from: add one, such as a time trend."
+    if not found.proven and found.criterion == SCORE and design.candidates > _FEW_TERMS:
+        yield f"It is the best model found among {design.candidates:,} terms, not a proven one."
     yield from found.doubts
 
 

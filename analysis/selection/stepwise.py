@@ -62,7 +62,7 @@ class Stepwise:
     @property
     def sizes(self) -> list[int]:
         """Those numbers of columns, the best first."""
-        return [int(size) for size in np.argsort(self.scores[: self._reached + 1], kind="stable")]
+        return list(np.argsort(self.scores[: self._reached + 1], kind="stable").tolist())
 
     @property
     def best(self) -> Model:

@@ -16,6 +16,7 @@ from gui.session import Session
 from gui.widgets.text import described
 
 Keys = Qt.KeyboardModifier
+_MEASURED_COLUMNS = 300  # the rest keep the usual width, since measuring thousands would freeze the window
 _MEASURED_ROWS = 8
 _WIDEST = 160
 
@@ -69,7 +70,7 @@ class DataTable(QTableView):
         measure = self.fontMetrics().horizontalAdvance
         self.verticalHeader().setFixedWidth(measure(f"◆ {len(self.cells.rows)}") + 10)
         sample = np.linspace(0, len(self.cells.rows) - 1, _MEASURED_ROWS).astype(int).tolist()
-        for place, column in enumerate(self.cells.columns):
+        for place, column in enumerate(self.cells.columns[:_MEASURED_COLUMNS]):
             if self._measured.get(place) != column.name:  # otherwise the user may have set the width
                 self._measured[place] = column.name
                 widest = max((shown(column, index) for index in sample), key=len)

@@ -84,6 +84,7 @@ def test_every_command_answers_a_table_with_more_columns_than_rows(cli, tmp_path
     assert results["rank"]["best"]["terms"] == results["recommend"]["terms"] == ["x5", "x9"]
     assert results["monitor"]["searches"][0]["models"][0]["terms"] == ["x5", "x9"]
     assert results["rank"]["proven"] is results["recommend"]["proven"] is False
+    assert "among 249 terms, not a proven one" in results["recommend"]["verdict"]
     assert cli("outliers", path, "--form", "given")["outliers"] == []
     assert cli("rank", path, "--exact", "--max-size", 3)["proven"] is True
 
