@@ -21,6 +21,7 @@ from analysis.model.functions import CATEGORY
 SUM_OF_TERMS = Node("column", "")  # no column has this name
 _INPUT_MARGIN = 0.15  # of a column's range
 _SUM_MARGIN = 0.2  # of the response's, on the scale of the fit
+_OWN_SCALE_MARGIN = 2.0
 _FARTHEST = 1.5  # times the largest response
 
 
@@ -86,10 +87,12 @@ def outcome_of(design: Design, model: Model) -> Outcome:
     found = [design.terms[index].node for index in model if design.terms[index].text in design.found]
     if not found and design.response not in design.found:
         return outcome
-    names = dict.fromkeys(name for index in model for name in columns_in(design.terms[index].node))
+    # On the response's own scale, a column that enters as a straight line goes on as one.
+    guarded = [design.terms[index].node for index in model] if outcome.transforms else found
+    names = dict.fromkeys(name for node in guarded for name in columns_in(node))
     columns = (design.table.column(name) for name in names)
     held = {c.name: _held(c.name, c.values[design.rows - 1], found) for c in columns if not c.has_levels}
-    low, high = _widened(design.y, _SUM_MARGIN)
+    low, high = _widened(design.y, _SUM_MARGIN if outcome.transforms else _OWN_SCALE_MARGIN)
     if restoring.text == "exp":
         high = min(high, design.y.max() + math.log(_FARTHEST))
     elif design.y.min() >= 0:  # the reciprocal of a sum near zero is anything

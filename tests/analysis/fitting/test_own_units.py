@@ -66,6 +66,12 @@ def test_a_found_form_is_held_near_the_data_and_a_typed_one_is_not():
     assert "held" in found.remarks[1]
 
 
+def test_a_straight_column_goes_on_beside_a_curved_one():
+    fit = recommended(["code", "log(x)"], found=["log(x)"])
+    values = predict(fit, table_of({"code": [9, 18], "x": [5.0, 5.0]})).estimates.values
+    assert values[1] - values[0] == pytest.approx(9 * fit.coefficients[1])
+
+
 def test_category_of_a_number_gives_each_values_mean():
     means = [DATA["y"][DATA["code"] == code].mean() for code in (2, 4, 9)]
     new = table_of({"code": [2, 4, 9, 5]})
