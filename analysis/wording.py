@@ -30,7 +30,7 @@ def count(amount: int, noun: str, plural: str | None = None) -> str:
 def listing(items: Iterable[str], most: int = 8, conjunction: str = "and") -> str:
     """Join as "a, b and c", or as "a, b and 5 more"."""
     names = list(items)
-    if len(names) > most:
+    if len(names) > most + 1:
         names = [*names[:most], f"{len(names) - most:,} more"]
     return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 

@@ -12,7 +12,7 @@ from analysis.fitting import criteria
 from analysis.fitting.aliasing import aliasing_notes, involved
 from analysis.fitting.equation import equation
 from analysis.fitting.influence import Influence, hc3_root, influence_of
-from analysis.fitting.least_squares import LeastSquares, least_squares
+from analysis.fitting.least_squares import LeastSquares, least_squares, sum_of_squares
 from analysis.fitting.new_rows import matrix_at
 from analysis.fitting.options import SOLVERS, FitOptions
 from analysis.fitting.robust.options import ROBUST_NAMES
@@ -132,7 +132,7 @@ class Fit:
 
     @property
     def r_squared(self) -> float:
-        return float(criteria.r_squared(self.sse, self.ordinary.total))
+        return float(criteria.r_squared(*self._squares))
 
     @property
     def r_squared_name(self) -> str:
@@ -140,8 +140,20 @@ class Fit:
 
     @property
     def adjusted_r_squared(self) -> float:
-        total, centred = self.ordinary.total, self.ordinary.centred
-        return float(criteria.adjusted_r_squared(self.sse, total, self.design.n, self.rank, centred))
+        return float(
+            criteria.adjusted_r_squared(*self._squares, self.design.n, self.rank, self.ordinary.centred)
+        )
+
+    @property
+    def _squares(self) -> tuple[float, float]:
+        """Of the residuals and the response. Weights that were read from the residuals would flatter R²."""
+        law = self.design.errors
+        if not law or not (law.spreads or law.tails < np.inf) or self.options.covariance:
+            return self.sse, self.ordinary.total
+        weights = 1 / self.design.own_variances
+        return float(weights @ self.residuals**2), sum_of_squares(
+            self.design.y, weights, self.ordinary.centred
+        )
 
     @property
     def aic(self) -> float:

@@ -12,7 +12,7 @@ from analysis.fitting.inference import spent_df, t_multiplier
 from analysis.fitting.new_rows import matched, table_of, variables_of
 from analysis.model.design import Design
 from analysis.model.error_law import ErrorLaw
-from analysis.model.evaluation import evaluate, evaluate_numbers
+from analysis.model.evaluation import evaluate_numbers
 from analysis.model.expression import columns_in, parse, substituted
 from analysis.model.serial import Timeline
 
@@ -84,7 +84,7 @@ def estimates_at(fit: Fit, rows: Table, times: Floats | None = None) -> Estimate
         held,
         values,
         means,
-        slopes * errors,
+        slopes * doubt,
         within(t_multiplier(fit) * doubt),
         within(t_multiplier(fit, law.tails) * np.hypot(doubt, fit.scale * noise)),
     )
@@ -172,10 +172,7 @@ def _typical_errors(fit: Fit) -> Floats:
     """The residuals of rows of unit spread, as the means of equal shares of them (Duan's smearing)."""
     design = fit.design
     rows = table_of(variables_of(design, fit.model), design.n)
-    own = np.ones(design.n)
-    if design.weighting:
-        own = evaluate(design.weighting.node, design.table, design.rows - 1) ** design.weighting.power
-    spreads = (design.errors or ErrorLaw()).spread_at(fit.fitted, rows) * np.sqrt(own)
+    spreads = (design.errors or ErrorLaw()).spread_at(fit.fitted, rows) * np.sqrt(design.own_variances)
     shares = min(_SHARES, design.n)
     sums = np.append(0.0, np.cumsum(np.sort(fit.residuals / spreads)))
     edges = np.interp(np.linspace(0, design.n, shares + 1), np.arange(design.n + 1), sums)

@@ -199,7 +199,7 @@ def prediction_sheet(predictions: Predictions) -> Sheet:
         Field(f"{middle} to", estimates.confidence[1], f"The upper end of the {mean}"),
         Field("New row from", estimates.prediction[0], f"The lower end of the {one}"),
         Field("New row to", estimates.prediction[1], f"The upper end of the {one}"),
-        Field("Extrapolation", predictions.extrapolated, "The values lie outside the data."),
+        Field("Beyond", predictions.extrapolated, "The values lie outside the data."),
         Field("Remark", predictions.remarks),
     ]
     return Sheet(f"Predictions of {estimates.name}, with {level} intervals", fields)

@@ -136,6 +136,13 @@ class Design:
         X = np.asfortranarray(new.of(self.X.T).T)
         return replace(self, X=X, y=new.of(self.y), weights=new.weights, errors=ErrorLaw())
 
+    @property
+    def own_variances(self) -> Floats:
+        """(n,) As the user's weights give them, without any law of errors."""
+        if not self.weighting:
+            return np.ones(self.n)
+        return evaluate(self.weighting.node, self.table, self.rows - 1) ** self.weighting.power
+
     def columns_of(self, model: Model) -> Ints:
         """The model's columns of X, the automatic constant first. Their number is the model's size."""
         spans = [range(self.intercept), *(self.terms[index].columns for index in model)]

@@ -32,10 +32,7 @@ _UNPROVEN = (
     "These are the best models found with a bounded effort, and better ones may exist. “Keep searching” "
     "(--exact) lifts the bound."
 )
-_LED = (
-    "The first line is the recommended model. Its score also charges for the choice of each column and "
-    "shape, which this criterion does not."
-)
+_LED = "The recommended model is first: its score also charges for each choice, and Δ does not."
 _LISTING_SECONDS = 5e-7  # for each model
 
 

@@ -27,8 +27,9 @@ def _quoted(found: Recommendation, checks: Checks) -> Iterator[Part]:
         yield Part(f" The choice rests on {'a few rows' if len(rows) > 1 or others else 'one row'}: without ")
         yield Part(rows_phrase(rows), Topic.SUPPORT)
         most = count(len(fragile[-1][1]), "row")
-        too = f", and {listing(others, _NAMED)} {'go' if others[1:] else 'goes'} with {most}" * bool(others)
-        yield Part(f", {term} drops out{too}{' or fewer' * (len(others) > 1 and most != '1 row')}.")
+        either = listing(others, _NAMED, "or")
+        too = f" Removing {'at most ' * (len(others) > 1)}{most} drops {either}." * bool(others)
+        yield Part(f", {term} drops out.{too}")
     if (held := checks.held_out) and not found.fit.ordinary.exact:
         yield Part(" Outliers aside, new rows are " if held.outlying.any() else " New rows are ")
         units = f" in {held.name}" * (held.name != found.design.response)
@@ -59,9 +60,8 @@ def held_out_sentences(held: HeldOut) -> str:
 
 
 def held_out_line(held: HeldOut) -> str:
-    folds = "five folds" if held.folds > 1 else "one fold of five"
     skill = " No clear skill." * (not held.has_skill)
-    return f"The whole analysis on {folds}. Its 95% intervals held {held.coverage:.0%}.{skill}"
+    return f"Of rows left out of the analysis, {held.coverage:.0%} fell inside their 95% intervals.{skill}"
 
 
 def held_out_sheet(held: HeldOut) -> Sheet:

@@ -82,7 +82,9 @@ class Card(View):
             setup = session.setting_up_curve.complete
             return f"This is your curve{f' ({setup.title})' if setup else ''}. Without it, the verdict is:"
         if session.selection.models and session.model != found.model:
-            return "This is the model that you selected. The verdict is:"
+            return (
+                "Above is the model that is selected, not the recommended one. The verdict on all the rows:"
+            )
         if session.avoidable_outliers and not session.selection.without_outliers:
             return rows_sentence(session)
         return ""

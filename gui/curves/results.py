@@ -51,7 +51,7 @@ class ParameterView(TableView):
         self.hints = OptionEditor(
             session.document, Place(CurveOptions, lambda _: curve_of(session), with_hints), "hints"
         )
-        self.hints.control.setProperty("placeholderText", "as start:=0 | 0<hill<4")
+        self.hints.control.setProperty("placeholderText", "such as Km>0")
         self.controls.addWidget(self.without_outliers)
         self.controls.addStretch()
         self.offer_table(self.table)

@@ -73,6 +73,7 @@ def test_the_fit_is_weighted_least_squares_on_the_kept_rows():
     y[:3] += 90
     found = recommended(table(y))
     assert (found.outliers.tolist(), found.errors.spread_in_words) == ([1, 2, 3], "grows with the mean")
+    assert found.fit.r_squared == pytest.approx(1 - np.mean(found.fit.residuals**2) / np.var(y[3:]))
     root = np.sqrt(found.design.weights[3:])
     X = np.column_stack([np.ones(N), A, B])[3:]
     np.testing.assert_allclose(found.fit.coefficients, np.linalg.lstsq(X * root[:, None], y[3:] * root)[0])
