@@ -73,10 +73,11 @@ def test_latex(exports, tmp_path):
 
 
 def test_the_report_has_the_curves_tables_or_why_there_are_none():
+    """Its parameters stand with the answer, where the window's test of the report finds them."""
     curve = CurveOptions(name="exponential-approach", x="x", group="arm", readings=(0.5,))
     columns = {"x": X, **OTHERS, "y": FALLING}
     parts = curve_parts(study_of(columns, curve))
     titles = [part.sheet.title for part in parts if isinstance(part, TablePart)]
-    assert titles == ["Parameters", "Differences between the groups", "x read back from y"]
+    assert titles == ["Differences between the groups", "x read back from y"]
     (refusal,) = curve_parts(study_of(columns, replace(curve, name="arrhenius")))
     assert "above zero" in refusal.text
