@@ -44,6 +44,15 @@ def recommended(columns, form="auto", options=None, threads=1, **spec):
     return final(recommend(project.table, project.model, options or RankOptions(), Work(threads)))
 
 
+def regression(seed, n, terms, bad=0, shift=12):
+    """The response follows the first column, but for the first `bad` rows."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, terms))
+    y = X[:, 0] + rng.normal(size=n)
+    y[:bad] += shift
+    return X, y
+
+
 def write_csv(path, columns):
     lines = [",".join(columns), *(",".join(map(str, row)) for row in zip(*columns.values(), strict=True))]
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")

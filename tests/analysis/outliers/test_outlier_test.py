@@ -6,7 +6,7 @@ from analysis.outliers.outlier_test import find_outliers
 from analysis.outliers.search_trace import follow_test
 from analysis.outliers.sheets import outlier_sheet
 from analysis.work import Work
-from tests.building import columns_of, design_of
+from tests.building import columns_of, design_of, regression
 
 
 def run(columns, threads=1, **spec):
@@ -16,14 +16,6 @@ def run(columns, threads=1, **spec):
 
 def rows(columns, **spec):
     return run(columns, **spec).outliers.tolist()
-
-
-def regression(seed, n, terms, bad=0, shift=12):
-    rng = np.random.default_rng(seed)
-    X = rng.normal(size=(n, terms))
-    y = X[:, 0] + rng.normal(size=n)
-    y[:bad] += shift
-    return X, y
 
 
 def first(count):

@@ -4,17 +4,9 @@ import numpy as np
 import pytest
 
 from analysis.recommendation.verdict import verdict_on
-from tests.building import columns_of, recommended
+from tests.building import columns_of, recommended, regression
 
 pytestmark = pytest.mark.parametrize("form", ["auto", "given"])
-
-
-def regression(seed, n, terms, bad=0, shift=12):
-    rng = np.random.default_rng(seed)
-    X = rng.normal(size=(n, terms))
-    y = X[:, 0] + rng.normal(size=n)
-    y[:bad] += shift
-    return X, y
 
 
 def rows(columns, form, **spec):
