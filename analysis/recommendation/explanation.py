@@ -122,7 +122,7 @@ class Scorer:
         self.work.check()
         aside = int(state.gross.sum())
         price += self._price(law) + self.candidates.price(members, rank, n - aside, response.power)
-        price += trimming_price(aside, rank, n)
+        price += trimming_price(aside, rank, self.candidates.variables, n)
         if law.by_mean and response.power != 1:
             price += overshoot_price(
                 n, state.spread[state.fitted.argmax()] < state.spread[state.fitted.argmin()]

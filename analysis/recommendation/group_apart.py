@@ -43,7 +43,9 @@ def find_apart(scorer: Scorer, response: Response, full: Members, weights: Float
     if plain.score > with_rows_fixed(scorer, response, ordinary).score + CLEARLY:
         return None
     without = begun(scorer, response, precision * (~group & (sizes < nearest + 1)), free=False, bends=False)
-    return Apart(group, without) if np.median(np.abs(without.state.t[group])) > nearest else None
+    # With many columns and few rows, some rows are remote in some direction, and the rest fit too well.
+    caution = 1 + 2 * len(full) / max(np.count_nonzero(~without.gross) - len(full), 1)
+    return Apart(group, without) if np.median(np.abs(without.state.t[group])) > nearest * caution else None
 
 
 def can_take_in(scorer: Scorer, apart: Apart, response: Response) -> bool:

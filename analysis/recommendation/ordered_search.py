@@ -20,7 +20,8 @@ class OrderedSearch(FormSearch):
         given = tuple(member for member in held.members if member < scorer.candidates.variables)
         starts = dict.fromkeys([held.members, given, self._sample.design.forced])
         first = lowest(scorer.fit(held.response, each, held.law, held.state.weights) for each in starts)
-        if first.score > held.score + CLEARLY:
+        # A group apart in consecutive rows looks like dependence, so the other rows must show that clearly.
+        if first.score > held.score + (-CLEARLY if self.apart else CLEARLY):
             return
         self.scorer, self._found, self.apart = scorer, [], False
         for _ in self._from_all_rows(response_of(self._sample, 1.0)):

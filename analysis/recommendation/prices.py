@@ -51,10 +51,10 @@ def law_price(n: int) -> float:
     return parameter_price(n) + 1 + 100 / n
 
 
-def trimming_price(gross: int, rank: int, n: int) -> float:
-    """With few rows for each coefficient, some subset of them fits well by chance."""
+def trimming_price(gross: int, rank: int, variables: int, n: int) -> float:
+    """With few rows for each coefficient and each candidate, some subset of them fits well by chance."""
     share = gross / max(n - gross - rank, 1)
-    return 4 * rank * share * (1 + 3 * share)
+    return (4 * rank + min(variables, 40)) * share * (1 + 3 * share)
 
 
 def choice_price(alternatives: float) -> float:

@@ -117,7 +117,7 @@ class SerialScorer(Scorer):
         score += (
             response.price
             + _price(self._timeline, n, serial.correlation)
-            + trimming_price(aside, int(rank), n)
+            + trimming_price(aside, int(rank), self.candidates.variables, n)
         )
         score += self.candidates.price(members, int(rank), n - aside, response.power)
 
