@@ -164,6 +164,7 @@ def _on_recommendation(found: Recommendation) -> Iterator[str]:
         yield (
             "An observation was set aside as an outlier if it lay over 3.3 standard deviations from its "
             "prediction, and a uniform law described it better than the model, or a skewed tail of it, did"
+            + ", or if it was one of many that share a shift"
             + ("; a remote group was not allowed to shape the model" * found.apart)
             + f"; {aside}."
         )
