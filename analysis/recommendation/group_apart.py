@@ -44,20 +44,24 @@ def find_apart(scorer: Scorer, response: Response, full: Members, weights: Float
         return None
     without = begun(scorer, response, precision * (~group & (sizes < nearest + 1)), free=False, bends=False)
     # With many columns and few rows, some rows are remote in some direction, and the rest fit too well.
-    caution = 1 + 2 * len(full) / max(np.count_nonzero(~without.gross) - len(full), 1)
-    return Apart(group, without) if np.median(np.abs(without.state.t[group])) > nearest * caution else None
+    caution = 1 + 2 * len(full) / max(int(np.sum(~without.gross)) - len(full), 1)
+    return Apart(group, without) if _miss(without, group) > nearest * caution else None
 
 
 def can_take_in(scorer: Scorer, apart: Apart, response: Response) -> bool:
     """Whether a simple form, such as a logarithm, fits the group at no cost to the other rows."""
     whole, others = begun(scorer, response, scorer.sample.precision, bends=False), ~apart.without.gross
     keeps_all = np.count_nonzero(whole.gross) <= np.count_nonzero(apart.without.gross) / 4
-    # It must reach the group, and not merely be vague there.
-    misses = whole.state.t * whole.state.spread / np.median(whole.state.spread[others])
-    reaches = abs(np.median(misses[apart.group])) < _SUSPECT
+    reaches = _miss(whole, apart.group) < _SUSPECT
     return bool(
         keeps_all and reaches and whole.deviance_of(others) < apart.without.deviance_of(others) + _AS_WELL
     )
+
+
+def _miss(found: Explanation, group: Mask) -> float:
+    """In standard deviations of a middling row, so that being vague about the group does not count."""
+    state = found.state
+    return abs(float(np.median((state.t * state.spread)[group]) / np.median(state.spread[~group])))
 
 
 def _beyond_a_gap(X: Floats, t: Floats, trusted: Mask) -> Mask | None:
