@@ -96,7 +96,7 @@ class Candidates:
         families = dict.fromkeys((shape.variable for shape in shapes), -1)
         for shape in shapes:
             families[shape.variable] &= shape.families
-        if size >= len(prices.size) or not all(families.values()):
+        if not 0 < size < len(prices.size) or not all(families.values()):
             return math.inf
         variables = {shape.variable for shape in shapes} - {NONE, *self.sample.design.forced}
         choices = prices.variables[len(variables)] + prices.additions[sum(shape.added for shape in shapes)]

@@ -171,3 +171,9 @@ def test_an_empty_last_column_is_named_as_the_reason_for_the_response(cli, tmp_p
     path = tmp_path / "empty.csv"
     path.write_text("a,b,y\n" + "".join(f"{a:.2f},{a + e:.2f},\n" for a, e in zip(A, NOISE, strict=True)))
     assert "The last column, “y”, is empty, so “b” became the response." in cli("recommend", path)["notes"]
+
+
+def test_without_a_constant_a_series_never_gets_the_empty_model():
+    for seed in range(10):
+        x, y = np.random.default_rng(seed).normal(size=(2, 80)).cumsum(axis=1)
+        assert recommended({"x": x, "y": y}, intercept=False).model
