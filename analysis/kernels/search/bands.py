@@ -34,7 +34,7 @@ NARROW_ENOUGH = 300
 LEVERAGE_GROWTH = 2.0  # bands for deletion residuals allow a leverage of this times the squared reach
 _SAMPLE = 32
 _GOLDEN = 40_503  # 2¹⁶ over the golden ratio: spreads the sample without falling in step with the data
-_SHRINKAGE = 5
+_SHRINKAGE = 8
 
 
 @kernel(_nrt=False)
@@ -96,9 +96,19 @@ def holds_cut(bands: Floats, depth: int, cut: float, tie: float) -> bool:
 
 
 @kernel(_nrt=False)
+def widen(pool: Floats, origins: Ints, edges: Ints, depth: int, wanted: int) -> int:
+    """Go back to the band `wanted`. Only the rows of the bands that are left can have changed sides."""
+    sides = pool[SIDE]
+    for place in range(edges[depth + 1] - 1, edges[wanted + 1] - 1, -1):
+        sides[np.uint64(origins[place])] = sides[place]
+    return wanted
+
+
+@kernel(_nrt=False)
 def narrow(
     pool: Floats,
     ids: Ints,
+    origins: Ints,
     edges: Ints,
     bands: Floats,
     depth: int,
@@ -129,7 +139,7 @@ def narrow(
         return False
     width = kth_smallest(sample[:found], found // _SHRINKAGE)
 
-    chosen, count = ids[high : high + size], 0
+    chosen, count = origins[high : high + size], 0
     for i in range(size):
         chosen[np.uint64(count)] = low + i
         count += not slack[i] >= width
@@ -140,7 +150,7 @@ def narrow(
         for i in range(count if line != len(pool) + _SLACK else 0):
             target[i] = source[np.uint64(chosen[i])]
     for i in range(count):
-        chosen[i] = ids[chosen[i]]
+        ids[high + i] = ids[chosen[i]]
     edges[depth + 2] = high + count
     for j in range(len(whitened)):
         bands[depth + 1, j] = whitened[j]

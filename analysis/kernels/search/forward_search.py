@@ -23,6 +23,7 @@ from analysis.kernels.search.bands import (
     side_of,
     steady_depth,
     whiten,
+    widen,
 )
 from analysis.kernels.search.cut import CHANGE, CONTEST_LINES, KIND, PLACE, find_cut, take_nearest_only
 from analysis.kernels.search.distinct import (
@@ -69,12 +70,13 @@ def forward_search(batch: Floats, starts: Ints, resolution: float, record: Recor
     """Search each `data` of a batch (see `residuals`), until one has an outcome other than FINISHED."""
     p, n = batch.shape[1] - 1, batch.shape[2]
     pool = np.empty((p + 1 + POOL_LINES, 2 * n))
-    ids, measured = np.empty(2 * n, np.int64), np.empty(n, np.int64)
-    kinds, contest = np.empty((KIND_LINES, n), np.int64), np.empty((CONTEST_LINES, n), np.int64)
+    links, measured = np.empty((2, 2 * n), np.int64), np.empty(n, np.int64)
+    # Kinds are met in no order, so all that is known of one lies together in the cache.
+    kinds, contest = np.empty((n, KIND_LINES), np.int64).T, np.empty((CONTEST_LINES, n), np.int64)
     bands, edges = np.empty((MOST_BANDS, p + BAND_COLUMNS)), np.empty(MOST_BANDS, np.int64)
     factor, metric = np.empty((p + 1 + SPARE_LINES, p + 1)), np.empty((p, p))
     b, whitened = np.empty(p), np.empty(p)
-    room = pool, ids, measured, kinds, contest, bands, edges, factor, metric, b, whitened
+    room = pool, links, measured, kinds, contest, bands, edges, factor, metric, b, whitened
     return _search_each(batch, starts, resolution, record, room, stop)
 
 
@@ -95,20 +97,20 @@ def _search(
 ) -> int:
     entering, leaving = record.entering[model], record.leaving[model]
     coefficients, deletions = record.coefficients[model], record.deletions[model]
-    pool, ids, measured, kinds, contest, bands, edges, factor, metric, b, whitened = room
+    pool, links, measured, kinds, contest, bands, edges, factor, metric, b, whitened = room
+    ids, origins = links[0], links[1]  # of each place in the pool: its kind, and its place in the band before
     p, n = len(b), len(measured)  # `measured`: the copies of each kind taken when the reaches were
     distinct = find_kinds(data, pool, measured, ids)
     list_members(measured, start, kinds)
     if not _rebuild(factor, pool, kinds, distinct, stop):
         return SINGULAR
     for kind in range(distinct):
-        ids[kind] = kind
+        ids[kind], pool[SIDE, kind] = kind, side_of(kinds, kind)
     for i in range(len(start)):
         entering[i] = start[i]
     edges[0], edges[1] = 0, distinct
     growth = LEVERAGE_GROWTH if len(deletions) else 0.0
     depth = cursor = gone = measured_at = ZERO
-    sided = -1  # the band whose sides are up to date
     typical_reach = lost = 0.0
 
     for step in range(n - len(start) + 1):
@@ -127,26 +129,25 @@ def _search(
             include(factor, pool, cursor, 1.0)
             entering[m + gone] = kinds[MEMBERS, kinds[BEGIN, cursor] + kinds[TAKEN, cursor]]
             kinds[TAKEN, cursor] += 1
+            depth = widen(pool, origins, edges, depth, ZERO)
+            pool[SIDE, cursor] = side_of(kinds, cursor)
             if growth:
                 deletions[step] = 0.0
-            depth, sided = 0, -1
             continue
 
         outgrown = growth > 0 and (1 - lost) * growth < 1
         if measured_at:
             whiten(metric, b, whitened)
-            depth = 0 if outgrown else steady_depth(bands, depth, whitened, typical_reach)
+            steady = 0 if outgrown else steady_depth(bands, depth, whitened, typical_reach)
+            depth = widen(pool, origins, edges, depth, steady)
         while True:
             low, high = edges[depth], edges[depth + 1]
             errors, sides, members = pool[ERROR, low:high], pool[SIDE, low:high], ids[low:high]
-            for i in range(high - low if sided != depth else 0):
-                sides[i] = side_of(kinds, members[i])
-            sided = depth
             absolute_residuals(pool, low, b, errors)
             count, cut, tie = find_cut(errors, sides, members, kinds, resolution, contest)
             if holds_cut(bands, depth, cut, tie):
                 break
-            depth -= 1
+            depth = widen(pool, origins, edges, depth, depth - 1)
         if not count:  # the residuals have overflowed
             return SINGULAR
         # Old reaches are still right, only looser, and measuring them costs p passes over all the rows.
@@ -160,9 +161,9 @@ def _search(
         if growth:
             deletions[step] = _least_deletion(pool, low, high, factor, b, cut + tie)
 
-        if not _exchange(factor, pool, kinds, contest, count, distinct, stop):
+        if not _exchange(factor, pool, low, kinds, contest, count, distinct, stop):
             take_nearest_only(errors, sides, tie, contest, count)
-            _exchange(factor, pool, kinds, contest, count, distinct, stop)
+            _exchange(factor, pool, low, kinds, contest, count, distinct, stop)
         gone = _note_moves(entering, leaving, m, gone, kinds, contest, count)
         if gone < 0:
             return OUT_OF_ROOM
@@ -173,9 +174,9 @@ def _search(
                 short = measured[kind] - kinds[TAKEN, kind]
                 lost += pool[REACH, kind] ** 2 * (max(short, 0) - max(short + contest[CHANGE, i], 0))
         while edges[depth + 1] - edges[depth] > NARROW_ENOUGH and narrow(
-            pool, ids, edges, bands, depth, whitened, cut, tie, typical_reach, growth
+            pool, ids, origins, edges, bands, depth, whitened, cut, tie, typical_reach, growth
         ):
-            depth = sided = depth + 1
+            depth += 1
     return STOPPED if stop[0] else FINISHED
 
 
@@ -191,15 +192,24 @@ def _rebuild(factor: Floats, pool: Floats, kinds: Ints, distinct: int, stop: Sto
 
 @kernel(_nrt=False)
 def _exchange(
-    factor: Floats, pool: Floats, kinds: Ints, contest: Ints, count: int, distinct: int, stop: StopFlag
+    factor: Floats,
+    pool: Floats,
+    low: int,
+    kinds: Ints,
+    contest: Ints,
+    count: int,
+    distinct: int,
+    stop: StopFlag,
 ) -> bool:
-    """Carry out a contest. If that would make the subset singular, leave all as it was and give False."""
+    """Carry out the contest of the band at `low`. False, with no change, if that makes it singular."""
     accurate = True
     for direction in (1, -1):  # rows enter first, so that those that leave matter less
         for i in range(count):
             if contest[CHANGE, i] * direction > 0:
                 kinds[TAKEN, contest[KIND, i]] += contest[CHANGE, i]
-                accurate = accurate and include(factor, pool, contest[KIND, i], float(contest[CHANGE, i]))
+                accurate = accurate and include(
+                    factor, pool, low + contest[PLACE, i], float(contest[CHANGE, i])
+                )
     if accurate or _rebuild(factor, pool, kinds, distinct, stop):
         return True
     for i in range(count):

@@ -12,8 +12,8 @@ from analysis.kernels.search.updating import clear, include, rank_of
 
 _Criterion = tuple[int, bool, float]  # h, trimmed, resolution
 Winners = tuple[Ints, Floats, Floats]
-GROUP = 8  # fits tried on each block of rows while it is in the cache
-_BLOCK = 256
+GROUP = 64  # fits tried on each block of rows while it is in the cache
+_BLOCK = 128
 _FEW_COLUMNS = 6
 
 
@@ -62,10 +62,9 @@ def _best_fit(
     """
     n, (h, trimmed, resolution) = data.shape[1], criterion
     winner, best, cap, allowance = -1, np.inf, np.inf, np.inf
-    for first in range(0, len(fits), GROUP):
-        if stop[0] or best == 0:
-            break
-        members = min(GROUP, len(fits) - first)
+    first = ZERO
+    while first < len(fits) and not stop[0] and best > 0:
+        members = min(GROUP, first // 2 + 1, len(fits) - first)  # few while the best is easily beaten
         for member in range(members):
             tallies[member] = fits[first + member, 0] * 0.0  # NaN for a singular subset
         for row in range(0, n, _BLOCK):
@@ -91,6 +90,7 @@ def _best_fit(
             if objective < best and _has_full_rank(data, subsets[index], factor):
                 winner, best, cap = index, objective, edge if trimmed else objective
                 allowance = h * best**2 + (n - h) * cap**2 if trimmed else n - h
+        first += members
     return winner, best
 
 
