@@ -25,11 +25,16 @@ def best_time(function, repeats=3):
     return min(times)
 
 
-def write_table(path, n, terms):
-    """Correlated terms, of which four matter, and 5% shifted rows."""
+def write_table(path, n, terms, levels=0):
+    """Correlated terms, of which four matter, 5% shifted rows, and perhaps a category that matters too."""
     rng = np.random.default_rng()
     X = rng.normal(size=(n, terms)) + 0.5 * rng.normal(size=(n, 1))
     y = X[:, :4].sum(axis=1) + rng.normal(size=n) + 8 * (rng.random(n) < 0.05)
-    header = ",".join([*(f"x{j + 1}" for j in range(terms)), "y"])
-    np.savetxt(path, np.column_stack([X, y]), "%.5f", ",", header=header, comments="")
+    names, formats = [f"x{j + 1}" for j in range(terms)], ["%.5f"] * terms
+    if levels:
+        codes = rng.permutation(n) % levels
+        X, y = np.column_stack([X, codes]), y + 3 * rng.normal(size=levels)[codes]
+        names, formats = [*names, "site"], [*formats, "site %d"]
+    header = ",".join([*names, "y"])
+    np.savetxt(path, np.column_stack([X, y]), [*formats, "%.5f"], ",", header=header, comments="")
     return path
