@@ -196,7 +196,11 @@ class Study:
         return self._fitting_terms(model)
 
     def _fitting_terms(self, model: Model) -> Step[Fit]:
-        design, options = self.design, self.project.fit
+        design, options, found = self.design, self.project.fit, self.recommendation
+        if found and not found.curve:  # the recommendation has made two fits already
+            made = found.fit if len(self.left_out) == len(found.outliers) else found.all_rows_fit
+            if (made.model, made.options) == (model, options):
+                return Step("Fitting the model", _as_made, (made,))
         inputs = (design, self.left_out, model, options, self.project.seed)
         seconds = partial(late.fitting.fit.estimate_seconds, design, model, options)
         return Step("Fitting the model", _fit, inputs, seconds)
@@ -364,6 +368,10 @@ class CurveStudy(Study):
         if self._curve_by_default:
             return super().outliers_in(fit)
         return tuple(fit.robust.outliers.tolist()) if fit.robust else None
+
+
+def _as_made(fit: Fit, _: Work) -> Fit:
+    return fit
 
 
 def _setup_of(fit: CurveFit, _: Work) -> Setup:

@@ -55,8 +55,11 @@ class Section:
     group_names: tuple[str, ...]
     held: tuple[str, ...]  # as "wind = 5"
     adjustment: tuple[Sums, Sums] | None  # the first model on the rows: with the others held, and as they are
+    ready: tuple[Floats, Floats] | None = None  # coefficients and their points, so that the window need not
 
     def points(self, coefficients: Floats) -> Floats:
+        if self.ready and coefficients is self.ready[0]:
+            return self.ready[1]
         fit, y = self.curves[0].fit, self.curves[0].fit.design.y
         if self.adjustment:
             y = y + self.adjustment[0](coefficients) - self.adjustment[1](coefficients)
@@ -93,7 +96,8 @@ def natural_variable(variables: Sequence[Column]) -> Column | None:
     return None
 
 
-def section_along(along: Column, fits: Sequence[Fit]) -> Section:
+def section_along(along: Column, fits: Sequence[Fit], own_sums: Sums | None = None) -> Section:
+    """Sections may share `own_sums`, which is `sums_on` the first fit."""
     first = fits[0]
     design = first.design
     others = [each for each in variables_of(design, *(fit.model for fit in fits)) if each.name != along.name]
@@ -102,7 +106,7 @@ def section_along(along: Column, fits: Sequence[Fit]) -> Section:
 
     def among_held(varied: list[Column]) -> Table:
         rows = len(varied[0].values)
-        fixed = [replace(each, values=np.full(rows, each.values[row])) for each, row in held.items()]
+        fixed = [replace(each, values=np.broadcast_to(each.values[row], rows)) for each, row in held.items()]
         return Table((*varied, *fixed))
 
     values, grid, breaks = _grid(
@@ -121,7 +125,7 @@ def section_along(along: Column, fits: Sequence[Fit]) -> Section:
         groups,
         tuple(f"{group.name} = {group.levels[code]}" for code in codes) if group else (),
         tuple(f"{each.name} = {typical_text(each)}" for each in held),
-        (sums_on(first, among_held(on_rows)), sums_on(first)) if held else None,
+        (sums_on(first, among_held(on_rows)), own_sums or sums_on(first)) if held else None,
     )
 
 

@@ -38,6 +38,7 @@ from analysis.step import Step
 from analysis.work import Work
 
 MOST_EFFECTS = 15
+_RANKING_ROWS = 50_000  # enough to put the effects in order
 _MOST_EFFECT_CELLS = 3e7  # each variable's section keeps a copy of the model's columns
 
 
@@ -94,7 +95,8 @@ def picture(
         variables = {each.name: each for each in offered}
         wanted = wanted if wanted in variables or wanted == OBSERVED else offered[0].name
     natural = natural_variable(list(variables.values()))
-    offers_effects = not (natural or others) and fit.ordinary.X.size * len(variables) <= _MOST_EFFECT_CELLS
+    cells = design.n * len(fit.coefficients) * len(variables)
+    offers_effects = not (natural or others) and cells <= _MOST_EFFECT_CELLS
     if wanted not in (*variables, OBSERVED, *[EFFECTS] * offers_effects):
         several = EFFECTS if offers_effects else OBSERVED
         wanted = natural.name if natural else next(iter(variables)) if others else several
@@ -102,17 +104,17 @@ def picture(
     if fitting_kept:
         with contextlib.suppress(InputError):  # a solver may need the outliers; its fit with them stands
             kept = fitting_kept.run(work)
-    leading = kept if kept and without else fit
+    leading, sums = kept if kept and without else fit, sums_on(fit)
     rest = [
         fit_model(leading.design, model, fit.options, seed, work) for model in others if wanted != OBSERVED
     ]
 
     def section_of(variable: Column) -> Section:
         work.check()
-        if leading is fit:
-            return section_along(variable, [fit, *rest])
-        section = section_along(variable, [fit, leading, *rest])  # it takes its points from its first fit
-        return replace(section, curves=(replace(section.curves[1], fit=fit), *section.curves[2:]))
+        section = section_along(variable, [*dict.fromkeys([fit, leading]), *rest], sums)
+        if leading is not fit:  # it takes its points from its first fit
+            section = replace(section, curves=(replace(section.curves[1], fit=fit), *section.curves[2:]))
+        return replace(section, ready=(leading.coefficients, section.points(leading.coefficients)))
 
     effects = map(section_of, variables.values()) if wanted == EFFECTS else ()
     strongest = heapq.nlargest(MOST_EFFECTS, effects, lambda each: _strength(each, leading.coefficients))
@@ -124,7 +126,7 @@ def picture(
         tuple(variables),
         wanted or OBSERVED,
         section_of(variables[wanted]) if wanted in variables else None,
-        sums_on(fit),
+        sums,
         summary(leading),
         kept,
         leading,
@@ -136,12 +138,10 @@ def picture(
 
 def _strength(section: Section, coefficients: Floats) -> float:
     """How much the fit varies over the rows' own values of the variable, with the others held."""
-    spreads = [0.0]
+    spreads, positions = [0.0], section.axis.positions[:: len(section.axis.positions) // _RANKING_ROWS + 1]
     for heights in section.curves[0].heights(coefficients):
         if (known := np.isfinite(heights)).any():
-            spreads.append(
-                float(np.interp(section.axis.positions, section.grid[known], heights[known]).std())
-            )
+            spreads.append(float(np.interp(positions, section.grid[known], heights[known]).std()))
     return max(spreads)
 
 

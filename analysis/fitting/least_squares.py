@@ -13,6 +13,7 @@ from analysis.model.design import Design, Model
 from analysis.model.expression import parse
 from analysis.work import Work
 
+_TALL, _WELL_APART = 20_000, 1e-4
 _SPANNED = 1e-10  # of a constant column's length
 
 
@@ -119,6 +120,10 @@ def making_one(design: Design, columns: Ints) -> Floats | None:
 
 def span_of(X: Floats) -> Floats:
     """Orthonormal columns."""
+    if len(X) > _TALL:  # five times as quick, and accurate so long as the columns are far from dependent
+        squares, directions = np.linalg.eigh(np.dot(X.T, X))
+        if len(squares) and squares[0] > _WELL_APART * squares[-1]:
+            return np.asarray(((directions / np.sqrt(squares)).T @ X.T).T)
     basis, sizes, _ = np.linalg.svd(X, full_matrices=False)
     return np.asarray(basis[:, sizes > _SPANNED * sizes.max(initial=0.0)])
 

@@ -36,7 +36,8 @@ def variable(design: Design, name: str) -> Column:
     if name == "row" and not design.table.find(name):
         return Column(name, "number", design.rows.astype(float))
     column = design.table.column(name)
-    return replace(column, values=column.values[design.rows - 1])
+    is_whole = design.n == design.table.row_count and not len(design.rows_dropped)
+    return column if is_whole else replace(column, values=column.values[design.rows - 1])
 
 
 def typical_row(column: Column) -> int:

@@ -4,7 +4,7 @@ import pytest
 from analysis.errors import Cancelled
 from analysis.fitting import criteria
 from analysis.fitting.aliasing import aliasing_notes
-from analysis.fitting.least_squares import least_squares
+from analysis.fitting.least_squares import least_squares, span_of
 from analysis.work import Work
 from tests.building import columns_of, design_of
 from tests.reference.least_squares import correct_digits, exact, exact_fit
@@ -165,3 +165,12 @@ def test_stopping_raises():
     work.cancel()
     with pytest.raises(Cancelled):
         least_squares(design, (0,), work)
+
+
+@pytest.mark.parametrize(("apart", "rank"), [(1.0, 3), (0.03, 3), (1e-6, 3), (0.0, 2)])
+def test_the_span_of_tall_columns_is_orthonormal_however_close_they_are(apart, rank):
+    X = np.random.default_rng(0).normal(size=(30_000, 3))
+    X[:, 2] = X[:, 1] + apart * X[:, 2]
+    basis = span_of(X)
+    np.testing.assert_allclose(basis.T @ basis, np.eye(rank), atol=1e-11)
+    np.testing.assert_allclose(basis @ (basis.T @ X), X, atol=1e-9)
