@@ -90,7 +90,8 @@ def main(arguments: list[str]) -> int:
     )
     if not stamp.exists() or WANTS_PROGRAMS:
         complete = install_system_packages(task)
-        wanted = ["--no-default-groups", *(f"--group={group}" for group in groups)]
+        # Compiling the libraries at the first start would hold up the window.
+        wanted = ["--compile-bytecode", "--no-default-groups", *(f"--group={group}" for group in groups)]
         run(find_uv(), "sync", "--frozen", "--inexact", "--no-install-project", "-p", sys.executable, *wanted)
         if complete:
             stamp.touch()

@@ -1,21 +1,19 @@
 """Sessions in the real window, timed by a 16 ms timer that repaints the forward plot. See bench_window.py."""
 
 import json
-import sys
 import time
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from gui.application import make_application, open_window
+from gui.application import open_window
 from gui.export import delivery, sheets
 from gui.export.figures import record, write_figure
 from gui.export.results import result_tables
 from gui.files.saving import Saver
 from gui.jobs import State
 from gui.report.feature import ReportProgress
-from gui.widgets.view import View
+from gui.turns import turns
 from tests.benchmarks.timing import write_table
 
 
@@ -29,10 +27,9 @@ class Watch:
         self.results = []
 
     def settled(self):
-        drawing = any(view.outdated for view in self.window.findChildren(View))
         busy = (
             self.session.jobs.tasks(State.RUNNING, State.WAITING)
-            or drawing
+            or turns().busy
             or self.view.step_bar.play.isChecked()
         )
         return not (busy or self.window.findChild(ReportProgress))
@@ -43,6 +40,8 @@ class Watch:
         def tick():
             ticks.append(time.perf_counter())
             self.view.plot.viewport().repaint()
+            if not self.session.recommending.complete:
+                self.no_verdict_until = ticks[-1] + 0.016
             if len(ticks) == 1:
                 QTimer.singleShot(0, action)
             elif not self.settled():
@@ -51,12 +50,12 @@ class Watch:
             elif ticks[-1] - self.busy_until > at_least:
                 loop.quit()
 
-        self.busy_until = time.perf_counter()
+        self.busy_until = self.no_verdict_until = time.perf_counter()
         timer.timeout.connect(tick)
         timer.start()
         loop.exec()
         timer.stop()
-        return np.diff(ticks).max(), max(self.busy_until - ticks[0], 0.016)
+        return np.diff(ticks).max(), max(self.busy_until - ticks[0], 0.016), self.no_verdict_until - ticks[0]
 
     def time(self, work, action):
         self.results.append((work, *self.longest_gap(action)))
@@ -66,9 +65,9 @@ class Watch:
         self.window.reveal("Forward plot"), self.window.reveal("Fit")
         self.session.document.history.setClean()
         self.longest_gap(lambda: self.session.document.open(self.example))
-        idle, _ = self.longest_gap(lambda: None, at_least=5)
-        for work, longest, seconds in self.results:
-            print(json.dumps([work, longest, idle, seconds]))
+        idle, *_ = self.longest_gap(lambda: None, at_least=5)
+        for work, longest, *seconds in self.results:
+            print(json.dumps([work, longest, idle, *seconds]))
         self.window.close()
 
     def begin(self, work):
@@ -135,8 +134,3 @@ def hard_work(folder):
     saver.path = folder / "saved.ffit"
     watch.time("saving it", saver.save)
     watch.finish()
-
-
-if __name__ == "__main__":
-    application = make_application()
-    {"first_start": first_start, "hard_work": hard_work}[sys.argv[1]](Path(sys.argv[2]))
