@@ -33,7 +33,10 @@ class Application(QApplication):
 
 
 def make_application() -> QApplication:
+    """Call it before NumPy is imported."""
     os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+    # The jobs keep every core busy, so a product of matrices would spin for up to a second in wait for one.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     existing = QApplication.instance()
     application = existing if isinstance(existing, QApplication) else Application(["forwardfit"])
     application.setApplicationName("ForwardFit")

@@ -1,5 +1,6 @@
 """The only owner of threads. Workers hold no Qt objects, and the newest request wins."""
 
+import contextlib
 import enum
 import os
 import sys
@@ -15,6 +16,7 @@ from analysis.errors import InputError
 from analysis.step import Pending, Result, Step
 from analysis.wording import OUT_OF_MEMORY
 from analysis.work import Work
+from gui.turns import turns
 
 AUTOMATIC_SECONDS = 10.0  # work estimated to take longer waits for Run
 _POLL_MS = 15
@@ -54,10 +56,13 @@ class Task(QObject, Generic[Result]):
 
     changed = Signal()
 
-    def __init__(self, jobs: "Jobs", title: str = "", stoppable: bool = True) -> None:
+    def __init__(
+        self, jobs: "Jobs", title: str = "", stoppable: bool = True, goes_last: bool = False
+    ) -> None:
+        """One that `goes_last` begins when the views are drawn and at most one other job is running."""
         super().__init__(jobs)
         self.title = title  # as in "Ranking models"; a step brings its own
-        self.stoppable = stoppable
+        self.stoppable, self._goes_last = stoppable, goes_last
         self.state = State.IDLE
         self.value: Result | None = None  # partial unless the state is DONE
         self.error = ""
@@ -90,6 +95,13 @@ class Task(QObject, Generic[Result]):
             if step != self.step:
                 self._start(step, may_wait=True)
 
+    def drop_unless(self, describe: Callable[[], Step[Result]]) -> None:
+        """`follow` for a step that is worth keeping, but not worth starting."""
+        with contextlib.suppress(Pending):
+            if describe() == self.step:
+                return
+        self.clear()
+
     def request(self, function: Callable[..., Result | Iterator[Result]], *inputs: Any) -> None:
         """`follow` for quick work that is no part of the study."""
         self.follow(Step, self.title, function, inputs)
@@ -112,9 +124,12 @@ class Task(QObject, Generic[Result]):
 
     def deliver(self) -> None:
         job, future = self._job, self._future
-        if not job or not future or self.state is not State.RUNNING:
+        if not job or self.state is not State.RUNNING:
             return
-        if not future.done():
+        if not future:
+            if len(self._jobs.tasks(State.RUNNING)) <= 2 and not turns().busy:
+                self._future = self._jobs.submit(job.run)
+        elif not future.done():
             if job.latest is not self.value and time.perf_counter() >= self._next_snapshot:
                 self._next_snapshot = time.perf_counter() + _SNAPSHOT_SECONDS
                 self._become(State.RUNNING, job.latest)
@@ -128,7 +143,7 @@ class Task(QObject, Generic[Result]):
         job, self.title = _Job(step, Work(), may_wait), step.title
         if self._job:
             self._job.work.cancel()
-        self._job, self._future = job, self._jobs.submit(job.run)
+        self._job, self._future = job, None if self._goes_last else self._jobs.submit(job.run)
         self._become(State.RUNNING, None)
 
     def _fail(self, error: BaseException) -> None:
@@ -164,6 +179,7 @@ class Jobs(QObject):
         self._executor: ThreadPoolExecutor | None = ThreadPoolExecutor(32, "job", give_way)
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._deliver)
+        self.changed.connect(self._keep_polling)
 
     def tasks(self, *states: State) -> list[Task[Any]]:
         return [task for task in self.children() if isinstance(task, Task) and task.state in states]
@@ -216,11 +232,7 @@ class Jobs(QObject):
         return task
 
     def submit(self, run: Callable[[], None]) -> Future[None] | None:
-        if not self._executor:
-            return None
-        if not self._timer.isActive():
-            self._timer.start()
-        return self._executor.submit(run)
+        return self._executor.submit(run) if self._executor else None
 
     def run_all(self) -> None:
         for task in self.tasks(State.WAITING, State.STOPPED):
@@ -240,6 +252,10 @@ class Jobs(QObject):
                 task.work.cancel()
         if executor:
             executor.shutdown()
+
+    def _keep_polling(self) -> None:
+        if self._executor and not self._timer.isActive():
+            self._timer.start()
 
     def _deliver(self) -> None:
         for task in self.tasks(State.RUNNING):

@@ -55,7 +55,7 @@ class Session(QObject):
         self._kept_current: list[tuple[Task[Any], Callable[[Study], Step[Any]]]] = []
         self.recommending: Task[Recommendation] = Task(self.jobs)
         # Each of these is requested by the feature that owns it, and may be read by any.
-        self.checking: Task[Checks] = Task(self.jobs)
+        self.checking: Task[Checks] = Task(self.jobs, goes_last=True)
         self.ranking: Task[Ranking] = Task(self.jobs)
         self.monitoring: Task[Monitoring] = self.design_task()
         self.following: Task[Trajectory] = self.design_task()

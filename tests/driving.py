@@ -12,7 +12,7 @@ from analysis.data.options import ReadOptions
 from analysis.project.opening import open_source
 from analysis.work import Work, compute_clock
 from gui.plots.densities import Points
-from gui.widgets.view import View
+from gui.turns import turns
 
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
@@ -31,9 +31,7 @@ def wait_until(condition):
 def settle(window):
     """Wait until no job runs and every visible view is up to date."""
     QApplication.processEvents()
-    wait_until(
-        lambda: not window.session.jobs.busy and not any(v.outdated for v in window.findChildren(View))
-    )
+    wait_until(lambda: not window.session.jobs.busy and not turns().busy)
     QApplication.processEvents()
 
 

@@ -19,6 +19,7 @@ from analysis.work import Work
 from gui.jobs import Task
 from gui.plots.row_scatter import RowScatter
 from gui.session import Session
+from gui.turns import turns
 from gui.widgets.column_picker import ColumnPicker
 from gui.widgets.controls import small_button
 from gui.widgets.form_dialog import FormDialog
@@ -75,16 +76,18 @@ class ScatterView(View):
             self.empty_reason = "A scatter plot needs two columns."
         if not table or not placed:
             for plot in self.plots.values():
-                plot.show_nothing()
+                turns().add(plot, plot.show_nothing, "rows")
             return
         row_count, verdict = table.row_count, self.session.recommending.complete
         left_out = marked(design.rows_dropped if design else (), row_count)
         flagged = marked(verdict.outliers if verdict else (), row_count)
-        for (i, y), (j, x) in itertools.combinations(enumerate(placed.values()), 2):
+
+        def draw(plot: RowScatter, x: Floats, y: Floats) -> None:
             seen = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
-            self.plots[i, j].show_rows(
-                seen + 1, x[seen], y[seen], hollow=left_out[seen], flagged=flagged[seen]
-            )
+            plot.show_rows(seen + 1, x[seen], y[seen], hollow=left_out[seen], flagged=flagged[seen])
+
+        for (i, y), (j, x) in itertools.combinations(enumerate(placed.values()), 2):
+            turns().add(self.plots[i, j], functools.partial(draw, self.plots[i, j], x, y), "rows")
 
     def _offered(self) -> list[str]:
         """The response, then the predictors, then the other columns."""

@@ -1,6 +1,6 @@
 """From a plot on the screen to PNG, SVG and PDF. Only `record` needs the window's thread."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -20,11 +20,12 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 
 from analysis import __version__, limits
 from analysis.project.atomic import write_bytes
-from analysis.work import Work
+from analysis.work import Work, final
 from gui.export.drawing import Drawing, Recorder
 from gui.export.svg import png_bytes, svg_bytes
 from gui.plots.grid import Figure, PlotGrid
 from gui.plots.plot import Plot
+from gui.turns import turns
 
 KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 MM_PER_INCH = 25.4
@@ -33,24 +34,32 @@ _MOST_PIXELS = 100_000_000
 
 def record(figure: Figure, width_mm: float, height_mm: float) -> Drawing:
     """The figure, laid out anew at this size and on white. Text keeps its size in points."""
+    return final(recording(figure, width_mm, height_mm))
+
+
+def recording(figure: Figure, width_mm: float, height_mm: float) -> Iterator[Drawing]:
+    """`record` in pieces. The figure's theme is light until the last."""
     per_inch = figure.logicalDpiX()
     inches = (width_mm / MM_PER_INCH, height_mm / MM_PER_INCH)
     size = (QSizeF(*inches) * per_inch).toSize()
     drawing = Drawing(figure.accessibleName(), size, per_inch, inches, [])
-    places = figure.places(size) if isinstance(figure, PlotGrid) else [(figure, QRect(QPoint(), size))]
     recorder = Recorder(drawing)
     with figure.session.theme.on_paper(), QPainter(recorder) as painter:
+        turns().finish()
+        places = figure.places(size) if isinstance(figure, PlotGrid) else [(figure, QRect(QPoint(), size))]
         for plot, place in places:
-            _render(plot, painter, place)
-    return drawing
+            for _ in _render(plot, painter, place):
+                yield drawing
+    yield drawing
 
 
-def _render(plot: Plot, painter: QPainter, place: QRect) -> None:
+def _render(plot: Plot, painter: QPainter, place: QRect) -> Iterator[None]:
     QCoreApplication.sendEvent(plot, QEvent(QEvent.Type.Leave))  # ends the pointer's highlight
     shown, bounds = plot.geometry(), (plot.minimumSize(), plot.maximumSize())
     plot.setFixedSize(place.size())
     try:
         _lay_out(plot)
+        yield
         with plot.as_outlines():
             plot.scene().render(painter, QRectF(place), QRectF(QPointF(), place.size()))
     finally:
@@ -60,6 +69,7 @@ def _render(plot: Plot, painter: QPainter, place: QRect) -> None:
         if not plot.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
             _lay_out(plot)
             plot.draw_layers()
+    yield
 
 
 def pixels_of(drawing: Drawing, dots_per_inch: float) -> QSize:

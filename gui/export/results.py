@@ -27,8 +27,7 @@ if TYPE_CHECKING:
 
 def result_tables(session: Session) -> dict[str, Wanted | None]:
     """By name; None where the result is not there yet."""
-    ranking, following = session.ranking.complete, session.following.complete
-    monitoring, model = session.monitoring.complete, session.model
+    ranking, monitoring, model = session.ranking.complete, session.monitoring.complete, session.model
     is_ready = session.setting_up_curve.step is None or session.setting_up_curve.complete
     study = session.study.shown if session.design and model is not None and is_ready else None
     found = study and study.recommendation
@@ -42,7 +41,7 @@ def result_tables(session: Session) -> dict[str, Wanted | None]:
             _data,
             study and (study.project, study.design, study.fitting(model), found.outliers if found else None),
         ),
-        "Entering Rows": (_entering, following and (following,)),
+        "Entering Rows": (_entering, study and monitoring and (study.following(),)),
     }
     tables = {name: Wanted(name, make, inputs) if inputs else None for name, (make, inputs) in makers.items()}
     if not monitoring:
@@ -68,8 +67,8 @@ def _data(project: Project, design: Design, fitting: Step[Fit], outliers: Ints |
     return data_sheet(project, fit.design.table, rows.values, results)
 
 
-def _entering(trajectory: Trajectory, _: Work) -> Sheet:
-    return entering_sheet(trajectory)
+def _entering(following: Step[Trajectory], work: Work) -> Sheet:
+    return entering_sheet(following.run(work))
 
 
 def _trajectories(search: SizeSearch, criterion: str, selected: list[Model], _: Work) -> Sheet:

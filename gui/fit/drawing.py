@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 ALL_ROWS, _WITHOUT = "All rows", "Without outliers"
 _MOST_BANDED = 4
+_FRAMING_ROWS = 5_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,10 +146,12 @@ class EffectPlots(PlotGrid[FitPlot]):
         super().__init__(session, "Effects", FitPlot)
 
     def show_effects(self, picture: Picture, shown: Shown, outliers: Sequence[int]) -> None:
-        heights = [section.points(shown.coefficients) for section in picture.effects]
-        y_range = _bulk(heights)
-        for plot, section in zip(self.use(len(picture.effects)), picture.effects, strict=True):
+        y_range = _bulk([section.points(picture.leading.coefficients) for section in picture.effects])
+
+        def draw(section: Section, plot: FitPlot) -> None:
             plot.show_section(picture, section, shown, outliers, y_range)
+
+        self.draw([partial(draw, section) for section in picture.effects])
 
 
 def _with_legend(picture: Picture) -> Section:
@@ -157,7 +161,7 @@ def _with_legend(picture: Picture) -> Section:
 
 def _bulk(heights: list[Floats]) -> Floats:
     """All but the farthest few, which would flatten every curve."""
-    values = np.concatenate([each[:: len(each) // 20_000 + 1] for each in heights])
+    values = np.concatenate([each[:: len(each) // _FRAMING_ROWS + 1] for each in heights])
     tail = 0.001 * (len(values) >= 1000)
     return np.asarray(np.nanquantile(values, np.linspace(tail, 1 - tail, 101)))
 

@@ -19,6 +19,7 @@ from gui.fit.base import FitView
 from gui.fit.drawing import ALL_ROWS, EffectPlots, FitPlot, Shown, finished_fit
 from gui.jobs import State
 from gui.session import Session
+from gui.turns import turns
 from gui.widgets.controls import button, fill, small_button, yielding_combo
 from gui.widgets.text import Label, TwoLineLabel, described, tooltip
 
@@ -89,6 +90,7 @@ class FigureView(FitView):
 
     @property
     def _shown_plot(self) -> FitPlot:
+        turns().finish()
         return self.plot if self.effects.isHidden() else self.effects.plots[0]
 
     @property
@@ -116,6 +118,8 @@ class FigureView(FitView):
         self._drawn = picture
         self.choices.follow()
         self.effects.setVisible(bool(picture and picture.effects))
+        if self.effects.isHidden():
+            self.effects.draw([])
         self.plot.setVisible(self.effects.isHidden())
         self._curve.setEnabled(bool(self.session.design))
         for each in (self._style, self._export):

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from analysis.model.design import Design
 from analysis.step import Pending
 from analysis.study import Study
+from gui.jobs import State
 from gui.session import Session
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ class Searcher(QObject):
         session.inputs_changed.connect(self._request)
         session.model_changed.connect(self._follow_model)
         session.monitoring.changed.connect(self.changed)
+        for signal in (self.changed, session.selection.step_changed):
+            signal.connect(self._follow_if_needed)
         session.selection.size_changed.connect(self.changed)
 
     @property
@@ -56,10 +59,21 @@ class Searcher(QObject):
             return
         if (session.selection.step or 0) > design.n:
             session.selection.set_step(None)
-        session.following.follow(session.study.following)
         self.size, self._design = self._size_to_search(session.study), design
         session.monitoring.follow(session.study.monitoring, self.size)
         self.changed.emit()
+
+    def _follow_if_needed(self) -> None:
+        """The model's own search gives its fit at each step, and its curve if the plot has none."""
+        session, task = self._session, self._session.following
+        if not (design := session.design) or (model := session.model) is None:
+            return
+        found, is_searching = self.shown, session.monitoring.state is State.RUNNING
+        may_be_plotted = is_searching and (not found or found.size == len(design.columns_of(model)))
+        if session.selection.step is not None or not (may_be_plotted or (found and model in found.models)):
+            task.follow(session.study.following)
+        else:
+            task.drop_unless(session.study.following)
 
     def _size_to_search(self, study: Study) -> int | None:
         """The study's, but not at the cost of restarting a search that shows the same."""

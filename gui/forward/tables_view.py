@@ -35,6 +35,10 @@ class TablesView(View):
         self.follow(session.following)
         self.redraw_on(searcher.changed)
 
+    def request(self) -> None:
+        if self.choice.currentIndex() == _ENTERING:
+            self.session.following.follow(self.session.study.following)
+
     def redraw(self) -> None:
         choice = self.choice.currentIndex()
         source = self.session.following.complete if choice == _ENTERING else self._searcher.shown

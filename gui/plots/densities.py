@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QTimer
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from gui.plots.layers import Layer
 from gui.plots.marks import Numbers
+from gui.turns import turns
 
 _MOST_MARKERS = 2_000
 _POINTS_IN_A_PART = 150_000
@@ -44,21 +45,12 @@ class Points(_Binned):
         self.size = 6.0
         self.symbol = "o"
         self._markers = self._added(pg.ScatterPlotItem())
-        self._drawing: Iterator[None] = iter(())
-        self._go_on = QTimer(box, interval=0)
-        self._go_on.timeout.connect(self._draw_part)
 
     def draw(self) -> None:
         """A million points are binned in parts, between which the window does its other work."""
-        self._drawing = self._parts()
-        self._go_on.start()
-        self._draw_part()
-        while self._go_on.isActive() and not self.for_screen:
-            self._draw_part()
-
-    def _draw_part(self) -> None:
-        if next(self._drawing, "done"):
-            self._go_on.stop()
+        turns().run(self._markers, parts := self._parts())
+        if not self.for_screen:
+            list(parts)
 
     def _parts(self) -> Iterator[None]:
         x, y, chosen = self.x, self.y, self.chosen

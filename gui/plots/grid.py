@@ -1,7 +1,8 @@
 """Small plots side by side, which are exported as one figure."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QRect, QSize
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from gui.plots.plot import Plot
 from gui.session import Session
+from gui.turns import turns
 
 SomePlot = TypeVar("SomePlot", bound=Plot)
 _WIDEST_ROW = 5
@@ -24,21 +26,21 @@ class PlotGrid(QWidget, Generic[SomePlot]):
         self.setAutoFillBackground(True)
         self.setBackgroundRole(QPalette.ColorRole.Base)
         self.setMinimumSize(80, 60)
-        self.plots: list[SomePlot] = []
+        self._count = 0
         self._made: list[SomePlot] = []  # plots are slow to make, so they are kept
 
-    def use(self, count: int) -> list[SomePlot]:
-        while len(self._made) < count:
-            self._made.append(plot := self._make(self.session, self.accessibleName()))
-            plot.setParent(self)
-            plot.setMinimumSize(20, 20)
-            plot.getAxis("bottom").setTickDensity(0.7)
-        self.plots = self._made[:count]
-        for place, plot in enumerate(self._made):
-            plot.names_y = place % self._columns == 0
-            plot.setVisible(place < count)
-        self._arrange()
-        return self.plots
+    def draw(self, drawings: Sequence[Callable[[SomePlot], None]]) -> None:
+        """Each on a plot of its own, in its turn."""
+        self._count = len(drawings)
+        for plot in self._made[self._count :]:
+            plot.hide()
+        for place, drawing in enumerate(drawings):
+            turns().add(self, partial(self._make_plot, place), ("make", place))
+            turns().add(self, partial(self._draw_plot, place, drawing), place)
+
+    @property
+    def plots(self) -> list[SomePlot]:
+        return self._made[: self._count]
 
     def places(self, size: QSize) -> list[tuple[SomePlot, QRect]]:
         width, height = (size.width() - _AXIS_TITLE) // self._columns, size.height() // self.row_count
@@ -56,11 +58,27 @@ class PlotGrid(QWidget, Generic[SomePlot]):
 
     @property
     def row_count(self) -> int:
-        return 1 if len(self.plots) < 5 else max(math.ceil(len(self.plots) / _WIDEST_ROW), 2)
+        return 1 if self._count < 5 else max(math.ceil(self._count / _WIDEST_ROW), 2)
 
     @property
     def _columns(self) -> int:
-        return max(math.ceil(len(self.plots) / self.row_count), 1)
+        return max(math.ceil(self._count / self.row_count), 1)
+
+    def _make_plot(self, place: int) -> None:
+        while len(self._made) <= place:
+            self._made.append(plot := self._make(self.session, self.accessibleName()))
+            plot.setParent(self)
+            plot.hide()
+            plot.setMinimumSize(20, 20)
+            plot.getAxis("bottom").setTickDensity(0.7)
+
+    def _draw_plot(self, place: int, drawing: Callable[[SomePlot], None]) -> None:
+        if place < self._count:
+            plot, area = self.places(self.size())[place]
+            plot.names_y = place % self._columns == 0
+            plot.setGeometry(area)
+            plot.show()
+            drawing(plot)
 
     def _arrange(self) -> None:
         for plot, place in self.places(self.size()):

@@ -23,6 +23,7 @@ from gui.plots.lettering import Lettering
 from gui.plots.marks import Band, Line, Numbers, Span
 from gui.plots.scale import Scale
 from gui.session import Session
+from gui.turns import turns
 from gui.widgets.text import tooltip
 
 Keys = Qt.KeyboardModifier
@@ -57,7 +58,7 @@ class Plot(pg.PlotWidget):
         self._pressed: QPoint | None = None
         self._rubber = QRubberBand(QRubberBand.Shape.Rectangle, self.viewport())
         self._redraw_soon = QTimer(self, singleShot=True, interval=30)
-        self._redraw_soon.timeout.connect(self.draw_layers)
+        self._redraw_soon.timeout.connect(self._redraw_in_turn)
 
         self.setAccessibleName(name)
         self.setAccessibleDescription("Arrow keys pan, + and − zoom, and Home shows the whole plot.")
@@ -235,6 +236,9 @@ class Plot(pg.PlotWidget):
 
     def _at(self, position: QPoint) -> QPointF:
         return QPointF(self.box.mapSceneToView(self.mapToScene(position)))
+
+    def _redraw_in_turn(self) -> None:
+        turns().add(self, self.draw_layers)
 
     def _keep_zoom(self) -> None:
         self._zoomed = True

@@ -15,6 +15,7 @@ from gui.export.delivery import write_in_background
 from gui.frame import Frame
 from gui.jobs import State, Task
 from gui.late import late_gui
+from gui.turns import turns
 from gui.widgets.choosing import choose_to_save, project_stem
 from gui.widgets.enabling import enable_when
 from gui.widgets.text import Label, described, show_problem
@@ -86,7 +87,7 @@ class ReportProgress(QDialog):
         self._activity.setText(f"{(work.activity or task.title) if work else 'Drawing the figures'}…")
         self._bar.setMaximum(1000 if work and work.fraction else 0)
         self._bar.setValue(round(1000 * work.fraction) if work else 0)
-        if findings := task.complete:
+        if (findings := task.complete) and not turns().busy:  # small plots are drawn in turns
             self._drawing = self._drawing or late_gui.report.figures.draw_figures(findings)
             if not (figures := next(self._drawing, None)):
                 write = late_gui.report.writing.write_report

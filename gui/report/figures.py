@@ -14,7 +14,7 @@ from analysis.forward.result import SizeSearch, less_median
 from analysis.outliers.sheets import rule_summary
 from analysis.wording import without_flags
 from gui.export.drawing import Drawing
-from gui.export.figures import record
+from gui.export.figures import recording
 from gui.fit.drawing import DiagnosticPlot, EffectPlots, FitPlot, finished_fit
 from gui.forward.forward_plot import ForwardPlot
 from gui.forward.sizes_plot import SizesPlot
@@ -55,8 +55,11 @@ def draw_figures(findings: Findings) -> Iterator[Figures]:
             elif isinstance(indices := figures.pictures.setdefault(subject, []), list):
                 plot.setParent(owner)
                 plot.show()
+                yield figures
                 indices.append(len(figures.drawings))
-                figures.drawings.append(record(plot, *size))
+                for drawing in recording(plot, *size):
+                    figures.drawings[indices[-1] :] = [drawing]
+                    yield figures
             yield figures
     finally:
         owner.deleteLater()

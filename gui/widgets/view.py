@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from PySide6.QtCore import QTimer, SignalInstance
+from PySide6.QtCore import SignalInstance
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from gui.jobs import Task
 from gui.session import Session
+from gui.turns import turns
 from gui.widgets.controls import button
 from gui.widgets.notice import Notice
 from gui.widgets.text import TwoLineLabel
@@ -39,8 +40,6 @@ class View(QWidget):
         self._followed: list[Task[Any]] = [session.preparing]
         self._followed += [session.recommending, session.building] * self.needs_design
         self._outdated = True
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self.refresh)
         session.theme.changed.connect(self._recolour)
         self.redraw_on(session.inputs_changed, session.kind_changed)
 
@@ -80,7 +79,7 @@ class View(QWidget):
     def outdate(self) -> None:
         self._outdated = True
         if self.isVisible():
-            self._soon.start()
+            turns().add(self, self.refresh)
 
     def refresh(self) -> None:
         if not self.outdated:
