@@ -1,4 +1,7 @@
-"""Small analyses that between them call the kernels, in two halves of about equal compile time."""
+"""Small analyses that between them call the kernels, in two halves of about equal compile time.
+
+Each begins with what the first screen needs: the verdict, then the forward plot and the checks.
+"""
 
 from dataclasses import replace
 
@@ -13,20 +16,22 @@ from analysis.study import Study
 from analysis.work import Work
 
 
-def search_forward() -> None:
-    _example("ozone").monitoring(2).run(Work(1))
+def recommend_and_check() -> None:
+    study = _example("ozone")
+    study.recommending().run(Work(1))
+    _example("enzyme").fitting_curve().run(Work(1))
+    late.selection.screening.screening_of(study.design, Work(1))
+
+
+def rank_and_search() -> None:
+    study = _example("ozone")
+    study.ranking().run(Work(1))
+    study.fitting(study.design.full_model).run(Work(1))
+    study.monitoring(2).run(Work(1))
+    replace(study, project=replace(study.project, ranking=RankOptions(all=True))).ranking().run(Work(1))
     stars = _example("stars")
     stars.tracing(stars.design.full_model).run(Work(1))
-    _example("enzyme").fitting_curve().run(Work(1))
-
-
-def rank_and_fit() -> None:
-    study = _example("ozone")
-    for options in (RankOptions(), RankOptions(all=True)):
-        replace(study, project=replace(study.project, ranking=options)).ranking().run(Work(1))
-    study.recommending().run(Work(1))
-    late.selection.screening.screening_of(study.design, Work(1))
-    for method in ("ols", "mm", "lts"):
+    for method in ("mm", "lts"):
         project = replace(study.project, fit=FitOptions(method=method))
         replace(study, project=project).fitting(study.design.full_model).run(Work(1))
 
@@ -35,7 +40,7 @@ def _example(name: str) -> Study:
     return Study(open_source(f"example:{name}", ReadOptions(), Work(1)), KeptResults(Work(1)), as_given=True)
 
 
-EXERCISES = (search_forward, rank_and_fit)
+EXERCISES = (recommend_and_check, rank_and_search)
 
 if __name__ == "__main__":
     for exercise in EXERCISES:

@@ -1,7 +1,8 @@
 """Compiling the kernels at the first start.
 
 Within one process numba compiles one kernel at a time, holds the GIL for long, and cannot be interrupted.
-Two processes halve the wait, leave the window alone, and end at once when it is closed.
+Two processes halve the wait, leave the window alone, and end at once when it is closed. A job goes on as soon
+as they have brought its own kernels.
 """
 
 import contextlib
@@ -13,7 +14,6 @@ from PySide6.QtCore import QObject, QTimer
 
 from analysis.errors import Cancelled
 from analysis.kernels.cache import FILLED_MARK, being_filled
-from analysis.kernels.stopwatch import kernel_compiling, kernel_loading
 from analysis.warm_up import EXERCISES
 from gui.jobs import give_way
 
@@ -40,8 +40,6 @@ class WarmUp(QTimer):
         for process in self._processes:
             process.start()
         being_filled.append(self._done)
-        kernel_loading.start()
-        kernel_compiling.start()
         self.start()
 
     def abandon(self) -> None:
@@ -56,8 +54,6 @@ class WarmUp(QTimer):
         if any(process.is_alive() for process in self._processes):
             return
         self.stop()
-        kernel_compiling.end()
-        kernel_loading.end()
         self._done.set_result(None)  # whatever is still missing is compiled by the job that needs it
         if not any(process.exitcode for process in self._processes):
             with contextlib.suppress(OSError):

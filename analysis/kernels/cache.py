@@ -16,7 +16,7 @@ from typing import Any, Self
 
 import platformdirs
 
-# Other processes that are filling the cache. No kernel is loaded here until they are done.
+# Other processes that are filling the cache. No kernel is compiled here until they are done.
 being_filled: list[Future[None]] = []
 
 

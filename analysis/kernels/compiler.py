@@ -2,11 +2,12 @@
 
 import functools
 from collections.abc import Callable
+from concurrent.futures import wait
 from typing import Any, TypeVar, cast, overload
 
 import numba
 import numpy as np
-from numba.core import entrypoints, event
+from numba.core import caching, entrypoints, event
 
 from analysis.kernels.cache import Locator, being_filled
 from analysis.kernels.stopwatch import Stopwatch, kernel_compiling, kernel_loading
@@ -37,7 +38,30 @@ def kernel(function: Function | None = None, /, **flags: Any) -> Any:
         return functools.partial(kernel, **flags)
     # Set each time, since numba forgets it whenever its environment variables change.
     numba.config.CACHE_LOCATOR_CLASSES = f"{Locator.__module__}.Locator"
-    return cast(Function, numba.njit(nogil=True, error_model="numpy", cache=_can_cache(), **flags)(function))
+    compiled = numba.njit(nogil=True, error_model="numpy", **flags)(function)
+    if _can_cache():
+        compiled._cache = _PatientCache(function)
+    return cast(Function, compiled)
+
+
+class _PatientCache(caching.FunctionCache):  # type: ignore[misc]
+    """Waits for a kernel that is missing, so long as other processes may bring it."""
+
+    def load_overload(self, *key: object) -> object:
+        found = super().load_overload(*key)
+        if found or not being_filled:
+            return found
+        kernel_compiling.start()
+        try:
+            while not found and being_filled:
+                elsewhere = being_filled[0]
+                if wait([elsewhere], 0.1).done:
+                    elsewhere.result()
+                    being_filled.remove(elsewhere)
+                found = super().load_overload(*key)
+        finally:
+            kernel_compiling.end()
+        return found
 
 
 class _Timer(event.Listener):  # type: ignore[misc]
@@ -45,8 +69,6 @@ class _Timer(event.Listener):  # type: ignore[misc]
         self._stopwatch = stopwatch
 
     def on_start(self, _: object) -> None:
-        for elsewhere in being_filled:
-            elsewhere.result()
         self._stopwatch.start()
 
     def on_end(self, _: object) -> None:
