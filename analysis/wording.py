@@ -41,20 +41,21 @@ def natural_order(text: str) -> tuple[float, str, str]:
     return value, re.sub(r"[0-9]+", lambda digits: digits.group().zfill(20), text.casefold()), text
 
 
-def row_runs(rows: ArrayLike) -> list[tuple[int, int]]:
+def row_runs(rows: ArrayLike, most: int | None = None) -> list[tuple[int, int]]:
     """The first and last number of each run of consecutive rows."""
-    ordered = np.unique(np.asarray(rows, dtype=np.int64))
-    firsts = ordered[np.diff(ordered, prepend=-1) != 1]
-    lasts = ordered[np.diff(ordered, append=-1) != 1]
-    return list(zip(firsts.tolist(), lasts.tolist(), strict=True))
+    ordered = np.sort(np.asarray(rows, dtype=np.int64), axis=None)  # np.unique would hold the GIL for long
+    firsts = ordered[np.diff(ordered, prepend=ordered[:1] - 2) > 1]
+    lasts = ordered[np.diff(ordered, append=ordered[-1:] + 2) > 1]
+    return list(zip(firsts[:most].tolist(), lasts[:most].tolist(), strict=True))
 
 
 def rows_phrase(rows: ArrayLike, most: int = 8) -> str:
     """Name rows as "row 4", "rows 1–10 and 31" or "rows 2, 5 and 340 more"."""
-    ordered = np.unique(np.asarray(rows, dtype=np.int64))
+    ordered = np.sort(np.asarray(rows, dtype=np.int64), axis=None)
+    ordered = ordered[np.diff(ordered, prepend=ordered[:1] - 1) > 0]
     parts: list[str] = []
     named = 0
-    for first, last in row_runs(ordered)[:most]:
+    for first, last in row_runs(ordered, most):
         parts += [f"{first}–{last}"] if last > first + 1 else map(str, range(first, last + 1))
         named += last - first + 1
     if named < len(ordered):
