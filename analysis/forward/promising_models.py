@@ -14,6 +14,7 @@ from analysis.work import Work
 
 SCREENING_SECONDS = 3.0  # for each ranking; in a very wide library the best found by then must do
 _WELL_FITTED = 3.0  # robust standard deviations
+_MOST_ROWS = 100_000  # for the robust ranking
 
 
 class Screen:
@@ -34,10 +35,13 @@ class Screen:
     @cached_property
     def _robust(self) -> Design:
         """The rows near an LTS fit of the full model."""
-        scaled, n, p = self._design.scaled, self._design.n, self._full_size
+        design = self._design
+        if design.n > _MOST_ROWS:
+            design = design.keeping(np.random.default_rng(self._seed).choice(design.n, _MOST_ROWS, False))
+        scaled, n, p = design.scaled, design.n, self._full_size
         h = default_coverage(n, p)
         fit = lts_subset(scaled.X, scaled.y, h, self._seed, self._work)
         errors = np.abs(scaled.y - np.einsum("ij,j->i", scaled.X, fit.coefficients))
         edge = errors[fit.rows].max()
         scale = band_scale(edge, n, p, (2 * h - 1) / (2 * n + 1))
-        return self._design.keeping(errors <= max(edge, _WELL_FITTED * scale))
+        return design.keeping(errors <= max(edge, _WELL_FITTED * scale))
