@@ -15,26 +15,35 @@ from analysis.model.building import build_design
 from analysis.model.design import Design
 from analysis.model.error_law import ErrorLaw
 from analysis.model.evaluation import evaluate_numbers
+from analysis.model.exclusion import marked
 from analysis.model.expression import columns_in, parse
 from analysis.model.spec import ModelSpec
 from analysis.outliers.repeats import distinct_rows
+from analysis.recommendation.sample import thinned
 from analysis.validation.procedure import Procedure
 from analysis.validation.result import HeldOut
 from analysis.work import Work
 
 FOLDS = 5
 _MOST_CELLS = 500_000  # for every fold to be held out in turn
+_MOST_ROWS = 100_000  # a fifth of which give the miss to half a percent
 _MOST_PRODUCTS = 5e9  # in least squares on all the terms
 
 
 def cross_validated(procedure: Procedure, work: Work) -> HeldOut | None:
     found, table = procedure.found, procedure.table
     design, name = found.design, found.fit.outcome.name
-    observed = evaluate_numbers(parse(name, table), table, "The response")[design.rows - 1]
+    places = design.rows  # in the table that is analysed
+    if is_sampled := design.n > _MOST_ROWS and not design.serial:
+        design = design.keeping(thinned(np.argsort(design.y, kind="stable"), _MOST_ROWS))
+        sample = np.flatnonzero(marked(design.rows, table.row_count)) + 1
+        table, places = _rows_of(table, sample), np.searchsorted(sample, design.rows) + 1
+        procedure = replace(procedure, table=table, spec=replace(procedure.spec, excluded_rows=()))
+    observed = evaluate_numbers(parse(name, table), table, "The response")[places - 1]
     folds = _folds(design, procedure.seed)
 
     def predicted(fold: int) -> Floats:
-        rows = design.rows[folds == fold]
+        rows = places[folds == fold]
         if not len(rows) or not (again := procedure.without(rows, work)):
             return np.full((5, len(rows)), np.nan)
         times = again.design.serial.timeline.times[rows - 1] if again.design.serial else None
@@ -50,7 +59,8 @@ def cross_validated(procedure: Procedure, work: Work) -> HeldOut | None:
         work.report(done, len(tried))
     held = np.isin(folds, tried)
     scores = _scored(name, design.rows[held], observed[held], values[:, held], found.outliers)
-    return scores and replace(scores, folds=len(tried), in_blocks=design.serial is not None)
+    in_blocks, sampled = design.serial is not None, design.n * is_sampled
+    return scores and replace(scores, folds=len(tried), in_blocks=in_blocks, sampled=sampled)
 
 
 def tested(procedure: Procedure, rows: Table, work: Work) -> HeldOut:

@@ -43,6 +43,7 @@ class HeldOut:
     unpredicted: int  # further rows, as with a level that the other rows lack
     folds: int = 0  # none for a file of new rows
     in_blocks: bool = False  # of consecutive rows, since neighbours in time tell of one another
+    sampled: int = 0  # the rows that stood for a very long table
 
     @property
     def misses(self) -> tuple[Miss, Miss, Miss]:

@@ -45,7 +45,8 @@ def held_out_sentences(held: HeldOut) -> str:
     how = f"The model was tried on {rows} from another file."
     if held.folds:
         times = "five times, each" if held.folds > 1 else "only once, as the table is large,"
-        how = f"The whole analysis was repeated {times} without one of five {parts} of the rows."
+        pool = f"a sample of {held.sampled:,} rows" if held.sampled else "the rows"
+        how = f"The whole analysis was repeated {times} without one of five {parts} of {pool}."
     against = f"{number(plain.mae, 3)} for least squares on all the columns and " * math.isfinite(plain.mae)
     sentences = [
         how,

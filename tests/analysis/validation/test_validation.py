@@ -144,6 +144,17 @@ def test_the_effort_on_a_large_table_is_bounded_and_stated(monkeypatch):
     assert "2 strongest terms went unchecked" in support_sentences(checks)
 
 
+def test_a_very_long_table_is_cross_validated_on_a_sample_of_the_rows_in_use(monkeypatch):
+    monkeypatch.setattr(held_out, "_MOST_ROWS", 100)
+    columns = table(n=400, effects=(3.0,))
+    columns["y"] += np.arange(1, 401) / 10
+    study = study_of(columns, form="given", terms=("x1", "row"), excluded_rows=tuple(range(1, 51)))
+    held = study.get(study.checking()).held_out
+    assert len(held.rows) == 100 and held.rows.min() > 50 and "a sample of 100" in held_out_sentences(held)
+    np.testing.assert_array_equal(held.observed, columns["y"][held.rows - 1])
+    assert held.typical_miss == pytest.approx(np.sqrt(2 / np.pi), rel=0.2)
+
+
 def test_on_ozone_a_few_rows_change_the_choice(cli):
     answer = cli("validate", "example:ozone", "--resamples", "30")
     assert "rests on a few rows" in answer["verdict"] and "typically missed by" in answer["verdict"]
