@@ -34,7 +34,7 @@ def fitted_curve(request: Request) -> Described:
     }
     blocks: list[str | Sheet] = [f"{heading(fit)}\n{summary(fit)}", fit.parameters]
     if tests:
-        blocks += [sheets.difference_sheet(tests), difference_sentence(tests)]
+        blocks += [sheets.difference_sheet(fit, tests), difference_sentence(tests)]
     if answers and (along := along_its_column(fit)):
         blocks.append(sheets.calibration_sheet(fit, along.column, answers))
     return fit, fields, lambda: blocks
@@ -42,7 +42,8 @@ def fitted_curve(request: Request) -> Described:
 
 def heading(fit: CurveFit) -> str:
     setup = fit.setup
-    return f"{setup.title}: {setup.formula.text}\n" * bool(setup.placed) + fit.equation()
+    named = f"{setup.title}: {fit.design.response} = {setup.formula.plain}\n"
+    return named * bool(setup.placed) + fit.equation()
 
 
 def curve_fields(fit: CurveFit) -> dict[str, Any]:

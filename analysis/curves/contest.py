@@ -17,6 +17,7 @@ from analysis.curves.problem import QUICK, SCREEN, Minimum, Problem, inputs_of, 
 from analysis.curves.roles import Axis
 from analysis.curves.writing import parameter_texts
 from analysis.data.table import Column, Table
+from analysis.model.serial import Serial
 from analysis.work import Work
 
 _SAMPLE = 160  # rows on which starts are tried
@@ -95,7 +96,7 @@ class Contender:
         ):
             return False
         y = problem.y[used]
-        columns = self.jacobian[used] * np.sqrt(problem.weights[used])[:, None]
+        columns = problem.whitened(self.jacobian.T).T
         with np.errstate(all="ignore"):
             lengths = np.linalg.norm(columns, axis=0)
             if not np.isfinite(columns := columns / lengths).all():
@@ -109,6 +110,10 @@ class Contender:
         """From where it is, under other weights."""
         return self._descended(self.problem.weighted(weights), self.minimum.point, work)
 
+    def under(self, serial: Serial | None, rows: Ints | None) -> "Contender":
+        """Not refitted. `rows` are the table's row numbers."""
+        return replace(self, problem=replace(self.problem, serial=serial, rows=rows))
+
     def with_best_sharing(self, work: Work) -> "Contender":
         """Share or free one parameter at a time between the groups, while that lowers BIC."""
         best, groups, (count, parameters) = self, self.problem.groups, self.problem.places.shape
@@ -116,18 +121,17 @@ class Contender:
         while count > 1:
             held, changes = best, best.problem.varying ^ np.eye(parameters, dtype=bool)
             rivals = [held, *(_regrouped(held, groups, count, varying, work) for varying in changes)]
-            best = min(rivals, key=lambda each: each._cost(cost))
+            best = min(rivals, key=lambda each: each.cost(cost))
             if best.varying == held.varying:
                 break
         return best
 
     def on(self, x: Floats, y: Floats, weights: Floats, groups: Ints | None) -> "Contender":
-        """The same curve, not refitted, on other rows."""
+        """The same curve, not refitted, on other rows, which are taken as independent."""
         inputs = inputs_of(self.problem.formula, _table(x))
         groups = np.zeros(len(x), dtype=np.int64) if groups is None else groups
-        return replace(
-            self, problem=replace(self.problem, inputs=inputs, y=y, weights=weights, groups=groups)
-        )
+        problem = replace(self.problem, inputs=inputs, y=y, weights=weights, groups=groups)
+        return replace(self, problem=replace(problem, serial=None, rows=None))
 
     def terms(self, x: str, group: str = "", conditions: Sequence[str] = (), digits: int = 4) -> Terms:
         """Ordinary terms that span the curve, with the nonlinear parameters as numbers.
@@ -157,7 +161,7 @@ class Contender:
             minimum = problem.best(ordered, QUICK, work)
         return Contender(self.placed, problem, minimum)
 
-    def _cost(self, coefficient_cost: float) -> float:
+    def cost(self, coefficient_cost: float) -> float:
         rows = np.count_nonzero(self.problem.weights)
         return float(rows * math.log(max(self.sse, 1e-300)) + coefficient_cost * self.size)
 
@@ -204,15 +208,15 @@ def fit_named_curves(
     cost = math.log(max(len(order), 1))
     if count > 1:
         # At best, a curve fits as well when the groups differ in one parameter alone.
-        hopes = [each._cost(0) + cost * len(each.curve.meanings) for each in found]
+        hopes = [each.cost(0) + cost * len(each.curve.meanings) for each in found]
         for index in np.argsort(hopes, kind="stable")[:_SHARING_TRIED]:
             found[index] = found[index].with_best_sharing(work)
-    lowest = min((each._cost(cost) for each in found), default=0.0)
+    lowest = min((each.cost(cost) for each in found), default=0.0)
     for index, (whole, each) in enumerate(zip(wholes, found, strict=True)):
         whole = whole if groups is None else whole.grouped(groups, count, each.problem.varying)
         if len(rows) == len(order):
             found[index] = replace(each, problem=whole)
-        elif each._cost(cost) < lowest + _BEHIND:
+        elif each.cost(cost) < lowest + _BEHIND:
             found[index] = each._descended(whole, each.minimum.point, work)
         else:
             minimum = whole.best(each.minimum.point, SCREEN, work)._replace(converged=each.minimum.converged)

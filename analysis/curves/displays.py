@@ -8,6 +8,7 @@ from analysis.curves.calibration import Inverted
 from analysis.curves.fit import CurveFit
 from analysis.curves.groups import Difference, difference_sentence
 from analysis.fitting.fit import Fit
+from analysis.fitting.inference import selection_remark
 from analysis.fitting.sheets import summary
 from analysis.sheet import Sheet
 from analysis.work import Work
@@ -19,13 +20,14 @@ class Tabled(NamedTuple):
 
 
 def parameter_table(fit: CurveFit, _: Work) -> Tabled:
-    return Tabled(fit.parameters, " ".join([*fit.notes, summary(fit), *fit.design.notes]))
+    remark = [selection_remark(fit)] if fit.choice else []
+    return Tabled(fit.parameters, " ".join([*fit.notes, summary(fit), *remark, *fit.design.notes]))
 
 
-def difference_table(tests: list[Difference], _: Work) -> Tabled:
+def difference_table(fit: CurveFit, tests: list[Difference], _: Work) -> Tabled:
     if not tests:
         return Tabled(None, "Choose a column of groups above the curve, to fit and compare a curve for each.")
-    return Tabled(sheets.difference_sheet(tests), difference_sentence(tests))
+    return Tabled(sheets.difference_sheet(fit, tests), difference_sentence(tests))
 
 
 def calibration_table(fit: Fit, answers: list[Inverted], _: Work) -> Tabled:

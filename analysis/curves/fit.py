@@ -17,7 +17,7 @@ from analysis.data.table import Table
 from analysis.errors import InputError
 from analysis.fitting import criteria
 from analysis.fitting.aliasing import involved
-from analysis.fitting.fit import Fit, fit_model
+from analysis.fitting.fit import NOT_SERIAL, Fit, fit_model
 from analysis.fitting.influence import hc3_root
 from analysis.fitting.least_squares import sum_of_squares
 from analysis.fitting.options import FitOptions
@@ -49,6 +49,9 @@ class CurveFit(Fit):
         values = self.setup.at(coefficients, rows)[0].reshape(X.shape[:-1])
         return np.where(np.isnan(X).all(axis=-1), np.nan, values)
 
+    def disagreement(self, rows: Table) -> Floats | float:
+        return self.setup.disagreement(rows)
+
     def equation(self, coefficients: Floats | None = None) -> str:
         return "\n".join(late.curves.sheets.equations(self, coefficients))
 
@@ -73,6 +76,9 @@ class CurveFit(Fit):
 
 
 def fit_curve(setup: Setup, options: FitOptions, seed: int, work: Work) -> CurveFit:
+    if setup.design.serial and options.needs_independence:
+        found = fit_curve(setup.independent, options, seed, work)
+        return replace(found, notes=(*found.notes, NOT_SERIAL))
     if options.covariance:
         raise InputError(
             "A curve needs independent rows.", "Leave out the covariance matrix.", flags=["--covariance"]
@@ -98,7 +104,7 @@ def fit_curve(setup: Setup, options: FitOptions, seed: int, work: Work) -> Curve
     solution = replace(near.ordinary.solution, coefficients=plain.point)
     if not options.robust:
         solution = replace(solution, weighted_residuals=near.ordinary.whitened(residuals))
-    total = sum_of_squares(design.y, design.weights, centred=True)
+    total = sum_of_squares(design.independent.y, design.independent.weights, centred=True)
     ordinary = replace(near.ordinary, design=tangent, solution=solution, total=total)
     robust = near.robust and replace(near.robust, coefficients=point, residuals=residuals)
     sse = float(np.sum(ordinary.whitened(residuals) ** 2))

@@ -38,6 +38,11 @@ class Formula:
     def names(self) -> list[str]:
         return [parameter.name for parameter in self.parameters]
 
+    @property
+    def plain(self) -> str:
+        """For reading: without the braces."""
+        return filled(self.text, {name: name for name in self.names})
+
     @cached_property
     def linear(self) -> frozenset[str]:
         """Parameters in which, taken together, the formula is a straight line. The earlier have priority."""

@@ -121,5 +121,6 @@ def _rivals(fit: CurveFit, start: Floats, work: Work) -> list[Rival]:
         fits = fit_named_curves(x, problem.y, problem.weights * inside, work, groups=groups, curves=others)
         fits.sort(key=lambda each: inside.sum() * np.log(max(each.sse, 1e-300)) + 2 * each.size)
         for each in islice(filter(lambda each: each.determined, fits), _RIVALS):
-            found.setdefault(each.curve.name, Rival(each.curve.title, each.problem, each.minimum.point))
+            own = each.under(problem.serial, fit.design.rows).problem
+            found.setdefault(each.curve.name, Rival(each.curve.title, own, each.minimum.point))
     return list(found.values())

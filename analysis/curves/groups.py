@@ -49,6 +49,9 @@ def differences(fit: CurveFit, work: Work) -> list[Difference]:
         if residual_df > 0 and fit.scale > 0 and sse(larger) > 0:
             f = max(sse(smaller) - sse(larger), 0) / df / (sse(larger) / residual_df)
         p = float(fdtrc(df, residual_df, f))
+        if fit.choice and (problem.varying & tested).any():  # BIC had to free it, so F had a hurdle to clear
+            needed = residual_df / df * np.expm1(df * np.log(rows) / rows)
+            p = float(np.minimum(p / fdtrc(df, residual_df, needed), 1.0)) if p else p
         return Difference(name, not (problem.varying & tested).any(), df, f, p, p < 1 - fit.options.level)
 
     each = [test(setup.formula.names[j], np.arange(len(free)) == j) for j in np.flatnonzero(free)]

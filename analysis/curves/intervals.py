@@ -66,7 +66,7 @@ def limits_of(fit: Fit, setup: Setup, converged: bool, work: Work) -> Limits:
 def _limit(fit: Fit, problem: Problem, j: int, sign: int, wanted: float, room: float, work: Work) -> float:
     """Infinite if the profile stays low all the way to a bound, or to where the formula is undefined."""
     point, root = fit.coefficients, np.nan_to_num(fit.covariance_root)
-    lowest = float(problem.weights @ fit.residuals**2)
+    lowest = float(np.sum(problem.whitened(fit.residuals) ** 2))
     error = float(np.linalg.norm(root[:, j]))
     trend = root.T @ root[:, j] / error**2 if error > 0 else np.zeros(len(point))
     size = abs(point[j])

@@ -26,6 +26,7 @@ from analysis.kernels.curves.tape import (
     workspace,
 )
 from analysis.model.evaluation import evaluate_numbers
+from analysis.model.serial import Serial
 from analysis.work import Work
 
 _GOLDEN = (np.sqrt(5) - 1) / 2
@@ -58,6 +59,8 @@ class Problem:
     places: Ints  # (groups, parameters) each one's coefficient
     lower: Floats  # (coefficients,)
     upper: Floats
+    serial: Serial | None = None  # how the errors follow one another
+    rows: Ints | None = None  # (n,) the table's row numbers, which only that needs
 
     @cached_property
     def owners(self) -> Ints:
@@ -95,12 +98,20 @@ class Problem:
 
     def on_rows(self, rows: Ints) -> "Problem":
         inputs = self.inputs.take(rows, axis=1)
-        return replace(
-            self, inputs=inputs, y=self.y[rows], weights=self.weights[rows], groups=self.groups[rows]
-        )
+        y, weights, groups = self.y[rows], self.weights[rows], self.groups[rows]
+        numbers = None if self.rows is None else self.rows[rows]
+        return replace(self, inputs=inputs, y=y, weights=weights, groups=groups, rows=numbers)
 
     def weighted(self, weights: Floats) -> "Problem":
         return replace(self, weights=weights)
+
+    def whitened(self, values: Floats) -> Floats:
+        """As independent rows of equal variance, along the last axis. One of weight zero becomes zero."""
+        values = np.where(self.weights > 0, values, 0.0)
+        if not self.serial or self.rows is None:
+            return np.asarray(values * np.sqrt(self.weights))
+        new = self.serial.innovations(self.rows, self.weights)
+        return np.asarray(new.of(values) * np.sqrt(new.weights))
 
     def holding(self, index: int, value: float) -> "Problem":
         lower, upper = self.lower.copy(), self.upper.copy()
@@ -147,10 +158,15 @@ class Problem:
     @cached_property
     def _for_kernel(self) -> tuple[Tape, Target]:
         rows = self if self.weights.all() else self.on_rows(np.flatnonzero(self.weights))
+        roots, carried = np.sqrt(rows.weights), np.zeros(0)
+        if self.serial and rows.rows is not None:
+            order = np.argsort(self.serial.timeline.times[rows.rows - 1])
+            new = self.serial.innovations(rows.rows[order], rows.weights[order])
+            rows, roots, carried = rows.on_rows(order), new.roots, new.carried
         linear, searched = np.flatnonzero(self.linear), np.flatnonzero(self.free & ~self.linear)
         return (
             Tape(_steps(self.formula), rows.inputs, rows.groups, self.places),
-            Target(rows.y, np.sqrt(rows.weights), linear, searched, self.lower, self.upper),
+            Target(rows.y, roots, carried, linear, searched, self.lower, self.upper),
         )
 
 

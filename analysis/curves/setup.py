@@ -7,6 +7,7 @@ import numpy as np
 
 from analysis import limits
 from analysis.arrays import Floats, Ints, Mask
+from analysis.curves.contest import Contender
 from analysis.curves.formula import Formula, read_formula
 from analysis.curves.named import find_curve
 from analysis.curves.options import CurveOptions
@@ -20,6 +21,7 @@ from analysis.errors import InputError
 from analysis.model.building import build_design
 from analysis.model.design import Design
 from analysis.model.editing import columns_used
+from analysis.model.error_law import ErrorLaw
 from analysis.model.evaluation import evaluate_numbers
 from analysis.model.expression import columns_in, operand, parse, quote, with_row_as_column
 from analysis.model.spec import ModelSpec, Term, with_defaults
@@ -59,6 +61,7 @@ class Setup:
     x: str | None  # likewise
     groups: Groups | None
     known: Floats | None = None  # a point at the minimum or near it, which then needs no search
+    peers: tuple[tuple[Contender, float], ...] = ()  # of a recommended curve, itself first, with their odds
 
     @property
     def formula(self) -> Formula:
@@ -92,6 +95,12 @@ class Setup:
         pooled, problem = self.pooled.on_rows(kept), self.problem.on_rows(kept)
         return replace(self, design=self.design.keeping(kept), pooled=pooled, problem=problem)
 
+    @property
+    def independent(self) -> "Setup":
+        """With no regard to any serial dependence."""
+        pooled, problem = (replace(each, serial=None) for each in (self.pooled, self.problem))
+        return replace(self, design=replace(self.design, errors=ErrorLaw()), pooled=pooled, problem=problem)
+
     def is_held(self, point: Floats) -> Mask:
         """Fixed, or on a bound of the user's."""
         return np.asarray((point == self.bounds).any(axis=0))
@@ -106,14 +115,30 @@ class Setup:
         """The curve and its derivatives on a table that is coded as the data are; NaN where undefined."""
         formula = replace(self.formula, node=with_row_as_column(self.formula.node, "row"))
         inputs = inputs_of(formula if table.find("row") else self.formula, table)
-        codes = np.zeros(table.row_count, dtype=np.int64)
-        if self.groups:
-            codes = self.groups.codes(table.column(self.groups.column.name).values)
+        codes = self._codes(table)
         values, slopes = self.problem.at(point, inputs, np.maximum(codes, 0))
         slopes[:, self.is_held(point)] = 0.0
         undefined = (codes < 0) | np.isnan(inputs).any(axis=0) | ~np.isfinite(values)
         values[undefined], slopes[undefined] = np.nan, np.nan
         return values, np.where(np.isinf(slopes), np.nan, slopes)
+
+    def disagreement(self, table: Table) -> Floats | float:
+        """The root mean square distance of its peers from it, by their odds."""
+        if not (self.peers and self.x):
+            return 0.0
+        x = evaluate_numbers(with_row_as_column(parse(self.x, self.design.table), "row"), table, "x")
+        contenders, odds = zip(*self.peers, strict=True)
+        heights = np.array(
+            [each.on(x, x, x, np.maximum(self._codes(table), 0)).fitted for each in contenders]
+        )
+        with np.errstate(all="ignore"):
+            squares = np.nan_to_num((heights - heights[0]) ** 2, posinf=0.0)
+        return np.asarray(np.sqrt(np.average(squares, axis=0, weights=odds)))
+
+    def _codes(self, table: Table) -> Ints:
+        if not self.groups:
+            return np.zeros(table.row_count, dtype=np.int64)
+        return self.groups.codes(table.column(self.groups.column.name).values)
 
 
 def set_up(table: Table, spec: ModelSpec, options: CurveOptions, work: Work) -> Setup:
@@ -156,7 +181,7 @@ def set_up_on(design: Design, spec: ModelSpec, options: CurveOptions) -> Setup:
         design, ~np.isnan(inputs.sum(axis=0))[design.rows - 1], "the formula is undefined there"
     )
     pooled = problem_of(formula, inputs.take(design.rows - 1, axis=1), design.y, design.weights)
-    pooled = placed.bounded(pooled) if placed else pooled
+    pooled = replace(placed.bounded(pooled) if placed else pooled, serial=design.serial, rows=design.rows)
     groups, problem = None, pooled
     if column:
         groups = _groups(column, design)

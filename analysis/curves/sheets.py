@@ -17,7 +17,7 @@ from analysis.curves.writing import parameter_texts
 from analysis.data.table import Column
 from analysis.fitting.equation import digits_needed
 from analysis.fitting.fit import Fit
-from analysis.fitting.sheets import p_field, percent
+from analysis.fitting.sheets import adjusted_field, ordinary_heading, p_field, percent
 from analysis.sheet import Field, Sheet
 from analysis.wording import number
 
@@ -69,16 +69,19 @@ def parameter_sheet(fit: CurveFit) -> Sheet:
     return Sheet("Parameters", fields + _unless_empty("Remark", remarks) + _unless_empty("Meaning", words))
 
 
-def difference_sheet(tests: Sequence[Difference]) -> Sheet:
+def difference_sheet(fit: Fit, tests: Sequence[Difference]) -> Sheet:
     names, shared, df, f, p, differs = zip(*tests, strict=True)
     fields = [
         Field("Parameter", names),
         Field("Shared", shared, "The fit gives it one value for all groups."),
         Field("DF", df, "Degrees of freedom."),
         Field(
-            "F", f, "Compares one value for all groups with one for each, the other parameters as fitted.", 4
+            ordinary_heading(fit, "F"),
+            f,
+            "Compares one value for all groups with one for each, the other parameters as fitted.",
+            4,
         ),
-        p_field(p),
+        adjusted_field(fit, p_field(p)),
         Field("Differs", differs, "At the confidence level of the fit."),
     ]
     return Sheet("Differences between the groups", fields)

@@ -54,7 +54,7 @@ def curve_parts(study: Study) -> Iterator[Part]:
     try:
         fit = study.get(study.shown.fitting())
         if study.shows_curve and (tests := study.get(study.comparing_groups())):
-            yield TablePart(difference_sentence(tests), sheets.difference_sheet(tests))
+            yield TablePart(difference_sentence(tests), sheets.difference_sheet(fit, tests))
         if sheet := calibration_table(fit, study.get(study.calibrating()), Work()).sheet:
             yield TablePart(f"{sheet.title}.", sheet)
     except InputError as error:

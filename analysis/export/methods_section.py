@@ -95,7 +95,7 @@ def _sentences(findings: Findings, fit: Fit | str) -> Iterator[str]:
     if findings.study.shown is not findings.study and isinstance(curve := findings.fit, CurveFit):
         groups = f" for each level of {curve.setup.groups.column.name}" if curve.setup.groups else ""
         yield (
-            f"The curve that is reported, {curve.setup.formula.text}, was specified{groups}, and fitted "
+            f"The curve that is reported, {curve.setup.formula.plain}, was specified{groups}, and fitted "
             f"apart from that choice, under the given weights alone. {_on_fit(curve)}"
         )
     yield f"Random subsets were drawn with seed {project.seed}."
@@ -185,10 +185,10 @@ def _on_curve(curve: FoundCurve) -> Iterator[str]:
         f"Up to {len(CURVES)} named nonlinear curves, each fitted by variable projection from a grid of "
         "starts, competed on the same score. A curve paid for being chosen, needed parameters that the data "
         "determine, and was preferred to empirical shapes that fitted alike if the bend was unmistakable. "
-        f"The result was {curve_phrase(curve)}, {curve.fit.setup.formula.text}."
+        f"The result was {curve_phrase(curve)}, {curve.fit.setup.formula.plain}."
     )
     if rivals := rivals_phrase(curve):
-        yield f"{rivals} about as well."
+        yield f"{rivals}."
     yield "The ranking and the forward search took its nonlinear parameters as known."
 
 
@@ -201,7 +201,15 @@ def _on_fit(fit: Fit) -> str:
         method += ", with HC3 standard errors" * (options.errors == "hc3")
     if isinstance(fit, CurveFit):
         limits = "from the profile of the sum of squares" if fit.limits.profiled else "of ± t standard errors"
-        return f"Parameters were estimated by nonlinear {method}, with limits {limits}, given that curve."
+        searched = (
+            f" To allow for its choice, the error variance was given {spent_df(fit):.1f} fewer degrees of "
+            "freedom, and the variance of a prediction includes the rival curves' mean squared distance "
+            "from it, weighted by their scores."
+        )
+        estimated = (
+            f"Parameters were estimated by nonlinear {method}, with limits {limits}, given that curve."
+        )
+        return estimated + searched * bool(fit.choice)
     if not fit.choice:
         return f"Coefficients were estimated by {method}, with the ordinary intervals and p-values."
     return (

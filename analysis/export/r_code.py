@@ -41,16 +41,20 @@ class R(Code):
             *self._computing(definitions),
         ]
         if equation.curve:
-            return "\n".join([*lines, self._nls(equation.curve, weights)])
+            return "\n".join([*lines, *self._innovations(), self._nls(equation.curve, weights)])
         terms = ["0"] * (not design.intercept) + [
             each for term in equation.terms for each in self._term(term)
         ]
         formula = f"{self._variable(equation.response)} ~ {' + '.join(terms) or '1'}"
         arguments = [formula, f"data = {frame}", *self._rows_and_weights(weights), "tol = 1e-12"]
         lines += ["# The usual tol would drop a date cubed.", f"fit <- lm({', '.join(arguments)})"]
-        return "\n".join([*lines, *self._decorrelating()])
+        lines += self._innovations()
+        if design.serial:
+            lines.append("response <- model.response(model.frame(fit))")
+            lines.append("fit <- lm(innovations(response) ~ 0 + innovations(model.matrix(fit)), tol = 1e-12)")
+        return "\n".join(lines)
 
-    def _decorrelating(self) -> Iterator[str]:
+    def _innovations(self) -> Iterator[str]:
         design = self.equation.design
         if not design.serial:
             return
@@ -59,9 +63,7 @@ class R(Code):
         yield f"previous <- {_wrapped(list(map(str, (new.previous + 1).tolist())))}"
         for name, values in (("carried", new.carried), ("roots", new.roots)):
             yield f"{name} <- {_wrapped(list(map(shortest, values.tolist())))}"
-        yield "innovations <- function(v) roots * (v - carried * v[previous, , drop = FALSE])"
-        yield "response <- as.matrix(model.response(model.frame(fit)))"
-        yield "fit <- lm(innovations(response) ~ 0 + innovations(model.matrix(fit)), tol = 1e-12)"
+        yield "innovations <- function(v) roots * (v - carried * as.matrix(v)[previous, ])"
 
     def _nls(self, curve: Refit, weights: list[Node]) -> str:
         starts = ", ".join(
@@ -71,13 +73,12 @@ class R(Code):
         if any(node.kind == "row" for node in walk(curve.node)):  # nls evaluates it after dropping rows
             lines.append(f"{self._held(row)} <- {self.constant('row').text}")
         right = self.write(with_row_as_column(curve.node, row))
-        formula = f"{self.write(self.equation.response).text} ~ {right.text}"
-        arguments = [
-            formula,
-            f"data = {self._frame}",
-            f"start = list({starts})",
-            *self._rows_and_weights(weights),
-        ]
+        left, rows = self.write(self.equation.response).text, self._rows_and_weights(weights)
+        formula = f"{left} ~ {right.text}"
+        if self.equation.design.serial:  # the innovations hold the weights
+            formula = f"~ innovations({left} - ({right.text}))"
+            rows = [each for each in rows if each.startswith("subset")]
+        arguments = [formula, f"data = {self._frame}", f"start = list({starts})", *rows]
         return "\n".join([*lines, f"fit <- nls({', '.join(arguments)})"])
 
     def string(self, text: str) -> Written:

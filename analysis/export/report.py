@@ -112,7 +112,7 @@ def _estimates(fit: Fit, left_out: Sequence[int]) -> Iterator[Part]:
     limits = selection_remark(fit)
     if isinstance(fit, CurveFit):
         how = "from the profile of the sum of squares" if fit.limits.profiled else "± t standard errors"
-        limits = f"The parameters' limits are {how}."
+        limits = f"The parameters' limits are {how}. {limits if fit.choice else ''}".strip()
     yield TablePart(rows + summary(fit), coefficient_sheet(fit))
     if limits:
         yield Paragraph(limits, "note")

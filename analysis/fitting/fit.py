@@ -27,6 +27,7 @@ from analysis.wording import count, rows_phrase
 from analysis.work import Work
 
 SECONDS_PER_PRODUCT = 1e-9
+NOT_SERIAL = "This method does not use the serial dependence that was found in the errors."
 _TRUSTED_DIGITS = 8
 
 
@@ -110,6 +111,10 @@ class Fit:
         """The fitted values under other coefficients. `X` holds this fit's slopes on the `rows`."""
         return X @ coefficients
 
+    def disagreement(self, rows: Table) -> Floats | float:
+        """How far the curves that could have been chosen instead are from this one, at new rows."""
+        return 0.0
+
     def equation(self, coefficients: Floats | None = None) -> str:
         return equation(self.design, self.model, self.coefficients if coefficients is None else coefficients)
 
@@ -171,9 +176,9 @@ class Fit:
 
 def fit_model(design: Design, model: Model, options: FitOptions, seed: int, work: Work) -> Fit:
     _refuse_conflicts(options)
-    if design.serial and (options.robust or options.covariance or options.errors == "hc3"):
+    if design.serial and options.needs_independence:
         fit = fit_model(replace(design, errors=ErrorLaw()), model, options, seed, work)
-        return _noted(fit, "This method does not use the serial dependence that was found in the errors.")
+        return _noted(fit, NOT_SERIAL)
     ordinary = _ordinary(design, model, options, work.part() if options.robust else work)
     fit = Fit(
         options,

@@ -14,6 +14,7 @@ from scipy.special import fdtrc, stdtr, stdtrit
 from analysis.arrays import Floats, Ints
 from analysis.fitting.fit import Fit
 from analysis.fitting.least_squares import LeastSquares, making_one
+from analysis.wording import listing
 
 _HALVINGS = 60
 
@@ -48,11 +49,27 @@ def selection_remark(fit: Fit) -> str:
     """Whether the tests allow for the selection. Empty where there is nothing to test."""
     if not fit.model or not fit.scale > 0:
         return ""
+    if fit.parameters and fit.choice:
+        return (
+            "The limits are widened for the search, and hold if this is the right curve. "
+            "Bands and predictions also allow for its rivals."
+        )
     if fit.parameters:
         return "The limits take the curve as given, and do not allow for a choice among curves."
     if fit.choice:
-        return "Intervals and p-values allow for the terms having been chosen on these same rows."
+        return (
+            "The adjusted (Adj.) p-values and limits allow for the terms having been chosen on these same "
+            "rows, so they are more cautious than the ordinary t suggests." + _unproven(fit)
+        )
     return "If the terms were chosen on these same rows, p-values are too small and intervals too narrow."
+
+
+def _unproven(fit: Fit) -> str:
+    """A term may earn its place in the predictions, and yet be too weak to rule out chance."""
+    tests = term_tests(fit)[: len(fit.model)]
+    if not (weak := [test.name for test in tests if test.p > 1 - fit.options.level]):
+        return ""
+    return f" By that test {listing(weak)} may have been chosen by chance."
 
 
 def spent_df(fit: Fit) -> float:

@@ -54,3 +54,8 @@ class FitOptions(RobustSettings):
     @property
     def robust(self) -> bool:
         return self.method != "ols"
+
+    @property
+    def needs_independence(self) -> bool:
+        """Or brings a covariance of its own, so that it cannot use a serial law."""
+        return bool(self.robust or self.covariance or self.errors == "hc3")

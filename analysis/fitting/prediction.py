@@ -68,6 +68,7 @@ def estimates_at(fit: Fit, rows: Table, times: Floats | None = None) -> Estimate
         noise = noise * np.sqrt(near.left)
     # The search has fitted noise too, which no coefficient's standard error shows.
     doubt = np.hypot(errors, fit.scale * noise * np.sqrt(spent_df(fit) / fit.design.n))
+    doubt = np.hypot(doubt, fit.disagreement(rows))
 
     def within(reach: Floats) -> tuple[Floats, Floats]:
         return outcome.interval(sums - reach, sums + reach)

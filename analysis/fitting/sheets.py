@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from analysis.fitting.solvers import Answer
 
 _P_VALUE = "The chance of a statistic this large if the true effect is zero."
+_END = "end of the confidence interval."
 
 
 def summary(fit: Fit) -> str:
@@ -48,17 +49,16 @@ def summary(fit: Fit) -> str:
 def coefficient_sheet(fit: Fit) -> Sheet:
     if fit.parameters:
         return fit.parameters
-    tests, level = coefficient_tests(fit), percent(fit)
-    digits = _digits(fit)
+    tests, digits = coefficient_tests(fit), _digits(fit)
     is_hc3 = fit.options.errors == "hc3" and not fit.robust
     fields = [
         Field("Term", fit.names),
         Field("Coefficient", fit.coefficients, "The change in the response per unit of the term.", digits),
         Field("HC3 error" if is_hc3 else "Std. error", fit.standard_errors, "The standard error.", 4),
-        Field("t", tests.t, "The coefficient over its standard error.", 3),
-        p_field(tests.p),
-        Field(f"Lower {level}", tests.lower, "The lower end of the confidence interval.", digits - 1),
-        Field(f"Upper {level}", tests.upper, "The upper end of the confidence interval.", digits - 1),
+        Field(ordinary_heading(fit, "t"), tests.t, "The coefficient over its standard error.", 3),
+        adjusted_field(fit, p_field(tests.p)),
+        adjusted_field(fit, Field(f"Lower {percent(fit)}", tests.lower, f"The lower {_END}", digits - 1)),
+        adjusted_field(fit, Field(f"Upper {percent(fit)}", tests.upper, f"The upper {_END}", digits - 1)),
         Field("VIF", tests.vif, "How many times the other terms inflate the coefficient's variance.", 3),
     ]
     if fit.robust:
@@ -103,8 +103,13 @@ def anova_sheet(fit: Fit) -> Sheet:
         Field("Source", names),
         Field("DF", df, "Degrees of freedom."),
         *([] if fit.robust else sums),
-        Field("F", f, "Tests the term's coefficients together, with the other terms kept.", 4),
-        p_field(p),
+        Field(
+            ordinary_heading(fit, "F"),
+            f,
+            "Tests the term's coefficients together, with the other terms kept.",
+            4,
+        ),
+        adjusted_field(fit, p_field(p)),
     ]
     return Sheet("Analysis of variance", fields)
 
@@ -230,6 +235,18 @@ def prediction_warning(predictions: Predictions) -> str:
             where = f" in new {rows_phrase(rows + 1)}" if len(flagged) > 1 else ""
             parts.append(f"{problem}{where}" + f": {predictions.remarks[rows[0]]}" * (len(rows) == 1) + ".")
     return " ".join(parts)
+
+
+def ordinary_heading(fit: Fit, statistic: str) -> str:
+    return f"Ordinary {statistic}" if fit.choice else statistic
+
+
+def adjusted_field(fit: Fit, field: Field) -> Field:
+    """The heading goes wherever the table does, which a note below it may not."""
+    if not fit.choice:
+        return field
+    meaning = f"{field.meaning} It allows for the terms having been chosen on these same rows."
+    return replace(field, heading=f"Adj. {field.heading.lower()}", meaning=meaning)
 
 
 def _input_field(column: Column) -> Field:

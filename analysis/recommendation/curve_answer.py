@@ -1,11 +1,13 @@
 """From the named curve that has won on a sample to its fit on all the rows, and its place in the library."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from analysis.arrays import Ints
+from analysis.curves.contest import Contender
 from analysis.curves.fit import fit_curve
 from analysis.curves.options import CurveOptions
 from analysis.curves.setup import set_up_on
@@ -19,6 +21,7 @@ from analysis.recommendation.curve_score import CurveScorer, Entry, Layout
 from analysis.recommendation.doubts import doubts_on
 from analysis.recommendation.finishing import Finished
 from analysis.recommendation.form_search import FormSearch
+from analysis.recommendation.hurdles import curve_choice
 from analysis.recommendation.result import SCORE, Form, FoundCurve, Recommendation, Rival, RunnerUp
 from analysis.recommendation.sample import Sample
 from analysis.work import Work
@@ -45,11 +48,11 @@ def curve_answer(
     while entries and entries[0].score < contest.bar:
         winner = entries.pop(0)
         rivals = [
-            Rival(each.contender.curve.title, each.score - winner.score)
+            Rival(each.contender.curve.title, each.score - winner.score, _aic(each, winner, work))
             for each in entries
             if each.fits_like(winner)
         ]
-        found = _answer(winner, contest, search.apart, spec, positions, places, work)
+        found = _answer(winner, entries, contest, search.apart, spec, positions, places, work)
         # The profile can find a parameter open that its standard error had made look known.
         if found.curve and not any(found.curve.fit.remarks):
             other = search.form_of(search.best)
@@ -66,9 +69,17 @@ def curve_answer(
 
 
 def _answer(
-    winner: Entry, contest: Contest, apart: bool, spec: ModelSpec, positions: Ints, places: Ints, work: Work
+    winner: Entry,
+    others: list[Entry],
+    contest: Contest,
+    apart: bool,
+    spec: ModelSpec,
+    positions: Ints,
+    places: Ints,
+    work: Work,
 ) -> Recommendation:
     sampled, misfit = contest.layout.sample, lacks_fit(winner, contest.layout)
+    peers = _peers(winner, others)
     layout = replace(contest.layout, sample=Sample(sampled.design, positions))
     scorer = CurveScorer(layout, work)
     if sampled.n < len(positions):
@@ -80,6 +91,8 @@ def _answer(
     whole = set_up_on(weighted, spec, options)
     whole = replace(whole, known=whole.problem.point_from(by_group[: len(whole.labels)]))
     outliers = np.unique(weighted.rows[done.gross])
+    choice = curve_choice(weighted, contender, len(outliers))
+    whole = replace(whole, design=replace(whole.design, choice=choice), peers=peers)
     fit = all_rows_fit = fit_curve(whole.without(outliers.tolist()), FitOptions(), 0, work)
     if len(outliers):
         all_rows_fit = fit_curve(whole, FitOptions(), 0, work)
@@ -116,6 +129,21 @@ def _answer(
     )
 
 
+def _aic(entry: Entry, winner: Entry, work: Work) -> float:
+    """Less the winner's, under the winner's law of errors."""
+    weights, problem = winner.explanation.state.weights, winner.contender.problem
+    own, rival = (
+        each.contender.under(problem.serial, problem.rows).refit(weights, work) for each in (winner, entry)
+    )
+    return rival.cost(2) - own.cost(2)
+
+
+def _peers(winner: Entry, others: list[Entry]) -> tuple[tuple[Contender, float], ...]:
+    """With the odds that their scores give them. One with groups is no peer of a curve that has none."""
+    alike = [each for each in (winner, *others) if winner.contender.varying or not each.contender.varying]
+    return tuple((each.contender, math.exp((winner.score - each.score) / 2)) for each in alike)
+
+
 def _options(winner: Entry, layout: Layout) -> CurveOptions:
     contender, terms = winner.contender, layout.sample.design.terms
     options = CurveOptions(name=contender.curve.name, x=terms[layout.along].text)
@@ -132,4 +160,7 @@ def _on_all_rows(winner: Entry, layout: Layout, scorer: CurveScorer, sampled: In
     law = scorer.nearest_law(law)
     contender = winner.contender.on(layout.x, layout.sample.y, weights, layout.groups)
     entry = scorer.settled(scorer.entry(contender, law, weights, True), True, any_law=False)
-    return entry if apart else scorer.without_tail(entry, any_law=False)
+    entry = entry if apart else scorer.without_tail(entry, any_law=False)
+    # Neighbours in time may meet for the first time here.
+    serial = scorer.following(entry, True)
+    return scorer.settled(serial, True) if serial and serial.score < entry.score else entry

@@ -1,7 +1,7 @@
 """Which named curve explains a sample best, and whether it beats the other forms."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,12 @@ from scipy.special import fdtrc
 from analysis.arrays import Floats
 from analysis.curves.contest import fit_named_curves
 from analysis.curves.named import CURVES
+from analysis.model.serial import Serial
 from analysis.recommendation.curve_score import CurveScorer, Entry, Layout, Proportional
 from analysis.recommendation.explanation import Law
 from analysis.recommendation.form_search import FormSearch
 from analysis.recommendation.result import AS_GOOD, CLEARLY
+from analysis.recommendation.serial_scorer import suspected_timeline
 from analysis.work import Work
 
 _PREFERENCE = CLEARLY  # over shapes that were put together for this table alone, and mean nothing
@@ -47,7 +49,9 @@ def contest_of(search: FormSearch, work: Work) -> Contest | None:
     best, sample = search.best, search.scorer.sample
     if not (layout := _layout(search)):
         return None
-    scorer, free = CurveScorer(layout, work), not search.apart
+    # A curve may have serial errors only where the other forms could.
+    in_time = bool(best.serial or suspected_timeline(sample, best))
+    scorer, free = CurveScorer(layout, work, in_time), not search.apart
     reach = best.score + _HOPELESS + _HOPELESS_PER_ROW * sample.n
     found: list[Entry] = []
     kept = sample.y[~best.gross]
@@ -70,7 +74,7 @@ def contest_of(search: FormSearch, work: Work) -> Contest | None:
         alike, key=lambda each: (not each.contender.curve.common, len(each.contender.curve.meanings))
     )
     entries.sort(key=lambda each: each is not simplest)
-    preference = -_PREFERENCE if lacks_fit(simplest, layout) else _preference(simplest, layout)
+    preference = -_PREFERENCE if lacks_fit(simplest, layout) else _preference(simplest, layout, best.serial)
     bar = best.score + min(preference, _PREFERENCE * search.has_found_a_form)
     return Contest(layout, entries, bar) if simplest.score < bar else None
 
@@ -83,6 +87,8 @@ def _leading(
     curves = [curve for curve in CURVES if sample.design.intercept or "" not in curve.parts.values()]
     contenders = fit_named_curves(layout.x, sample.y, weights, work, groups=layout.groups, curves=curves)
     entries = sorted((scorer.entry(each, law, weights, free) for each in contenders), key=_score)
+    serial = (scorer.following(each, free) for each in entries[:_POLISHED])
+    entries = sorted([*entries, *filter(None, serial)], key=_score)
     promising = [each for each in entries if each.score < min(entries[0].score + _BEHIND, reach)]
     for first in promising[:_POLISHED]:
         entry = scorer.settled(first, free)
@@ -100,27 +106,34 @@ def lacks_fit(entry: Entry, layout: Layout) -> bool:
     stretches = ranks * min(math.isqrt(n) + 2, _MOST_STRETCHES) // n
     columns = np.vstack([entry.contender.directions, np.unique(stretches)[:, None] == stretches])
     residuals = (layout.sample.y - entry.contender.fitted) / layout.response.unit
-    left, rank = _unexplained(columns, residuals, weights)
-    gain, added = float(weights @ residuals**2) - left, rank - entry.contender.size
+    whitened = _whitening(entry, layout, None)
+    left, rank = _unexplained(whitened(columns), residuals := whitened(residuals))
+    gain, added = float(residuals @ residuals) - left, rank - entry.contender.size
     df, rounding = int(np.count_nonzero(weights)) - rank, float(weights @ layout.response.rows.rounding)
     return bool(min(added, df) > 0 and fdtrc(added, df, gain / added / ((left + rounding) / df)) < _MISFIT)
 
 
-def _unexplained(columns: Floats, y: Floats, weights: Floats) -> tuple[float, int]:
+def _whitening(entry: Entry, layout: Layout, serial: Serial | None) -> Callable[[Floats], Floats]:
+    """Under its own law of errors, or with this dependence if it has none."""
+    found = entry.explanation
+    problem = entry.contender.under(found.serial or serial, layout.rows).problem
+    return problem.weighted(found.state.weights).whitened
+
+
+def _unexplained(columns: Floats, y: Floats) -> tuple[float, int]:
     """The sum of squares, and the rank."""
-    X, target = (columns * np.sqrt(weights)).T, y * np.sqrt(weights)
-    coefficients, _, rank, _ = np.linalg.lstsq(X, target)
-    return float(np.sum((target - X @ coefficients) ** 2)), int(rank)
+    coefficients, _, rank, _ = np.linalg.lstsq(columns.T, y)
+    return float(np.sum((y - coefficients @ columns) ** 2)), int(rank)
 
 
-def _preference(entry: Entry, layout: Layout) -> float:
+def _preference(entry: Entry, layout: Layout, serial: Serial | None) -> float:
     """Negative where straight lines do nearly as well: any law fits a slight bend in a cloud of points."""
-    weights, y = entry.explanation.state.weights, layout.sample.y
+    whitened, y = _whitening(entry, layout, serial), layout.sample.y
     levels = np.zeros(len(y)) if layout.groups is None else layout.groups
     own = np.unique(levels)[:, None] == levels
     lines = np.vstack([own, own * (layout.x - layout.x.mean()) / np.ptp(layout.x)])
-    straight = _unexplained(lines, y - y.mean(), weights)[0]
-    ratio = straight / max(np.sum(weights * (y - entry.contender.fitted) ** 2), 1e-9 * straight, 1e-300)
+    straight = _unexplained(whitened(lines), whitened(y - y.mean()))[0]
+    ratio = straight / max(np.sum(whitened(y - entry.contender.fitted) ** 2), 1e-9 * straight, 1e-300)
     plain = max(math.log(_PLAIN_BEND), _PLAIN_EVIDENCE / len(y))
     return float(_PREFERENCE * (2 * np.clip(np.log(max(ratio, 1.0)) / plain, 0, 1) - 1))
 

@@ -11,12 +11,14 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.curves.contest import Contender
+from analysis.model.serial import Serial
 from analysis.recommendation.candidates import Candidates, Members, given_candidates
 from analysis.recommendation.explanation import Explanation, Law, Scorer
 from analysis.recommendation.long_tail import beyond_any_tail
 from analysis.recommendation.prices import WORTH, choice_price, model_prices, scale_price
 from analysis.recommendation.result import CLEARLY
 from analysis.recommendation.sample import Response, Sample, response_of
+from analysis.recommendation.serial_scorer import SerialScorer, suspected_timeline
 from analysis.work import Work
 
 _PARAMETER = 2.5  # for each but the first: a law with more of them takes more shapes by chance
@@ -37,6 +39,10 @@ class Layout:
     @cached_property
     def x(self) -> Floats:
         return np.asarray(self.sample.X[self.sample.design.terms[self.along].first_column])
+
+    @cached_property
+    def rows(self) -> Ints:
+        return self.sample.design.rows[self.sample.positions]
 
     @cached_property
     def groups(self) -> Ints | None:
@@ -93,23 +99,28 @@ class Proportional(Law):
 
 
 class CurveScorer(Scorer):
-    def __init__(self, layout: Layout, work: Work) -> None:
+    def __init__(self, layout: Layout, work: Work, in_time: bool = True) -> None:
+        """Unless `in_time`, the errors are independent."""
+        self._in_time = in_time
         given = given_candidates(layout.sample)
         self._tangent = _Tangent(given.sample, given.shapes, given.variables, given.blocks)
-        self._response = layout.response
+        self._response, self._rows = layout.response, layout.rows
         super().__init__(self._tangent, work)
 
     def fit(
         self, response: Response, members: Members, law: Law, weights: Floats, free: bool = True
     ) -> Explanation:
-        if not isinstance(law, Proportional):
-            return super().fit(response, members, law, weights, free)
         assert isinstance(self.candidates, _Tangent) and self.candidates.contender
-        heights, n = self.candidates.contender.fitted / response.unit, self.sample.n
+        contender = self.candidates.contender
+        serial = contender.problem.serial if np.isfinite(contender.directions).all() else None
+        fit = SerialScorer(self.candidates, serial.timeline, self.work).fit if serial else super().fit
+        if not isinstance(law, Proportional):
+            return fit(response, members, law, weights, free)
+        heights, n = contender.fitted / response.unit, self.sample.n
         spread = np.clip(np.nan_to_num(heights), 1 / _WIDEST, _WIDEST)
         rows = response.rows._replace(precision=response.rows.precision / spread**2)
         start = np.where(weights > 0, rows.precision, 0.0)
-        found = super().fit(replace(response, rows=rows), members, Law(tails=law.tails), start, free)
+        found = fit(replace(response, rows=rows), members, Law(tails=law.tails), start, free)
         price = scale_price(0.0, n, float(np.log10(spread.max() / spread.min())))
         state = found.state._replace(spread=spread)
         return replace(found, response=response, law=law, state=state, score=found.score + price)
@@ -118,14 +129,22 @@ class CurveScorer(Scorer):
         self.candidates = replace(self._tangent, contender=contender)
         return Entry(contender, self.fit(self._response, (), law, weights, free))
 
+    def following(self, entry: Entry, free: bool) -> Entry | None:
+        """The same curve with serially dependent errors, if the rows are in time order."""
+        found = entry.explanation
+        if not (self._in_time and (timeline := suspected_timeline(self.sample, found))):
+            return None
+        law = Proportional() if isinstance(found.law, Proportional) else Law()
+        contender = entry.contender.under(Serial(timeline, 0.0), self._rows)
+        return self.entry(contender, law, self.sample.precision * ~found.gross, free)
+
     def settled(self, entry: Entry, free: bool, any_law: bool = True) -> Entry:
         """Alternate between the curve, and the weights that the best law of errors gives."""
         for turn in range(_MOST_ROUNDS):
             before, weights = entry, entry.explanation.state.weights
-            entry = self.entry(
-                entry.contender.refit(weights, self.work), entry.explanation.law, weights, free
-            )
-            if any_law and turn < _MOST_ROUNDS - 1:
+            contender = entry.contender.under(serial := entry.explanation.serial, self._rows)
+            entry = self.entry(contender.refit(weights, self.work), entry.explanation.law, weights, free)
+            if any_law and not serial and turn < _MOST_ROUNDS - 1:
                 entry = entry._replace(explanation=self.with_best_law(entry.explanation, free))
             if not abs(entry.score - before.score) > _SETTLED:
                 break
@@ -133,9 +152,9 @@ class CurveScorer(Scorer):
 
     def without_tail(self, entry: Entry, any_law: bool = True) -> Entry:
         """With the rows back that are only the long tail of skewed errors."""
-        if (beyond := beyond_any_tail(entry.explanation)).sum() == entry.explanation.gross.sum():
+        found, law = entry.explanation, entry.explanation.law
+        if found.serial or (beyond := beyond_any_tail(found)).sum() == found.gross.sum():
             return entry
-        law = entry.explanation.law
         law = law if not any_law else Proportional() if isinstance(law, Proportional) else Law()
         again = self.entry(entry.contender, law, self.sample.precision * ~beyond, False)
         return self.settled(again, False, any_law)

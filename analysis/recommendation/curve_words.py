@@ -1,6 +1,6 @@
 """What the verdict and the Methods say of a named curve."""
 
-from analysis.recommendation.result import FoundCurve
+from analysis.recommendation.result import AS_GOOD, FoundCurve
 from analysis.wording import listing
 
 _NAMED_RIVALS = 3
@@ -17,6 +17,14 @@ def curve_phrase(curve: FoundCurve) -> str:
 
 
 def rivals_phrase(curve: FoundCurve) -> str:
-    """As "“Hill” and “Weibull” fit"; empty if no other curve fits alike."""
-    titles = [f"“{rival.title}”" for rival in curve.rivals]
-    return f"{listing(titles, _NAMED_RIVALS)} {'fits' if len(titles) == 1 else 'fit'}" if titles else ""
+    """As "“Hill” and “Weibull” fit about as well"; empty if no other curve fits alike."""
+    closer = sorted((each for each in curve.rivals if each.aic < -AS_GOOD), key=lambda each: each.aic)
+    if not (titles := [f"“{rival.title}”" for rival in closer or curve.rivals]):
+        return ""
+    subject = f"{listing(titles, _NAMED_RIVALS)} {'fit' if titles[1:] else 'fits'}"
+    if not closer:
+        return f"{subject} about as well"
+    lead = f"{'up to ' * bool(titles[1:])}{-closer[0].aic:.0f}"
+    return (
+        f"{subject} more closely, by {lead} in AIC, but {'are' if titles[1:] else 'is'} less simple or usual"
+    )

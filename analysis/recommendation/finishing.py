@@ -67,7 +67,8 @@ class Finished:
             kept = np.flatnonzero(~found.gross)
             ends = kept[[state.fitted[kept].argmin(), state.fitted[kept].argmax()]]
             low, high = found.response.centre + found.response.unit * state.fitted[ends]
-            return ErrorLaw(found.law.tails, tuple(spread[ends].tolist()), (float(low), float(high)))
+            spreads = tuple(spread[ends].tolist())
+            return ErrorLaw(found.law.tails, spreads, (float(low), float(high)), serial=found.serial)
         if (variable := found.law.by_variable) is None:
             return ErrorLaw(found.law.tails, serial=found.serial)
         firsts = np.unique(self.scorer.groupings[variable], return_index=True)[1]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.arrays import Floats
+from analysis.curves.contest import Contender
 from analysis.fitting.least_squares import span_of
 from analysis.model.choice import Choice, Hurdle
 from analysis.model.design import Design, Model
@@ -72,18 +73,29 @@ def choice_of(design: Design, model: Model, price: Price, outliers: int) -> Choi
     return Choice(model, tuple(Hurdle(*each) for each in hurdles.items()), spent)
 
 
+def curve_choice(design: Design, contender: Contender, outliers: int) -> Choice:
+    """The curve counts as one thing found. Its parameters come with it, so none has a hurdle."""
+    spent = 1 + len(contender.varying) + _of_the_errors(design, outliers)
+    return Choice(tuple(range(contender.size)), (), spent)
+
+
+def _of_the_errors(design: Design, outliers: int) -> int:
+    errors = design.errors or ErrorLaw()
+    return bool(errors.spreads) + (errors.tails < math.inf) + outliers
+
+
 def _alternatives(design: Design, model: Model, outliers: int) -> float:
     """About the log of the number of explanations like this one.
 
     In a small, wide table the best of them may fit so well by chance that no single step is close.
     """
     free = [term for term in design.terms if not term.forced and term.text not in design.found]
-    texts, errors = design.texts(model), design.errors or ErrorLaw()
+    texts = design.texts(model)
     found = [design.terms[term] for term in model if design.terms[term].text in design.found]
     shaped = {name for term in found for name in term.variables}
     used = sum(term.text in texts or not shaped.isdisjoint(term.variables) for term in free)
-    others = (design.response in design.found) + bool(errors.spreads) + (errors.tails < math.inf)
-    return math.log(math.comb(len(free) + design.passed_over, used)) + len(found) + others + outliers
+    others = (design.response in design.found) + _of_the_errors(design, outliers)
+    return math.log(math.comb(len(free) + design.passed_over, used)) + len(found) + others
 
 
 def droppable(design: Design, model: Model) -> list[frozenset[int]]:

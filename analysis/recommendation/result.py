@@ -39,6 +39,7 @@ class RunnerUp(NamedTuple):
 class Rival(NamedTuple):
     title: str  # of a named curve
     difference: float  # from the recommended one
+    aic: float = 0.0  # likewise, on the same rows and weights
 
 
 class Grounds(NamedTuple):

@@ -13,42 +13,50 @@ from analysis.kernels.form.errors import LEAST_DF, State
 from analysis.model.serial import Serial, Timeline
 from analysis.recommendation.candidates import Candidates, Members
 from analysis.recommendation.explanation import Explanation, Law, Scorer, lowest
-from analysis.recommendation.prices import law_price, trimming_price
-from analysis.recommendation.sample import Response
+from analysis.recommendation.prices import law_price, parameter_price, trimming_price
+from analysis.recommendation.sample import Response, Sample
 from analysis.recommendation.time_order import autocorrelation, is_merely_sorted, timeline_of
 from analysis.work import Work
 
-_LEAST_ROWS = 20
+_LEAST_ROWS = 12
 _FILE_ORDER = 4.0  # the price of taking it for time
 _PROMISING = 0.5  # of the price: what the residuals must show before the law is fitted
 _LEAST_CORRELATION = 0.01
 _MEMORY = 10  # times the span of the rows: errors that last so long are a random walk
 _VARIANCE = 2.0  # what estimating it costs an explanation whose rows are predicted from the others
+_LONELY = 0.99  # caps a leverage
 _MOST_PASSES = 8
 _NORMAL_MEDIAN = 0.6745
 
 
 def serial_scorer(scorer: Scorer, found: Explanation) -> "SerialScorer | None":
+    timeline = suspected_timeline(scorer.sample, found)
+    return SerialScorer(scorer.candidates, timeline, scorer.work) if timeline else None
+
+
+def suspected_timeline(sample: Sample, found: Explanation) -> Timeline | None:
     """None unless the rows are in time order and this explanation's residuals follow one another."""
-    design, kept = scorer.sample.design, ~found.gross
+    design, kept = sample.design, ~found.gross
     if kept.sum() < _LEAST_ROWS or design.n > design.rows_used or not math.isfinite(found.score):
         return None
     timeline = timeline_of(design)
-    times = timeline.times[design.rows[scorer.sample.positions[kept]] - 1]
+    times = timeline.times[design.rows[sample.positions[kept]] - 1]
     series = [np.clip(found.state.t, -3, 3)]
     if timeline.column:  # enough bends in time can follow any series
         series.append(found.response.rows.response)
     shared = max(0.0, *(autocorrelation(each[kept][np.argsort(times)]) for each in series))
     if len(times) * shared**2 < _PROMISING * _price(timeline, len(times), 0.0):
         return None
-    if not timeline.column and is_merely_sorted(design):
-        return None
-    return SerialScorer(scorer.candidates, timeline, scorer.work)
+    return timeline if timeline.column or not is_merely_sorted(design) else None
 
 
 def _price(timeline: Timeline, n: int, correlation: float) -> float:
-    """A parameter costs the log of the information on it, and on a long memory there is little."""
-    return law_price(n) + math.log(1 - correlation + 1 / n) + _FILE_ORDER * (not timeline.column)
+    """A parameter costs the log of the information on it, and on a long memory there is little.
+
+    Dated rows are as likely to be dependent as not, so they pay for no more than that.
+    """
+    price = parameter_price(n) if timeline.column else law_price(n) + _FILE_ORDER
+    return price + math.log(1 - correlation + 1 / n)
 
 
 class SerialScorer(Scorer):
@@ -106,14 +114,21 @@ class SerialScorer(Scorer):
         rows, serial, n = response.rows, self._estimate(response, members, gross), self.sample.n
         new, X = serial.innovations(self._rows, rows.precision * ~gross), self.candidates.matrix(members)
         roots = np.sqrt(new.weights)
-        coefficients, _, rank, _ = np.linalg.lstsq((new.of(X) * roots).T, new.of(rows.response) * roots)
+        whitened = (new.of(X) * roots).T
+        coefficients, _, rank, _ = np.linalg.lstsq(whitened, new.of(rows.response) * roots)
         fitted, aside = coefficients @ X, int(gross.sum())
-        # Nothing foretells the first row of a random walk, so it is uniform, as a gross row is.
         foretold = new.previous != np.arange(n)
         squares = (new.of(rows.response - fitted) * roots) ** 2 + rows.rounding * new.roots**2
-        variance = float(np.mean(squares[foretold]))
-        score = np.sum(np.log(2 * np.pi * variance / new.roots[foretold] ** 2) + 1) + _VARIANCE
-        score += rows.gross_deviance[~foretold].sum() + rows.gross_prices[aside] + response.jacobian.sum()
+        # As under the other laws, a row is predicted from the rest, and about 2 a coefficient is given back.
+        own = np.minimum(np.sum(span_of(whitened)[foretold] ** 2, axis=1), _LONELY)
+        variance = float(np.mean(squares[foretold] / (1 - own)))
+        score = np.sum(np.log(2 * np.pi * variance / (1 - own) / new.roots[foretold] ** 2) + 1 - 2 * own)
+        score += _VARIANCE / np.mean(1 - own)
+        # The first row has the errors' whole spread. A random walk's is boundless, so it may be uniform.
+        first = ~foretold & ~gross
+        alone = np.log(2 * np.pi * variance / new.weights[first]) + squares[first] / variance
+        score += np.minimum(alone, rows.gross_deviance[first]).sum() + rows.gross_deviance[gross].sum()
+        score += rows.gross_prices[aside] + response.jacobian.sum()
         score += (
             response.price
             + _price(self._timeline, n, serial.correlation)

@@ -49,7 +49,7 @@ def runner_up_sheet(recommendation: Recommendation) -> Sheet:
             Rival(curve.fit.setup.title, 0.0),
             *sorted([*curve.rivals, *other], key=lambda each: each.difference),
         ]
-        titles, behind = zip(*lines, strict=True)
+        titles, behind, _ = zip(*lines, strict=True)
         return Sheet("Best models", [Field("Δ score", behind, meaning, 3), Field("Model", titles)])
     design, (models, differences) = recommendation.design, zip(*recommendation.best_models, strict=True)
     changes = ["recommended", *(change_between(design, models[0], model) for model in models[1:])]

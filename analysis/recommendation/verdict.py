@@ -180,7 +180,7 @@ def _alternatives(found: Recommendation) -> Iterator[Part | str]:
         yield "."
     elif curve := found.curve:
         if rivals := rivals_phrase(curve):
-            yield Part(f"{rivals} about as well", Topic.RUNNERS_UP)
+            yield Part(rivals, Topic.RUNNERS_UP)
         elif curve.other and curve.lead < CLEARLY:
             yield Part(f"A close rival is {outline(curve.other)}", Topic.RUNNERS_UP)
         else:

@@ -84,7 +84,7 @@ class GroupView(TableView):
         if (tests := self.comparing.complete) is None:
             self.tabling.clear()
         else:
-            self.tabling.request(late.curves.displays.difference_table, tests)
+            self.tabling.request(late.curves.displays.difference_table, fit, tests)
 
     def redraw(self) -> None:
         super().redraw()

@@ -4,6 +4,8 @@ python -m tests.benchmarks.honesty [--runs N] [--seed N]
 """
 
 import argparse
+import itertools
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,12 @@ from scipy.signal import lfilter
 from scipy.stats import t as student
 
 from analysis.commands.printing import text_table
+from analysis.curves.fit import fit_curve
+from analysis.curves.named import CURVES
+from analysis.curves.setup import set_up_on
 from analysis.fitting.inference import coefficient_tests
+from analysis.fitting.options import FitOptions
+from analysis.fitting.prediction import estimates_at, predict
 from analysis.model.spec import ModelSpec, with_defaults
 from analysis.recommendation.recommend import recommend
 from analysis.selection.options import RankOptions
@@ -19,14 +26,16 @@ from analysis.sheet import Field, Sheet
 from analysis.validation.held_out import cross_validated
 from analysis.validation.procedure import Procedure
 from analysis.work import Work, final
+from tests.analysis.curves.laws import law
 from tests.benchmarks import real_tables
 from tests.benchmarks.simulation import predictors
-from tests.building import columns_of, project_of
+from tests.building import columns_of, project_of, table_of
 
 ROWS = 100
 EFFECTS = np.array([1.0, 0, 0.25, 0, 0.8, 0, 0.2, 0, 0.15, 0])
 STRONG = 0.5
 STEPS = 120
+CURVE_CASES = ((15, 0.05, 0.0), (40, 0.03, 0.0), (200, 0.1, 0.0), (60, 0.05, 0.7))
 
 
 class Held(NamedTuple):
@@ -106,6 +115,66 @@ def effect_under_autoregression(runs, seed, correlation=0.8, effect=0.5):
     return len(held) / runs, np.mean(held)
 
 
+def short_walks_with_a_curve(runs, seed, steps=30):
+    rng, year = np.random.default_rng(seed), 1900 + np.arange(steps)
+    tables = ({"year": year, "y": 50 + autoregression(rng, 1.0, steps)} for _ in range(runs))
+    return np.mean([bool(recommended(table).curve) for table in tables])
+
+
+class CurveHeld(NamedTuple):
+    """Shares held by the 95% intervals of one recommended curve."""
+
+    values: float  # of the true curve, over the range of x
+    beyond: float  # of it, a quarter of that range further on
+    new_rows: float
+    parameters: float  # NaN unless the true law is the one named
+
+
+def curve_intervals(runs, seed, rows, noise, correlation=0.0):
+    """Of each named law in turn: the shares held, and those held by the same curve's ordinary intervals."""
+    rng, x, held = np.random.default_rng(seed), np.linspace(0.25, 10, rows), []
+    far = x[-1:] + np.ptp(x) / 4
+    for curve in itertools.islice(itertools.cycle(CURVES), runs):
+        true = {
+            name: each.typical * np.exp(rng.uniform(-0.25, 0.25)) for name, each in curve.meanings.items()
+        }
+        mean = law(curve, x, **true)
+        errors = (
+            autoregression(rng, correlation, rows + 1) * np.sqrt(1 - correlation**2) * noise * np.ptp(mean)
+        )
+        name = "time" if correlation else "x"
+        if not (found := recommended({name: x, "y": mean + errors[:-1]}).curve):
+            continue
+        # Of a series, the new row is the next one.
+        later = np.array([2 * x[-1] - x[-2]]) if correlation else x
+        new = law(curve, later, **true)
+        new = new + (errors[-1] if correlation else rng.normal(0, noise * np.ptp(mean), rows))
+        plain = fit_curve(
+            set_up_on(_unselected(found.fit), found.fit.setup.spec, found.options), FitOptions(), 0, Work(1)
+        )
+        held.append([])
+        for fit in (found.fit, plain):
+            values = list(map(true.get, fit.names)) if found.options.name == curve.name else None
+            held[-1].append(
+                CurveHeld(
+                    _inside(mean, estimates_at(fit, table_of({name: x})).confidence),
+                    _inside(law(curve, far, **true), estimates_at(fit, table_of({name: far})).confidence),
+                    _inside(new, predict(fit, table_of({name: later})).estimates.prediction),
+                    _inside(np.array(values), fit.limits) if values else np.nan,
+                )
+            )
+    return [CurveHeld(*each) for each in np.nanmean(held, axis=0)]
+
+
+def _unselected(fit):
+    design = fit.setup.design
+    return replace(design, choice=None, errors=replace(design.errors, serial=None))
+
+
+def _inside(values, limits):
+    return np.mean((limits[0] <= values) & (values <= limits[1]))
+
+
 def false_alarms(runs, seed, order):
     """Independent rows, with a wiggle that no shape quite follows."""
     rng, alarms = np.random.default_rng(seed), 0
@@ -147,6 +216,7 @@ def main():
     shares = {
         "Two random walks get no term": walks_without_a_term(runs, seed),
         "The same, with the year as a candidate": walks_without_a_term(runs, seed, clock=True),
+        "A walk of 30 years gets a named curve": short_walks_with_a_curve(runs, seed),
         "An effect under AR(1) errors is found": found,
         "Its interval holds it": held,
     }
@@ -158,6 +228,12 @@ def main():
             Sheet("", [Field("Rows in order", list(shares)), Field("Share", [*shares.values()], "", 3)])
         )
     )
+    for case in CURVE_CASES:
+        ours, plain = curve_intervals(runs, seed, *case)
+        shares = ", ".join(
+            f"{name} {a:.3f} ({b:.3f})" for name, a, b in zip(ours._fields, ours, plain, strict=True)
+        )
+        print(f"Curves, with rows, noise and correlation of {case}: {shares}", flush=True)
     if real_tables.REFERENCE.exists():
         print(f"\n{agreement_on_real_tables()}")
 

@@ -21,6 +21,7 @@ _MOST_DAMPING = 1e12
 class Target(NamedTuple):
     y: Floats  # (n,)
     root_weights: Floats  # (n,)
+    carried: Floats  # (n,) the share of the error before it that each row repeats; empty if independent
     linear: Ints  # the coefficients that are solved exactly
     searched: Ints  # any that is in neither list is fixed
     lower: Floats  # (coefficients,)
@@ -107,6 +108,8 @@ def _linearise(
     for i in range(n):
         columns[count, i] = target.y[i] - columns[count, i]
     for k in range(count + 1):
+        for i in range(len(target.carried) - 1, 0, -1):
+            columns[k, i] -= target.carried[i] * columns[k, i - 1]
         for i in range(n):
             columns[k, i] *= target.root_weights[i]
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.optimize import curve_fit
+from scipy.stats import t as student
 
 from analysis.commands.repeating import CURVE, command_line, project_for
 from analysis.curves.named import CURVES
@@ -24,6 +25,7 @@ from analysis.work import Work
 from tests import programs
 from tests.analysis.curves.laws import found_study, recommended
 from tests.benchmarks.curve_simulation import TARGET, geometric_mean, trial
+from tests.benchmarks.honesty import curve_intervals
 from tests.building import table_of, write_csv
 
 X = np.linspace(0.2, 10, 48)
@@ -115,6 +117,20 @@ def test_rivals_that_fit_alike_are_named():
     assert verdict.endswith("about as well: a good fit is no proof of a mechanism.")
 
 
+def test_a_rival_that_fits_more_closely_is_not_said_to_fit_as_well():
+    study = found_study({"x": X, "y": 0.45 + saturation(X) + noise(0.15, 7)})
+    found, search = study.get(study.recommending()), study.get(study.following_curve())
+    leads = dict(zip(search.titles, search.aic[0, -1] - search.aic[:, -1], strict=True))
+    closest = max(leads, key=leads.get)
+    assert f"“{closest}”" in (verdict := str(verdict_on(found)))
+    assert "more closely" in verdict and f" {leads[closest]:.0f} in AIC" in verdict
+
+
+def test_the_band_allows_for_the_choice_of_curve():
+    ours, ordinary = curve_intervals(56, 3, 40, 0.03)
+    assert min(ours.values, ours.new_rows) > 0.93 and ours.beyond > ordinary.beyond + 0.05
+
+
 def test_a_curve_that_the_rows_contradict_is_called_an_approximation():
     x = np.linspace(0, 10, 300)
     found = recommended(x=x, y=np.sin(4 * x) + 0.03 * (x - 5) ** 2 + noise(0.1, n=300))
@@ -180,14 +196,19 @@ def test_the_commands_agree(cli, tmp_path):
         "fit", path, "--curve", found["curve"], "--exclude-rows", "7,31", "--predict", path, "--invert", 3
     )
     assert (found["formula"], found["coefficient_names"]) == ("{Vmax}*x/({Km} + x)", ["Vmax", "Km"])
-    for key in ("coefficients", "standard_errors", "lower", "upper"):
+    for key in ("coefficients", "standard_errors"):
         assert found[key] == fitted[key] == pytest.approx(told[key], rel=1e-5)
-    assert found["derived"][0]["upper"] == pytest.approx(told["derived"][0]["upper"], rel=1e-5)
-    assert fitted["inverted"][0]["upper"] == pytest.approx(told["inverted"][0]["upper"], rel=1e-5)
-    for key in ("values", "prediction_lower"):
-        assert found["predictions"][key] == pytest.approx(told["predictions"][key], rel=1e-5)
+    assert (found["lower"], found["upper"]) == (fitted["lower"], fitted["upper"])
+    assert found["predictions"]["values"] == pytest.approx(told["predictions"]["values"], rel=1e-5)
+    # The curve and two outliers cost 3 of 44 degrees of freedom, which a curve that was asked for keeps.
+    widening = student.ppf(0.975, 41) / student.ppf(0.975, 44) * np.sqrt(44 / 41)
+    widths = [np.subtract(each["upper"], each["lower"]) for each in (found, told)]
+    assert widths[0] == pytest.approx(widening * widths[1], rel=1e-3)
+    assert found["derived"][0]["upper"] > told["derived"][0]["upper"]
+    assert fitted["inverted"][0]["upper"] > told["inverted"][0]["upper"]
+    assert np.less(found["predictions"]["prediction_lower"], told["predictions"]["prediction_lower"]).all()
     assert cli("outliers", path)["coefficients"] == found["coefficients"]
-    assert "Michaelis-Menten: {Vmax}" in cli.text("recommend", path)
+    assert "Michaelis-Menten: y = Vmax*x/(Km + x)\n" in cli.text("recommend", path)
     assert "needs a curve" in cli.error("fit", path, "--form=auto", "--group", "x")
     line = cli("recommend", write_csv(tmp_path / "line.csv", {"x": X, "y": X + noise(0.3)}))
     assert (line["curve"], line["formula"]) == (None, None)
@@ -216,3 +237,13 @@ def test_the_copied_command_fits_the_curve_on_show(cli, tmp_path, curve):
 def test_the_examples_are_recommended_the_laws_that_made_them(cli, example, name, outliers):
     found = cli("recommend", f"example:{example}")
     assert (found["curve"], found["outliers"]) == (name, outliers)
+
+
+def test_a_difference_that_was_chosen_is_tested_among_those_that_would_be():
+    study = found_study({"x": X, "arm": ARM, "y": saturation(X, 5 + 0.15 * IS_B) + noise(0.15, 2)})
+    chosen = study.get(study.comparing_groups())[0]
+    typed = replace(study, project=replace(study.project, curve=study.curve))
+    plain = typed.get(typed.comparing_groups())[0]
+    assert (chosen.parameter, chosen.shared, chosen.f) == ("Vmax", False, pytest.approx(plain.f))
+    needed = 45 * (48 ** (1 / 48) - 1)  # the F at which BIC frees a parameter
+    assert chosen.p == pytest.approx(plain.p / (2 * student.sf(np.sqrt(needed), 45)))

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.optimize import curve_fit
 
 from analysis.data.table import Table
 from analysis.export.curve import equation_of
@@ -125,3 +126,52 @@ def test_r_refits_the_same_coefficients(tmp_path):
     fit = Study(project, KeptResults(Work(1))).recommendation.fit
     ((_, fitted),) = in_r(tmp_path, [R(equation_of(project, fit)).document()])
     np.testing.assert_allclose(fitted, fit.ordinary.whitened(fit.fitted))
+
+
+def growth(time, top, rate, midpoint):
+    return top / (1 + np.exp(-rate * (time - midpoint)))
+
+
+def growing(order):
+    time = np.arange(float(STEPS))
+    y = growth(time, 100, 0.1, 60) + autoregression(np.random.default_rng(1), 0.7)
+    project = project_of({"time": time[order], "y": y[order]}, form="auto", excluded_rows=(5, 40))
+    return Study(project, KeptResults(Work(1)))
+
+
+def test_a_curve_through_a_series_is_generalised_least_squares_in_any_order(tmp_path):
+    study = growing(np.random.default_rng(0).permutation(STEPS))
+    found = study.get(study.recommending())
+    fit, time = found.fit, study.table.column("time").values[found.fit.design.rows - 1]
+    assert (found.curve.options.name, fit.title) == ("logistic", "Generalised least squares")
+    values, covariance = curve_fit(growth, time, fit.design.y, [100, 0.1, 60], covariance_of(found, time))
+    np.testing.assert_allclose(fit.coefficients, values, rtol=1e-6)
+    np.testing.assert_allclose(fit.standard_errors, np.sqrt(np.diag(covariance)), rtol=1e-4)
+    np.testing.assert_allclose(fit.limits.upper - values, 2 * fit.standard_errors, rtol=0.1)
+    ahead = predict(fit, table_of({"time": [STEPS]})).estimates.values - growth(STEPS, *values)
+    assert ahead == pytest.approx(found.errors.serial.correlation * fit.residuals[time.argmax()], rel=1e-3)
+    script = R(equation_of(study.project, fit)).document()
+    script += "\nstopifnot(all.equal(unname(coef(fit)), c({}), 1e-5))".format(", ".join(map(str, values)))
+    ((_, innovations),) = in_r(tmp_path, [script])
+    np.testing.assert_allclose(innovations, fit.ordinary.whitened(fit.residuals), atol=1e-3)
+
+
+def test_a_robust_fit_of_that_curve_says_that_it_ignores_the_dependence():
+    study = growing(np.arange(STEPS))
+    study = replace(study, project=replace(study.project, fit=FitOptions(method="huber")))
+    fit = study.get(study.fitting())
+    assert fit.converged and "does not use the serial dependence" in fit.notes[-1]
+
+
+def test_short_walks_seldom_get_a_curve():
+    assert honesty.short_walks_with_a_curve(40, 5) <= 0.1
+
+
+def test_a_curves_dependent_errors_may_be_in_proportion_to_it():
+    time = np.arange(float(STEPS))
+    errors = 0.03 * autoregression(np.random.default_rng(0), 0.7)
+    found = recommended({"time": time, "y": growth(time, 100, 0.1, 60) * np.exp(errors)})
+    assert (found.curve.options.name, found.errors.spread_in_words) == ("logistic", "grows with the mean")
+    assert found.errors.serial.correlation == pytest.approx(0.7, abs=0.15)
+    np.testing.assert_array_less(found.fit.limits.lower, [100, 0.1, 60])
+    np.testing.assert_array_less([100, 0.1, 60], found.fit.limits.upper)
