@@ -1,22 +1,25 @@
 """For each chosen term, the fewest rows that can be found whose removal takes it out.
 
-Rows are removed greedily, each the one that most favours a rival model without the term, with the weights
-held. That only proposes a set: it counts once the whole recommendation, made without it, lacks the term.
+A rival model without the term only proposes a set: it counts once the whole recommendation, made without
+it, lacks the term.
 """
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Ints
 from analysis.fitting.inference import term_tests
 from analysis.fitting.least_squares import span_of
 from analysis.model.design import Design, Model
-from analysis.recommendation.hurdles import ByCriterion, Price, best_additions, with_dependants
+from analysis.recommendation.hurdles import ByCriterion, best_additions, with_dependants
 from analysis.recommendation.result import Recommendation
+from analysis.validation.curve_support import claims_of_curve
 from analysis.validation.procedure import Procedure
 from analysis.validation.result import Checks, Support
+from analysis.validation.shrinking import Claim, Duel, Shrinking, path_of
 from analysis.work import Work
 
 _MOST_DROPPED, _DROPPED_SHARE = 50, 0.25
@@ -24,36 +27,47 @@ _MOST_REFITS = 6  # for each term
 _REFIT_CELLS, _MOST_REFITTED = 1_000_000, 8  # together these bound the terms whose sets are checked
 _PRODUCTS = 1e8  # bounds the terms that are searched
 _SWAPS = 3
-_BEYOND = 4  # further rows, for when the refit disagrees
-_ALONE = 1e-8
 
 
 def supported(procedure: Procedure, work: Work) -> Checks:
     found = procedure.found
     design = found.design.without(found.outliers.tolist()).independent
     most = min(_MOST_DROPPED, int(_DROPPED_SHARE * design.n))
-    price = found.grounds.price if found.grounds else ByCriterion(design, "bic")
-    terms = [] if found.curve else [term for term in found.model if term not in design.forced]
-    strengths = dict(zip(found.fit.model, (test.f for test in term_tests(found.fit)), strict=False))
-    terms.sort(key=lambda term: np.nan_to_num(strengths[term], nan=math.inf))
-    searched = terms[: math.ceil(_PRODUCTS / (design.n * max(len(design.columns_of(found.model)), 10) ** 2))]
+    claims = list(claims_of_curve(found, found.curve, work) if found.curve else _of_terms(found, design))
+    within_effort = math.ceil(_PRODUCTS / (design.n * max(found.fit.rank, 10) ** 2))
+    searched = sorted(claims, key=lambda claim: claim.strength)[:within_effort]
 
-    def proposed(term: int) -> tuple[int, Ints] | None:
-        paths = (
-            _path(design, rival, [found.model, tuple(sorted({*rival, term}))], price, most, work)
-            for rival in _rivals(found, design, term)
-        )
+    def proposed(claim: Claim) -> tuple[int, Ints] | None:
+        paths = (path_of(duel, found.fit.design.rows, most, work) for duel in claim.duels)
         return min(filter(None, paths), key=lambda path: path[0], default=None)
 
-    paths = {term: path for term in searched if (path := proposed(term))}
+    paths = {claim: path for claim in searched if (path := proposed(claim))}
     affordable = min(math.ceil(_REFIT_CELLS / (_MOST_REFITS * procedure.cells)), _MOST_REFITTED)
-    checked = sorted(paths, key=lambda term: paths[term][0])[:affordable]
-    sets = procedure.sharing(work).map(lambda term: _confirmed(procedure, term, *paths[term], work), checked)
+    checked = sorted(paths, key=lambda claim: paths[claim][0])[:affordable]
+    sets = procedure.sharing(work).map(lambda each: _confirmed(procedure, each, *paths[each], work), checked)
     rows = dict(zip(checked, sets, strict=True))
-    supports = tuple(Support(design.terms[term].text, rows.get(term)) for term in sorted(terms))
+    supports = tuple(Support(claim.name, rows.get(claim)) for claim in claims)
     return Checks(
-        found.design.rows_used, supports, most, len(terms) - len(searched) + len(paths) - len(checked)
+        found.design.rows_used, supports, most, len(claims) - len(searched) + len(paths) - len(checked)
     )
+
+
+def _of_terms(found: Recommendation, design: Design) -> Iterator[Claim]:
+    price = found.grounds.price if found.grounds else ByCriterion(design, "bic")
+
+    def duels(term: int) -> Iterator[Duel]:
+        for rival in _rivals(found, design, term):
+            holders = (found.model, tuple(sorted({*rival, term})))
+            extras = {model: price(rival, design.n) - price(model, design.n) for model in holders}
+            held = {
+                Shrinking.of(design, model): extra for model, extra in extras.items() if math.isfinite(extra)
+            }
+            yield Shrinking.of(design, rival), held
+
+    for term, test in zip(found.model, term_tests(found.fit), strict=False):
+        if term not in design.forced:
+            strength = float(np.nan_to_num(test.f, nan=math.inf))
+            yield Claim(test.name, strength, duels(term), partial(_lacks, found=found, term=term))
 
 
 def _kin(found: Recommendation, terms: Model, variables: tuple[str, ...]) -> list[int]:
@@ -91,66 +105,14 @@ def _rivals(found: Recommendation, design: Design, term: int) -> Iterator[Model]
     yield from dict.fromkeys([rest, *(tuple(sorted((*rest, other))) for other in others), *placed])
 
 
-class _Shrinking:
-    """Least squares, as its rows are removed one by one."""
-
-    def __init__(self, design: Design, model: Model) -> None:
-        self._basis, y = span_of(design.scaled.X[:, design.columns_of(model)]), design.scaled.y
-        self._residuals, self._inverse = y - self._basis @ (self._basis.T @ y), np.eye(self._basis.shape[1])
-        self._unshared = 1 - np.einsum("ij,ij->i", self._basis, self._basis)
-        self._sse = float(self._residuals @ self._residuals)
-
-    def log_sse_without_each(self) -> Floats:
-        falls = self._residuals**2 / np.maximum(self._unshared, _ALONE)
-        return np.asarray(np.log(np.maximum(self._sse - falls, 1e-24)))
-
-    def remove(self, row: int) -> None:
-        if (unshared := self._unshared[row]) > _ALONE:
-            direction, error = self._inverse @ self._basis[row], self._residuals[row]
-            shared = self._basis @ direction
-            self._sse -= error**2 / unshared
-            self._residuals += shared * (error / unshared)
-            self._unshared -= shared**2 / unshared
-            self._inverse += np.outer(direction, direction) / unshared
-
-
-def _path(
-    design: Design, rival: Model, holders: list[Model], price: Price, most: int, work: Work
-) -> tuple[int, Ints] | None:
-    """How many rows must go for the rival to beat these models, and those rows with some more, in order."""
-    extras = {model: price(rival, design.n) - price(model, design.n) for model in holders}
-    held = {_Shrinking(design, model): extra for model, extra in extras.items() if math.isfinite(extra)}
-    other = _Shrinking(design, rival)
-    removed: list[int] = []
-    needed, before = 0, math.inf
-    while held and len(removed) < (min(2 * needed + _BEYOND, most) if needed else most):
-        work.check()
-        left, own = design.n - len(removed) - 1, other.log_sse_without_each()
-        leads = np.max(
-            [left * (own - fit.log_sse_without_each()) + extra for fit, extra in held.items()], axis=0
-        )
-        leads[removed] = math.inf
-        removed.append(row := int(np.argmin(leads)))
-        lead = leads[row]
-        if not needed and lead < 0:
-            needed = len(removed)
-        elif not needed and lead > 3 * (before - lead) * (most - len(removed) + 1):
-            return None  # out of reach, even at three times this pace
-        before = lead
-        for fit in (other, *held):
-            fit.remove(row)
-    rows = design.rows[removed]
-    return (len(set(rows[:needed])), np.array(list(dict.fromkeys(rows.tolist())))) if needed else None
-
-
 def _confirmed(
-    procedure: Procedure, term: int, needed: int, rows: Ints, work: Work
+    procedure: Procedure, claim: Claim, needed: int, rows: Ints, work: Work
 ) -> tuple[int, ...] | None:
     """Outwards from the proposed size, in steps that double, and then by halving."""
     too_few, enough, size, step = 0, None, needed, 1
     for _ in range(_MOST_REFITS):
         again = procedure.without(rows[:size], work)
-        if again and _lacks(again, procedure.found, term):
+        if again and claim.is_out(again):
             enough = size
         else:
             too_few = size

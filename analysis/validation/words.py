@@ -29,7 +29,8 @@ def _quoted(found: Recommendation, checks: Checks) -> Iterator[Part]:
         most = count(len(fragile[-1][1]), "row")
         either = listing(others, _NAMED, "or")
         too = f" Removing {'at most ' * (len(others) > 1)}{most} drops {either}." * bool(others)
-        yield Part(f", {term} drops out.{too}")
+        is_law = found.curve and term == checks.supports[0].term
+        yield Part(f", {'a rival of the curve wins' if is_law else f'{term} drops out'}.{too}")
     if (held := checks.held_out) and not found.fit.ordinary.exact:
         yield Part(" Outliers aside, new rows are " if held.outlying.any() else " New rows are ")
         units = f" in {held.name}" * (held.name != found.design.response)

@@ -185,3 +185,18 @@ def test_a_named_curve_is_sought_again_on_each_resample(cli):
 def test_a_refused_table_says_why(cli, tmp_path):
     data = write_csv(tmp_path / "flat.csv", table() | {"y": np.ones(80)})
     assert "never varies" in cli.error("validate", data)
+
+
+def test_a_curves_law_and_its_groups_rest_on_rows_too():
+    rng, x, is_b = np.random.default_rng(2), np.linspace(0.2, 10, 48), np.arange(48) % 2
+    columns = {
+        "x": x,
+        "arm": ["a", "b"] * 24,
+        "y": (5 + 0.18 * is_b) * x / (1.5 + x) + rng.normal(0, 0.15, 48),
+    }
+    study = study_of(columns)
+    law, along, group = study.get(study.checking()).supports
+    assert (law.term, along, group.term) == ("the curve “Michaelis-Menten”", ("x", None), "arm")
+    other, pooled = (study_of(columns, excluded_rows=each.rows).recommendation for each in (law, group))
+    assert not other.curve or other.curve.options.name != "michaelis-menten"
+    assert not any("arm" in text for text in pooled.design.texts(pooled.model))
