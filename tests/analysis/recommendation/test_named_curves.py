@@ -245,5 +245,6 @@ def test_a_difference_that_was_chosen_is_tested_among_those_that_would_be():
     typed = replace(study, project=replace(study.project, curve=study.curve))
     plain = typed.get(typed.comparing_groups())[0]
     assert (chosen.parameter, chosen.shared, chosen.f) == ("Vmax", False, pytest.approx(plain.f))
-    needed = 45 * (48 ** (1 / 48) - 1)  # the F at which BIC frees a parameter
-    assert chosen.p == pytest.approx(plain.p / (2 * student.sf(np.sqrt(needed), 45)))
+    df = study.recommendation.fit.residual_df
+    needed = df * (48 ** (1 / 48) - 1)  # the F at which BIC frees a parameter
+    assert chosen.p == pytest.approx(plain.p / (2 * student.sf(np.sqrt(needed), df)))
