@@ -4,6 +4,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints
 from analysis.kernels.compiler import kernel
+from analysis.kernels.order import kth_smallest
 from analysis.kernels.search.distinct import COPIES, TAKEN
 
 # Lines of `contest`, which has a column for each row that may change sides, in row order.
@@ -40,16 +41,23 @@ def find_cut(
         if max(low - errors[place], errors[place] - high) <= 0:  # one test, which is easy to predict
             places[count] = place
             count += 1
-    wanted = 1
+    wanted, rows = 1, 0
     for i in range(count):
         order[i], contest[KIND, i] = places[i], ids[places[i]]
         wanted += kinds[TAKEN, contest[KIND, i]]
+        rows += kinds[COPIES, contest[KIND, i]]
 
-    _sort_by(order[:count], errors)
-    cut, passed = nearest, 0
-    for place in order[:count]:
-        if passed < wanted:
-            cut, passed = errors[place], passed + kinds[COPIES, ids[place]]
+    if rows == count:  # with no copies to count, a selection will do
+        values = order[:count].view(np.float64)
+        for i in range(count):
+            values[i] = errors[places[i]]
+        cut = kth_smallest(values, wanted - 1)
+    else:
+        _sort_by(order[:count], errors)
+        cut, passed = nearest, 0
+        for place in order[:count]:
+            if passed < wanted:
+                cut, passed = errors[place], passed + kinds[COPIES, ids[place]]
     for i in range(count):
         wanted -= kinds[COPIES, contest[KIND, i]] * (errors[places[i]] < cut - tie)
     for i in range(count):

@@ -49,6 +49,7 @@ from analysis.kernels.search.updating import (
 Positions = NDArray[np.int32]  # half the size of Ints, as thousands of paths are kept
 _Room = tuple[Floats, Ints, Ints, Ints, Ints, Floats, Ints, Floats, Floats, Floats, Floats]
 FINISHED, SINGULAR, OUT_OF_ROOM, STOPPED = range(4)
+_CALM = 50  # rows in a band for each contested one; with fewer, the fit would outrun a new band at once
 _STALE = 1.5  # the growth of the subset after which reaches are measured again
 
 
@@ -173,7 +174,7 @@ def _search(
             if growth:  # no leverage has grown by more than 1/(1 − lost)
                 short = measured[kind] - kinds[TAKEN, kind]
                 lost += pool[REACH, kind] ** 2 * (max(short, 0) - max(short + contest[CHANGE, i], 0))
-        while edges[depth + 1] - edges[depth] > NARROW_ENOUGH and narrow(
+        while edges[depth + 1] - edges[depth] > max(NARROW_ENOUGH, _CALM * count) and narrow(
             pool, ids, origins, edges, bands, depth, whitened, cut, tie, typical_reach, growth
         ):
             depth += 1
