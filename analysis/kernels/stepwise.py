@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints, Mask, StopFlag
+from analysis.arrays import Floats, Ints, StopFlag
 from analysis.kernels.compiler import kernel
 from analysis.kernels.constants import ZERO
 
 _DEPENDENT = 1e-8  # of a column's sum of squares, which is 1
 _EXACT = 1e-11  # of the response's
+_NOTHING_LEFT = 1e-9  # of a column's length
+_ROUNDING = 1e-15
+_DRIFT = 1e-3  # of the SSE
 _GAIN = 1 - 1e-7
 _UNLIKELY = 10.0  # a column whose log odds are so far behind the best is never drawn
 _FAST = {"reassoc", "contract"}
@@ -24,8 +27,8 @@ class Walk(NamedTuple):
     """A model, and the best of each size that it has been. The response is the last of the columns."""
 
     columns: Floats  # (columns, rows), each of length 1 or 0
-    products: Floats  # (columns, columns); a line is computed when it is first needed
-    known: Mask  # by line
+    products: Floats  # (columns, columns); a line is computed when first needed, so few take any memory
+    lines: Ints  # by column: its line of `products`, or −1. The last entry counts the lines in use.
     chosen: Ints  # (largest size,)
     slopes: Floats  # (largest size, columns) of every column on the chosen ones
     inverse: Floats  # of the chosen columns' products
@@ -39,14 +42,18 @@ class Walk(NamedTuple):
 
 @kernel(_nrt=False, fastmath=_FAST)
 def _learn_products(walk: Walk, column: int) -> None:
-    line, own = walk.products[column], walk.columns[column]
-    if not walk.known[column]:
-        for j in range(len(line)):
-            other, total = walk.columns[j], 0.0
+    if walk.lines[column] < 0:
+        line, own = walk.products[walk.lines[-1]], walk.columns[column]
+        columns, last = walk.columns, len(line) - 1
+        for j in range(0, len(line), 4):  # four sums at once keep the processor busy on few rows
+            k, m, r = min(j + 1, last), min(j + 2, last), min(j + 3, last)
+            first = second = third = fourth = 0.0
             for i in range(len(own)):
-                total += own[i] * other[i]
-            line[j] = total
-        walk.known[column] = True
+                first, second = first + own[i] * columns[j, i], second + own[i] * columns[k, i]
+                third, fourth = third + own[i] * columns[m, i], fourth + own[i] * columns[r, i]
+            line[j], line[k], line[m], line[r] = first, second, third, fourth
+        walk.lines[column] = walk.lines[-1]
+        walk.lines[-1] += 1
         walk.effort[0] += walk.columns.size
 
 
@@ -57,6 +64,29 @@ def _subtract(line: Floats, factor: float, other: Floats) -> None:
 
 
 @kernel(_nrt=False, fastmath=_FAST)
+def _dot(a: Floats, b: Floats) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        total += a[i] * b[i]
+    return total
+
+
+@kernel(_nrt=False, fastmath=_FAST)
+def unit_residuals(X: Floats, taken: Ints, basis: Floats, out: Floats) -> None:
+    """What an orthonormal `basis` leaves of these lines of X, with a length of 1, or 0 if it is rounding."""
+    for j in range(len(taken)):
+        column, left = X[taken[j]], out[j]
+        for i in range(len(left)):
+            left[i] = column[i]
+        for k in range(len(basis)):
+            _subtract(left, _dot(basis[k], left), basis[k])
+        squares = _dot(left, left)
+        factor = 1 / math.sqrt(squares) if squares > _NOTHING_LEFT**2 * _dot(column, column) else 0.0
+        for i in range(len(left)):
+            left[i] *= factor
+
+
+@kernel(_nrt=False, fastmath=_FAST)
 def _account(walk: Walk, line: Floats, factor: float, size: int) -> None:
     """For the column with these slopes, which has come or gone and left a model of this size."""
     left, shared, response = walk.left, walk.shared, line[-1]
@@ -64,8 +94,27 @@ def _account(walk: Walk, line: Floats, factor: float, size: int) -> None:
         left[j] += factor * line[j] * line[j]
         shared[j] += factor * line[j] * response
     walk.effort[0] += (size + 8) * (len(line) + size) + 500
-    sse = max(left[-1], _EXACT)
-    if sse < _GAIN * walk.best_sse[size]:
+
+
+@kernel(_nrt=False)
+def _sure_sse(walk: Walk, size: int) -> float:
+    """Of the slopes as they stand. It is never too low, as `left` can be after nearly dependent columns."""
+    sse, lengths = 1.0, 1.0
+    for i in range(size):
+        products, slope = walk.products[walk.lines[walk.chosen[i]]], walk.slopes[i, -1]
+        share = -2 * products[-1]
+        for j in range(size):
+            share += walk.slopes[j, -1] * products[walk.chosen[j]]
+        sse, lengths = sse + slope * share, lengths + slope * slope
+    sse += _ROUNDING * lengths
+    return _EXACT if sse < _EXACT else sse
+
+
+@kernel(_nrt=False)
+def _keep_if_best(walk: Walk, size: int) -> None:
+    bar = _GAIN * walk.best_sse[size]
+    sse = _sure_sse(walk, size) if walk.left[-1] < bar else math.inf
+    if sse < bar:
         walk.best_sse[size] = sse
         for i in range(size):
             walk.best[size, i] = walk.chosen[i]
@@ -74,8 +123,8 @@ def _account(walk: Walk, line: Floats, factor: float, size: int) -> None:
 @kernel(_nrt=False)
 def _add(walk: Walk, size: int, column: int) -> None:
     _learn_products(walk, column)
-    products, slopes, inverse, new = walk.products[column], walk.slopes, walk.inverse, walk.slopes[size]
-    pivot = walk.left[column]
+    products, pivot = walk.products[walk.lines[column]], walk.left[column]
+    slopes, inverse, new = walk.slopes, walk.inverse, walk.slopes[size]
     for j in range(len(new)):
         new[j] = products[j] * (1 / pivot)
     for i in range(size):
@@ -87,6 +136,7 @@ def _add(walk: Walk, size: int, column: int) -> None:
     inverse[size, size], walk.chosen[size] = 1 / pivot, column
     _account(walk, new, -pivot, size + 1)
     walk.left[column] = 0.0
+    _keep_if_best(walk, size + 1)
 
 
 @kernel(_nrt=False)
@@ -105,6 +155,23 @@ def _drop(walk: Walk, size: int, place: int) -> None:
         gone[j] = moved[j]
     for i in range(last):
         inverse[place, i] = inverse[i, place] = inverse[last, last if i == place else i]
+    _keep_if_best(walk, last)
+
+
+@kernel(_nrt=False)
+def _restart(walk: Walk, columns: Ints) -> None:
+    """With these columns, and free of the rounding that has built up."""
+    _learn_products(walk, len(walk.left) - 1)
+    for j in range(len(walk.left)):
+        walk.left[j], walk.shared[j] = 1.0, walk.products[walk.lines[-2], j]
+    for i in range(len(columns)):
+        _add(walk, i, columns[i])
+
+
+@kernel(_nrt=False)
+def _mend_drift(walk: Walk, size: int) -> None:
+    if not abs(_sure_sse(walk, size) - walk.left[-1]) < _DRIFT * walk.left[-1] + 2 * _EXACT:
+        _restart(walk, walk.chosen[:size])
 
 
 @kernel(_nrt=False, fastmath=_FAST)
@@ -146,6 +213,7 @@ def _swap_while_better(walk: Walk, size: int) -> None:
             return
         _drop(walk, size, leaving)
         _add(walk, size - 1, entering)
+        _mend_drift(walk, size)
 
 
 @kernel(_nrt=False)
@@ -162,20 +230,10 @@ def _shrink(walk: Walk, size: int, smallest: int) -> None:
 
 
 @kernel(_nrt=False)
-def _restart(walk: Walk, size: int) -> None:
-    """At the best model of this size, and free of the rounding that has built up."""
-    _learn_products(walk, len(walk.left) - 1)
-    for j in range(len(walk.left)):
-        walk.left[j], walk.shared[j] = 1.0, walk.products[-1, j]
-    for i in range(size):
-        _add(walk, i, walk.best[size, i])
-
-
-@kernel(_nrt=False)
 def climb(walk: Walk, prices: Floats, beyond: int, stop: StopFlag) -> None:
     """From no column to `beyond` more than the size with the lowest log(SSE) + price, and back again."""
     size = lowest = ZERO
-    _restart(walk, size)
+    _restart(walk, walk.chosen[:size])
     while size < min(lowest + beyond, len(walk.chosen)) and not stop[0] and _grow(walk, size):
         size += 1
         if math.log(walk.best_sse[size] / walk.best_sse[lowest]) < prices[lowest] - prices[size]:
@@ -190,7 +248,7 @@ def wander(walk: Walk, size: int, sharpness: float, draws: Floats, around: int, 
 
     Each pair of uniform `draws` drops a column and draws another, with odds of SSE^−sharpness.
     """
-    _restart(walk, size)
+    _restart(walk, walk.best[size, :size])
     gains = walk.gains
     for step in range(len(draws)):
         if stop[0] or walk.left[-1] <= _EXACT:
@@ -210,6 +268,7 @@ def wander(walk: Walk, size: int, sharpness: float, draws: Floats, around: int, 
         if total:
             entering = int(np.searchsorted(gains, (1 - draws[step, 1]) * total))
         _add(walk, size - 1, entering)
+        _mend_drift(walk, size)
     _swap_while_better(walk, size)
     largest = size
     while largest < min(size + around, len(walk.chosen)) and _grow(walk, largest):

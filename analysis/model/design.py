@@ -49,7 +49,7 @@ class DesignTerm:
     def column_names(self) -> list[str]:
         return [f"{self.text}[{', '.join(levels)}]" if levels else self.text for levels in self.column_levels]
 
-    @property
+    @cached_property
     def variables(self) -> tuple[str, ...]:
         """The table's columns that the term uses, and "row" if it uses the row number."""
         return columns_in(self.node) + ("row",) * any(node.kind == "row" for node in walk(self.node))
@@ -95,6 +95,11 @@ class Design:
     @cached_property
     def forced(self) -> Model:
         return tuple(index for index, term in enumerate(self.terms) if term.forced)
+
+    @cached_property
+    def widths(self) -> Ints:
+        """Of each term, in columns."""
+        return np.diff([term.first_column for term in self.terms] + [self.X.shape[1]])
 
     @property
     def candidates(self) -> int:

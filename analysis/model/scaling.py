@@ -54,7 +54,11 @@ def _scale_into(
     sample = np.sort(values[:, :: values.shape[1] // _CENTRE_SAMPLE + 1])
     centres = sample[:, sample.shape[1] // 2] if centred else np.zeros(len(values))
     np.subtract(values, centres[:, None], out=out)
-    sizes = _sizes(out)
+    sizes = (
+        np.maximum(sample[:, -1] - centres, centres - sample[:, 0])
+        if sample.size == out.size
+        else _sizes(out)
+    )
     # Constant but for rounding, which must not be blown up into a predictor.
     level = sizes <= 4 * np.spacing(np.abs(centres))
     out[level] = sizes[level] = 0.0

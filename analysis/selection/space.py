@@ -36,7 +36,7 @@ def space_of(design: Design) -> Space:
     terms = design.terms
     lower = lower_terms(terms) if design.hierarchy else (frozenset[int](),) * len(terms)
     forced = frozenset(design.forced).union(*(lower[term] for term in design.forced))
-    widths = tuple(len(term.columns) for term in terms)
+    widths = tuple(design.widths.tolist())
     free = [term for term in design.full_model if term not in forced]
     if design.hierarchy:
         free.sort(key=lambda term: (max([term, *lower[term]]), len(lower[term]), term))

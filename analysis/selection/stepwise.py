@@ -3,7 +3,7 @@
 import numpy as np
 
 from analysis.arrays import Floats, Ints
-from analysis.kernels.stepwise import Walk, climb, wander
+from analysis.kernels.stepwise import Walk, climb, unit_residuals, wander
 from analysis.model.design import Design, Model
 from analysis.selection.space import space_of
 from analysis.work import Work
@@ -15,7 +15,6 @@ _SWAPS = 30  # in one walk, for each column of the model
 _EFFORT = 1.5e9  # multiplications; a few tenths of a second
 _WALKS = 150
 _ALL_PRODUCTS = 1_000  # columns up to which one matrix product is cheaper than the lines that are needed
-_NOTHING_LEFT = 1e-9  # of a column's length
 
 
 class Stepwise:
@@ -24,10 +23,11 @@ class Stepwise:
     def __init__(self, design: Design, prices: Floats, work: Work) -> None:
         """The best model has the lowest log(SSE) + price. `prices` go by size, and end at the largest."""
         self._space, self._work = space_of(design), work
-        free = sorted(self._space.free)
-        self._owners = np.repeat(free, [self._space.widths[term] for term in free]).astype(np.int64)
-        columns = _unit_residuals(design, self._space.forced, tuple(free))
-        self._prices = np.nan_to_num(prices[self._space.forced_size :], nan=np.inf, posinf=np.inf)
+        self._owners = np.repeat(np.arange(len(design.terms)), design.widths)
+        given = design.columns_of(self._space.forced)
+        self._owners = np.delete(self._owners, given[design.intercept :] - design.intercept)
+        columns = _unit_residuals(design, given)
+        self._prices = np.fmin(prices[self._space.forced_size :], np.inf)  # NaN is too dear
         most = max(min(len(self._prices) - 1, len(self._owners), LARGEST), 0)
         self._prices = np.append(self._prices, 0.0)[: most + 1]
         self._walk = _new_walk(columns, most)
@@ -76,7 +76,7 @@ class Stepwise:
     def lookalikes(self) -> Ints:
         """The free terms by their highest correlation with a column of the best model, the highest first."""
         chosen = self._walk.best[self.sizes[0], : self.sizes[0]]
-        likeness = np.abs(self._walk.products[chosen, :-1]).max(axis=0, initial=0.0)
+        likeness = np.abs(self._walk.products[self._walk.lines[chosen], :-1]).max(axis=0, initial=0.0)
         return self._owners[np.argsort(-likeness.round(9), kind="stable")]
 
     @property
@@ -84,20 +84,14 @@ class Stepwise:
         return int(np.isfinite(self._walk.best_sse).sum()) - 1
 
 
-def _unit_residuals(design: Design, forced: Model, free: Model) -> Floats:
-    """(columns, n): what the forced terms leave of the free columns and, last, of the response."""
-    X, taken = design.scaled.X.T, design.columns_of(free)[design.intercept :]
-    columns = np.empty((len(taken) + 1, design.n))
-    X.take(taken, axis=0, out=columns[:-1], mode="clip")
-    columns[-1] = design.scaled.y
-    before = np.einsum("ji,ji->j", columns, columns)
-    if len(given := X[design.columns_of(forced)]):
-        _, lengths, basis = np.linalg.svd(given, full_matrices=False)
-        basis = basis[lengths > _NOTHING_LEFT * lengths[0]]
-        for block in np.array_split(columns, columns.size // 30_000 + 1):
-            block -= np.dot(np.dot(block, basis.T), basis)
-    after = np.einsum("ji,ji->j", columns, columns)
-    columns *= (np.where(after > _NOTHING_LEFT**2 * before, after, np.inf) ** -0.5)[:, None]
+def _unit_residuals(design: Design, forced: Ints) -> Floats:
+    """(columns, n): what the forced columns leave of the others and, last, of the response."""
+    X, taken = design.scaled.X.T, np.delete(np.arange(design.X.shape[1]), forced)
+    basis, columns = np.empty((len(forced), design.n)), np.empty((len(taken) + 1, design.n))
+    for place in range(len(forced)):
+        unit_residuals(X, forced[place : place + 1], basis[:place], basis[place:])
+    unit_residuals(X, taken, basis, columns)
+    unit_residuals(design.scaled.y[None], np.zeros(1, dtype=np.int64), basis, columns[-1:])
     return columns
 
 
@@ -107,7 +101,7 @@ def _new_walk(columns: Floats, most: int) -> Walk:
     return Walk(
         columns,
         columns @ columns.T if at_once else np.empty((side, side)),
-        np.full(side, at_once),
+        np.arange(side + 1) if at_once else np.append(np.full(side, -1), 0),
         np.zeros(most, dtype=np.int64),
         np.empty((most, side)),
         np.empty((most, most)),
