@@ -7,6 +7,7 @@ COLUMNS = 5_010  # the terms, a response, and a few labels and weights
 CELLS = 50_000_000
 TERMS = 5_000
 SEARCHED_WHOLE = 200  # candidate terms; more are screened first
+SEARCHED_COLUMNS = 500  # beside those of the widest term; likewise
 EXPRESSION_LENGTH = 1_000
 EXPRESSION_DEPTH = 50
 PARAMETERS = 40

@@ -68,7 +68,7 @@ def default_size(full: FullModel, work: Work) -> int:
 
 @once_per_design
 def _best_size(design: Design, work: Work) -> int:
-    rankings = rank(design, RankOptions(top=1), work.part(), seconds=_BOUND)
+    rankings = rank(design, RankOptions(top=1), work.part(), seconds=_BOUND, press=False)
     return len(design.columns_of(final(rankings).best))
 
 

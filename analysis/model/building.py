@@ -22,6 +22,7 @@ from analysis.wording import count, rows_phrase
 from analysis.work import Work
 
 _LARGEST = 1e150  # its square is still a float
+_MOST_CAUSES = 3
 
 
 def build_design(table: Table, spec: ModelSpec, work: Work) -> Design:
@@ -130,7 +131,9 @@ class _SharedRows:
     def indices(self) -> Ints:
         indices = np.flatnonzero(self.kept)
         if not len(indices):
-            raise InputError(" ".join(["Too few rows: none is left to fit.", *self.notes]))
+            first, others = self.notes[:_MOST_CAUSES], self.notes[_MOST_CAUSES:]
+            more = [f"Rows were dropped for {count(len(others), 'more cause')}."] * bool(others)
+            raise InputError(" ".join(["Too few rows: none is left to fit.", *first, *more]))
         return indices
 
 

@@ -76,6 +76,18 @@ class Candidates:
             self.matrix(tuple(each for each in members if each != term)), levels, len(self.blocks[term])
         )
 
+    def products(self, response: Floats, weights: Floats) -> Floats:
+        """Of the columns and the response. NaN, but for the largest category's, which are sums by level."""
+        products, (term, levels) = np.full((len(self.columns) + 1,) * 2, np.nan), self._largest_category
+        if term != NONE:
+            own = slice(*self.terms.first[term : term + 2])
+            width = own.stop - own.start
+            products[own, own] = np.diag(np.bincount(levels, weights, width + 1)[1:])
+            for j in (*range(own.start), *range(own.stop, len(products))):
+                column = self.columns[j] if j < len(self.columns) else response
+                products[own, j] = products[j, own] = np.bincount(levels, weights * column, width + 1)[1:]
+        return products
+
     def own_prices(self, power: float) -> Floats:
         """Of each term, when the response is on this scale."""
         prices = self.terms.price + WORTH * self.sample.n * self.terms.added

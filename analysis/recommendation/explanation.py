@@ -163,8 +163,8 @@ class Scorer:
         candidates, z = self.candidates, response.rows.response
         if self.sample.design.intercept:
             z = z - np.average(z, weights=weights)
-        side, noise = len(candidates.columns) + 1, float(np.sum(weights * response.rows.rounding))
-        products, prices = np.full((side, side), np.nan), candidates.prices(int(np.count_nonzero(weights)))
+        noise = float(np.sum(weights * response.rows.rounding))
+        products, prices = candidates.products(z, weights), candidates.prices(int(np.count_nonzero(weights)))
 
         terms = candidates.terms._replace(price=candidates.own_prices(response.power))
 

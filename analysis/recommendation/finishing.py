@@ -132,7 +132,7 @@ def with_gross(done: Finished, gross: Mask) -> Finished:
 
 
 def ranked(design: Design, options: RankOptions, work: Work) -> Ranking:
-    return final(rank(design, options, work, seconds=_BOUND))
+    return final(rank(design, options, work, seconds=_BOUND, press=False))
 
 
 def rescored(done: Finished, ranking: Ranking, most: int | None) -> tuple[Finished, tuple[RunnerUp, ...]]:

@@ -13,8 +13,10 @@ from analysis.model.choice import Choice, Hurdle
 from analysis.model.design import Design, Model
 from analysis.model.error_law import ErrorLaw
 from analysis.recommendation.candidates import Candidates
+from analysis.selection.factor import factor_of
 from analysis.selection.hierarchy import lower_terms
 from analysis.selection.ordering import penalties
+from analysis.work import Work
 
 Price = Callable[[Model, int], float]  # of a model on so many rows, in the units of rows·log(SSE)
 
@@ -44,11 +46,11 @@ class ByCriterion:
         return float(np.nan_to_num(value, nan=math.inf))
 
 
-def choice_of(design: Design, model: Model, price: Price, outliers: int) -> Choice:
+def choice_of(design: Design, model: Model, price: Price, outliers: int, work: Work) -> Choice:
     """`design` has the rows on which the model was chosen."""
-    n, scaled = design.n, design.scaled
-    basis = span_of(scaled.X[:, design.columns_of(model)])
-    residuals, df = scaled.y - basis @ (basis.T @ scaled.y), n - basis.shape[1]
+    n, R = design.n, factor_of(design, work).R  # which has all the products of the rows
+    basis = span_of(R[:, design.columns_of(model)])
+    residuals, df = R[:, -1] - basis @ (basis.T @ R[:, -1]), n - basis.shape[1]
     sse, own = float(residuals @ residuals), price(model, n)
     if df < 2 or not sse or not math.isfinite(own):
         return Choice(model, (), 0.0)
@@ -62,9 +64,9 @@ def choice_of(design: Design, model: Model, price: Price, outliers: int) -> Choi
     }
     # Each near miss or near thing is a place where the fit jumps as the response moves, and Stein's
     # formula counts the size of the jump times its density (R. J. Tibshirani's search degrees of freedom).
-    losses = _losses(design, model, basis)
+    losses = _losses(design, model, R, basis)
     contests = [(df * losses[min(terms)] / sse, tall) for terms, tall in hurdles.items() if len(terms) == 1]
-    for term, gain in best_additions(design, model, basis, residuals):
+    for term, gain in best_additions(design, model, R[:, :-1], basis, residuals):
         if gain < sse and math.isfinite(larger := price(tuple(sorted((*model, term))), n)):
             contests.append(((df - 1) * gain / (sse - gain), height(larger - own, df - 1)))
     reached, needed = np.sqrt(np.maximum(np.reshape(contests, (-1, 2)), 0.0)).T
@@ -116,20 +118,19 @@ def with_dependants(design: Design, model: Model, term: int) -> frozenset[int]:
     return frozenset(each for each, own in zip(kin, lower, strict=True) if kin.index(term) in own) | {term}
 
 
-def _losses(design: Design, model: Model, basis: Floats) -> dict[int, float]:
+def _losses(design: Design, model: Model, R: Floats, basis: Floats) -> dict[int, float]:
     """By term: how much the model's SSE would grow without it."""
-    columns, effects = design.columns_of(model), basis.T @ design.scaled.y
+    columns, effects = design.columns_of(model), basis.T @ R[:, -1]
     # Each is orthogonal to all the other columns.
-    duals: Floats = np.asarray(np.linalg.pinv(basis.T @ design.scaled.X[:, columns]).T)
+    duals: Floats = np.asarray(np.linalg.pinv(basis.T @ R[:, columns]).T)
     own = (span_of(duals[:, np.searchsorted(columns, design.terms[term].columns)]) for term in model)
     return {term: float(np.sum((effects @ each) ** 2)) for term, each in zip(model, own, strict=True)}
 
 
 def best_additions(
-    design: Design, model: Model, basis: Floats, residuals: Floats
+    design: Design, model: Model, X: Floats, basis: Floats, residuals: Floats
 ) -> Iterator[tuple[int, float]]:
     """Terms outside the model, and about how much each would take off its SSE."""
-    X = design.scaled.X
     lengths = np.einsum("ij,ij->j", X, X)
     left = lengths - np.sum((basis.T @ X) ** 2, axis=0)
     by_column = (residuals @ X) ** 2 / np.where(left > _DEPENDENT * lengths, left, np.inf)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from analysis import limits
 from analysis.arrays import Ints, Mask
 from analysis.data.table import Table
 from analysis.fitting.fit import Fit, fit_model
@@ -29,7 +30,7 @@ from analysis.recommendation.sample import Sample, thinned
 from analysis.recommendation.wide import shortlisted
 from analysis.selection.options import CRITERIA, RankOptions
 from analysis.selection.ordering import LIKELIHOOD_CRITERIA
-from analysis.selection.screening import FEW, is_wide, screening_note
+from analysis.selection.screening import FEW, is_wide, refuse_crowded, screening_note
 from analysis.wording import listing
 from analysis.work import Work, final
 
@@ -69,10 +70,11 @@ def _narrowed(
     table: Table, spec: ModelSpec, work: Work
 ) -> Generator[Form, None, tuple[ModelSpec, list[str]]]:
     """A wide library with most of its terms turned off, and the note that says so."""
-    if len(spec.active_terms) <= FEW:
+    levels = sum(len(column.levels) for column in table.columns)
+    if len(spec.active_terms) <= FEW and levels <= limits.SEARCHED_COLUMNS:
         return spec, []
     design, auto = build_design(with_gaps_filled(table, spec), spec, work), spec.form == "auto"
-    if not is_wide(design) or refusal_of(design, design.n):
+    if refusal_of(design, design.n) or not is_wide(design, work):
         return spec, []
     terms = yield from shortlisted(design, lambda few: _search(few, distinct_rows(few)[0], auto, work), work)
     dropped = set(design.texts(design.full_model)).difference(design.texts(terms))
@@ -96,6 +98,7 @@ def _terms_needed(found: Recommendation) -> set[str]:
 
 
 def _search(design: Design, positions: Ints, shaped: bool, work: Work) -> FormSearch:
+    refuse_crowded(design, design.full_model)
     most = max(_SAMPLED_ROWS, _ROWS_PER_COLUMN * design.X.shape[1])
     return OrderedSearch(Sample(design, thinned(positions, most)), shaped, work)
 
@@ -166,7 +169,7 @@ def _chosen(done: Finished, search: FormSearch, options: RankOptions, work: Work
         )
     model, power = best_models[0].model, done.explanation.response.power
     price = ByScore(kept, done.scorer.candidates, power) if by_score else ByCriterion(kept, ranking.criterion)
-    design = replace(design, choice=choice_of(kept, model, price, int(gross.sum())))
+    design = replace(design, choice=choice_of(kept, model, price, int(gross.sum()), work))
     fit = all_rows_fit = _fit(_kept(design, gross), model, work)
     if gross.any():
         # The default criterion depends on the number of rows, and only the rows may differ.

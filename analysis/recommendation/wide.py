@@ -11,7 +11,7 @@ from analysis.recommendation.explanation import Law
 from analysis.recommendation.form_search import FormSearch
 from analysis.recommendation.prices import choice_price
 from analysis.recommendation.result import Form
-from analysis.selection.screening import first_look, full_terms, screening_of
+from analysis.selection.screening import first_look, full_terms, refuse_crowded, screening_of
 from analysis.work import Work
 
 _MOST_ROUNDS = 3
@@ -26,6 +26,7 @@ def shortlisted(
     work.enter("screening the terms")
     clipped = replace(design, y=np.clip(design.y, *np.quantile(design.y, [_CLIPPED, 1 - _CLIPPED])))
     best = screening_of(design, work).best
+    refuse_crowded(design, best)
     wanted = {*first_look(clipped, work).best, *_curved(design, _residuals(design, best))}
     for _ in range(_MOST_ROUNDS):
         terms = full_terms(design, work, wanted)

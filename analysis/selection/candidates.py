@@ -52,6 +52,12 @@ def candidates_of(design: Design, work: Work) -> Candidates:
     limits.refuse_above(
         _MOST_TERMS, len(space.free), "candidate terms for an exact search", "Use fewer, or the usual search."
     )
+    limits.refuse_above(
+        _STACK_CELLS,
+        len(space.free) * sum(space.widths[term] for term in space.free) ** 2,
+        "numbers to hold during the search",
+        "Use fewer terms, or force the categories that have many levels.",
+    )
     factor = factor_of(design, work)
     forced_columns = _independent(factor, [], design.columns_of(space.forced).tolist(), work)
     constant = forced_columns[: design.intercept]
@@ -67,12 +73,6 @@ def candidates_of(design: Design, work: Work) -> Candidates:
     widest = np.maximum(width, (needs * width[:, None]).max(axis=0, initial=0)).tolist()
     order = sorted(space.free, key=lambda term: -widest[term])
     free_columns = [column for term in order for column in columns[term]]
-    limits.refuse_above(
-        _STACK_CELLS,
-        len(order) * len(free_columns) ** 2,
-        "numbers to hold during the search",
-        "Use fewer terms, or force the categories that have many levels.",
-    )
     entries = np.zeros(len(order) + 1, dtype=ENTRY)
     entries["term"][:-1] = order
     entries["start"][1:] = entries["origin"][1:] = np.cumsum(width[order])

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from analysis import limits
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.fitting.least_squares import least_squares
@@ -21,7 +20,7 @@ from analysis.selection.ordering import best_first, contest_by_size, overall_con
 from analysis.selection.plan import PRESS_EFFORT, Plan, plan_for
 from analysis.selection.press import press_effort, press_of, with_twins_equal
 from analysis.selection.result import Ranking
-from analysis.selection.screening import full_terms, is_wide, screening_note, screening_of
+from analysis.selection.screening import full_terms, is_searchable, is_wide, screening_note, screening_of
 from analysis.selection.search import EFFORT_PER_SECOND, Found, TreeSearch
 from analysis.work import Work
 
@@ -37,37 +36,43 @@ _LISTING_SECONDS = 5e-7  # for each model
 
 
 def rank(
-    design: Design, options: RankOptions, work: Work, leader: Model | None = None, seconds: float = BOUND
+    design: Design,
+    options: RankOptions,
+    work: Work,
+    leader: Model | None = None,
+    seconds: float = BOUND,
+    press: bool = True,
 ) -> Iterator[Ranking]:
     """The best models so far, now and then; the last ranking is complete. A `leader` stands first.
 
     Unless the options ask for a proof, the exact search gives up after the effort of so many `seconds`.
+    Without `press` that statistic is left empty, unless it is the criterion.
     """
-    if not _is_screened(design, options):
-        yield from _rank(_plan(design, design, options, work), leader, _bound(options, seconds), work)
+    if not _is_screened(design, options, work):
+        yield from _rank(_plan(design, design, options, work), leader, _bound(options, seconds), press, work)
         return
     work.enter("screening the terms")
     found, full = screening_of(design, work), full_terms(design, work, leader or ())
     largest = options.max_size or len(design.columns_of(found.best)) + _PAST_THE_BEST
     kept = set(full)
     for model in found.models:
-        if len(design.columns_of(model)) <= largest and len(kept.union(model)) <= limits.SEARCHED_WHOLE:
+        if len(design.columns_of(model)) <= largest and is_searchable(design, kept.union(model)):
             kept.update(model)
     terms = tuple(sorted(kept))
     plan = _plan(design.among(terms), design, replace(options, max_size=largest), work)
     note = f"Only {len(terms):,} of the terms, and sizes up to {largest:,}, were searched closely."
     inner = None if leader is None else tuple(map(terms.index, leader))
-    for ranking in _rank(plan, inner, _bound(options, min(seconds, _SCREENED_BOUND)), work):
+    for ranking in _rank(plan, inner, _bound(options, min(seconds, _SCREENED_BOUND)), press, work):
         members = np.zeros((len(ranking), len(design.terms)), dtype=bool)
         members[:, terms] = ranking.members
         notes = (_UNPROVEN, note, *(each for each in ranking.notes if each != _UNPROVEN))
         yield replace(ranking, design=design, members=members, proven=False, notes=notes)
 
 
-def _is_screened(design: Design, options: RankOptions) -> bool:
-    return len(design.terms) - len(design.forced) > limits.SEARCHED_WHOLE and not (
-        options.exact or options.all
-    )
+def _is_screened(design: Design, options: RankOptions, work: Work) -> bool:
+    if options.exact or options.all:
+        return False
+    return not is_searchable(design, design.full_model) and is_wide(design, work)
 
 
 def _bound(options: RankOptions, seconds: float) -> float:
@@ -76,7 +81,7 @@ def _bound(options: RankOptions, seconds: float) -> float:
 
 def _plan(searched: Design, whole: Design, options: RankOptions, work: Work) -> Plan:
     candidates = candidates_of(searched, work)
-    if not is_wide(whole):
+    if (searched is whole and whole.n > whole.X.shape[1]) or not is_wide(whole, work):
         return plan_for(candidates, options)
     terms = full_terms(whole, work)
     variance = factor_of(whole.among(terms), work).variance(whole.n)
@@ -84,7 +89,7 @@ def _plan(searched: Design, whole: Design, options: RankOptions, work: Work) -> 
     return replace(plan, notes=(*plan.notes, f"For Cp: {screening_note(whole, terms)}"))
 
 
-def _rank(plan: Plan, leader: Model | None, bound: float, work: Work) -> Iterator[Ranking]:
+def _rank(plan: Plan, leader: Model | None, bound: float, press: bool, work: Work) -> Iterator[Ranking]:
     work.enter("searching the subsets")
     search = BoundedSearch(
         plan.new_search(), plan.candidates, plan.sizes, plan.criterion, not plan.top, bound
@@ -92,19 +97,19 @@ def _rank(plan: Plan, leader: Model | None, bound: float, work: Work) -> Iterato
     next_snapshot = FIRST_LOOK
     for effort in search.rounds(work):
         if effort >= next_snapshot and len((found := search.found()).sse):
-            yield _ranking(plan, found, leader, work, complete=False, proven=False)
+            yield _ranking(plan, found, leader, work, complete=False, proven=False, with_press=False)
             next_snapshot = effort + FIRST_LOOK + 1_000 * len(found.sse)
     found = search.found()
     if not len(found.sse):
         raise InputError(
             "No model is as small as the largest size allows.", "Raise it.", flags=["--max-size"]
         )
-    yield _ranking(plan, found, leader, work, complete=True, proven=search.tree.finished)
+    yield _ranking(plan, found, leader, work, complete=True, proven=search.tree.finished, with_press=press)
 
 
 def estimate_seconds(design: Design, options: RankOptions, work: Work, seconds: float = BOUND) -> float:
     """Good to a factor of a few. A large search is begun and sampled, so call this off the GUI thread."""
-    if _is_screened(design, options):
+    if _is_screened(design, options, work):
         return 2 * _SCREENED_BOUND
     plan = _plan(design, design, options, work)
     slots = plan.contest.places * (int(plan.contest.group.max()) + 1)
@@ -137,7 +142,7 @@ def best_of_size(design: Design, size: int, count: int, work: Work, seconds: flo
 
 
 def _ranking(
-    plan: Plan, found: Found, leader: Model | None, work: Work, complete: bool, proven: bool
+    plan: Plan, found: Found, leader: Model | None, work: Work, complete: bool, proven: bool, with_press: bool
 ) -> Ranking:
     candidates, design = plan.candidates, plan.candidates.design
     contest = overall_contest(candidates, plan.criterion, 0)
@@ -159,7 +164,7 @@ def _ranking(
         if led := first is not None and kept[0] != first:
             kept = np.append(first, kept[kept != first])[: plan.top]
         efforts = np.cumsum(press_effort(candidates, found.size[kept]))
-        computed = max(int(np.searchsorted(efforts, PRESS_EFFORT)), 1) if complete else 0
+        computed = max(int(np.searchsorted(efforts, PRESS_EFFORT)), 1) if with_press else 0
         press = np.full(len(kept), np.nan)
         if computed:
             press[:computed] = _press(plan, found, kept[:computed], work.part())

@@ -14,6 +14,7 @@ from analysis.selection.options import RankOptions
 from analysis.work import Work, final
 
 _SECONDS_PER_CELL = 5e-6
+_HARD_CELLS = 400_000  # what an exact search costs that runs to its bound
 _THREADED_CELLS = 20_000
 
 
@@ -29,7 +30,8 @@ class Procedure:
     def cells(self) -> int:
         """What the effort of one recommendation goes by."""
         design = self.found.design
-        return design.n * (len(design.column_names) + design.passed_over)
+        is_hard = not self.found.proven and not design.passed_over
+        return design.n * (len(design.column_names) + design.passed_over) + _HARD_CELLS * is_hard
 
     def seconds(self, _: Work) -> float:
         """Roughly, for the checks or for the resamples."""

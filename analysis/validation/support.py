@@ -99,7 +99,9 @@ def _rivals(found: Recommendation, design: Design, term: int) -> Iterator[Model]
         return
     rest = tuple(each for each in model if each not in dropped)
     basis = span_of(design.scaled.X[:, design.columns_of(rest)])
-    additions = best_additions(design, rest, basis, design.scaled.y - basis @ (basis.T @ design.scaled.y))
+    additions = best_additions(
+        design, rest, design.scaled.X, basis, design.scaled.y - basis @ (basis.T @ design.scaled.y)
+    )
     others = [other for other, _ in additions if other not in dropped and other not in barred][:_SWAPS]
     placed = [each.model for each in found.best_models if set(barred).isdisjoint(each.model)][:_SWAPS]
     yield from dict.fromkeys([rest, *(tuple(sorted((*rest, other))) for other in others), *placed])

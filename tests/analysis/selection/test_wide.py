@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+from analysis import limits
 from analysis.errors import InputError
 from analysis.selection import bounded
 from analysis.selection.options import RankOptions
@@ -123,3 +124,49 @@ def test_gross_rows_a_scale_and_a_square_are_found_among_many_columns():
 
     found = recommended(columns_of(X, y + X[:, 150] ** 2))
     assert "x151^2" in found.design.texts(found.model)
+
+
+def test_nearly_collinear_spectra_do_not_pass_for_an_exact_fit():
+    rng = np.random.default_rng(3)
+    amounts = rng.random((150, 6))
+    X = amounts @ np.exp(-((np.linspace(0, 1, 600) - rng.random((6, 1))) ** 2) / 0.02)
+    y = amounts[:, 0] + 0.01 * rng.normal(size=150)
+    design = design_of(columns_of(X + 1e-4 * rng.normal(size=X.shape), y))
+    search = first_look(design, Work(1)).improve()
+    total = np.sum((y - y.mean()) ** 2)
+    for size in search.sizes[:8]:
+        sse = np.linalg.lstsq(design.X[:, design.columns_of(search.model(size))], y)[1][0]
+        assert search._walk.best_sse[size] == pytest.approx(sse / total, rel=0.01)
+
+
+def _categories(n, count, levels, effective):
+    rng = np.random.default_rng(4)
+    codes = [rng.permutation(n) % levels for _ in range(count)]
+    y = rng.normal(size=n) + sum(3 * rng.normal(size=levels)[each] for each in codes[:effective])
+    return {f"g{j + 1}": [f"level {code}" for code in each] for j, each in enumerate(codes)} | {"y": y}
+
+
+def test_many_levels_are_screened_and_the_idle_categories_left_out():
+    columns = _categories(1_500, 9, 70, effective=2)
+    found, ranking = recommended(columns), final(rank(design_of(columns), RankOptions(), Work(1)))
+    assert found.design.texts(found.model) == ranking.design.texts(ranking.best) == ("g1", "g2")
+    assert not found.proven
+    assert any("9 terms of 621 columns" in note for note in found.notes)
+
+
+def test_too_many_levels_that_matter_are_refused(monkeypatch):
+    monkeypatch.setattr(limits, "SEARCHED_COLUMNS", 20)
+    columns = _categories(600, 2, 30, effective=2)
+    with pytest.raises(InputError, match="There are 29 coefficients in the terms that seem to matter"):
+        recommended(columns)
+    design = design_of(columns)
+    with pytest.raises(InputError, match="Turn off a category"):
+        final(rank(design, RankOptions(), Work(1)))
+    assert final(rank(design, RankOptions(exact=True), Work(1))).best == (0, 1)
+
+
+def test_a_library_whose_terms_all_matter_is_searched_whole():
+    rng = np.random.default_rng(5)
+    X = rng.normal(size=(1_500, 205))
+    design = design_of(columns_of(X, X @ np.geomspace(1, 30, 205) + rng.normal(size=1_500)))
+    assert final(rank(design, RankOptions(top=1), Work(1))).best == design.full_model
