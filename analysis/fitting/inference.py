@@ -57,10 +57,8 @@ def selection_remark(fit: Fit) -> str:
     if fit.parameters:
         return "The limits take the curve as given, and do not allow for a choice among curves."
     if fit.choice:
-        return (
-            "The adjusted (Adj.) p-values and limits allow for the terms having been chosen on these same "
-            "rows, so they are more cautious than the ordinary t suggests." + _unproven(fit)
-        )
+        allowed = "Adj. p and limits allow for the terms having been chosen on these rows; t does not."
+        return allowed + _unproven(fit)
     return "If the terms were chosen on these same rows, p-values are too small and intervals too narrow."
 
 
@@ -69,7 +67,7 @@ def _unproven(fit: Fit) -> str:
     tests = term_tests(fit)[: len(fit.model)]
     if not (weak := [test.name for test in tests if test.p > 1 - fit.options.level]):
         return ""
-    return f" By that test {listing(weak)} may have been chosen by chance."
+    return f" So {listing(weak)} may be in by chance."
 
 
 def spent_df(fit: Fit) -> float:

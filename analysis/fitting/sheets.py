@@ -39,7 +39,7 @@ def summary(fit: Fit) -> str:
         figures = {
             "residual SD": number(fit.residual_sd),
             fit.r_squared_name: number(fit.r_squared),
-            "adjusted R²": number(fit.adjusted_r_squared),
+            "adjusted R²": "" if fit.choice else number(fit.adjusted_r_squared),  # blind to the search
             "AIC": number(fit.aic, 5),
             "BIC": number(fit.bic, 5),
         }
@@ -238,12 +238,12 @@ def prediction_warning(predictions: Predictions) -> str:
 
 
 def ordinary_heading(fit: Fit, statistic: str) -> str:
-    return f"Ordinary {statistic}" if fit.choice else statistic
+    return f"Ordinary {statistic}" if fit.choice and fit.model else statistic
 
 
 def adjusted_field(fit: Fit, field: Field) -> Field:
     """The heading goes wherever the table does, which a note below it may not."""
-    if not fit.choice:
+    if not (fit.choice and fit.model):
         return field
     meaning = f"{field.meaning} It allows for the terms having been chosen on these same rows."
     return replace(field, heading=f"Adj. {field.heading.lower()}", meaning=meaning)

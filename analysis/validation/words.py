@@ -23,14 +23,18 @@ def checked_verdict(found: Recommendation, checks: Checks | None) -> Verdict:
 
 def _quoted(found: Recommendation, checks: Checks) -> Iterator[Part]:
     if fragile := checks.fragile:
-        (term, rows), others = fragile[0], [term for term, _ in fragile[1:]]
+        law = checks.supports[0].term if found.curve else None
+        (rows, change), *others = (
+            (rows, "a rival of the curve wins" if term == law else f"{term} drops out")
+            for term, rows in fragile
+        )
         yield Part(f" The choice rests on {'a few rows' if len(rows) > 1 or others else 'one row'}: without ")
         yield Part(rows_phrase(rows), Topic.SUPPORT)
-        most = count(len(fragile[-1][1]), "row")
-        either = listing(others, _NAMED, "or")
-        too = f" Removing {'at most ' * (len(others) > 1)}{most} drops {either}." * bool(others)
-        is_law = found.curve and term == checks.supports[0].term
-        yield Part(f", {'a rival of the curve wins' if is_law else f'{term} drops out'}.{too}")
+        second = "".join(f"; without {rows_phrase(rows)}, {change}" for rows, change in others[:1])
+        either, most = listing((term for term, _ in fragile[2:]), _NAMED, "or"), len(fragile[-1][1])
+        yield Part(
+            f", {change}{second}." + f" Removing at most {count(most, 'row')} drops {either}." * bool(either)
+        )
     if (held := checks.held_out) and not found.fit.ordinary.exact:
         yield Part(" Outliers aside, new rows are " if held.outlying.any() else " New rows are ")
         units = f" in {held.name}" * (held.name != found.design.response)
