@@ -95,7 +95,7 @@ def _sentences(findings: Findings, fit: Fit | str) -> Iterator[str]:
     if findings.study.shown is not findings.study and isinstance(curve := findings.fit, CurveFit):
         groups = f" for each level of {curve.setup.groups.column.name}" if curve.setup.groups else ""
         yield (
-            f"The curve that is reported, {curve.setup.formula.plain}, was specified{groups}, and fitted "
+            f"The curve that is reported, {curve.setup.formula.text}, was specified{groups}, and fitted "
             f"apart from that choice, under the given weights alone. {_on_fit(curve)}"
         )
     yield f"Random subsets were drawn with seed {project.seed}."

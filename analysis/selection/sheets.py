@@ -87,6 +87,8 @@ def ranking_fields(ranking: Ranking, places: slice | Ints = slice(None)) -> dict
     fields = {"rank": Field("Rank", ranks, f"The place by {ranking.criterion_name}.")}
     for name, (heading, meaning, digits) in STATISTICS.items():
         fields[name] = Field(headings.get(name, heading), values_of(ranking, name, places), meaning, digits)
+    if ranking.criterion != "press":  # the best model's would pass for its error on new rows
+        del fields["press"]
     return fields | {"terms": Field("Terms", _Labels(ranking.design, ranking.members[places]))}
 
 

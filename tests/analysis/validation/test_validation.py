@@ -200,3 +200,17 @@ def test_a_curves_law_and_its_groups_rest_on_rows_too():
     other, pooled = (study_of(columns, excluded_rows=each.rows).recommendation for each in (law, group))
     assert not other.curve or other.curve.options.name != "michaelis-menten"
     assert not any("arm" in text for text in pooled.design.texts(pooled.model))
+
+
+def test_no_skill_that_the_selection_inflates_is_shown_unasked(cli):
+    assert "PRESS" not in cli.text("rank", "example:ozone")
+    assert "  PRESS  " in cli.text("rank", "example:ozone", "--by", "press")
+
+
+def test_the_headings_say_which_figures_allow_for_the_selection(cli):
+    chosen, typed = cli.text("recommend", "example:ozone"), cli.text("fit", "example:ozone", "--term", "vis")
+    assert all(
+        words in chosen for words in ("Ordinary t", "Adj. p", "Adj. lower 95%", "vis may be in by chance")
+    )
+    assert "without row 30, vis drops out; without rows 17, 31 and 58, ibh drops out" in chosen
+    assert "Adj. p" not in typed and "Lower 95%" in typed

@@ -51,7 +51,7 @@ def click_row(table, row, keys=NO_KEYS):
 
 def test_every_statistic_stands_under_its_own_heading(window, panel):
     design = window.session.design
-    expected = ranked(every_model(design, press=True), "bic", design.n)
+    expected = ranked(every_model(design), "bic", design.n)
     column = {name: np.array([entry[name] for entry in expected]) for name in expected[0] if name != "model"}
     likelihoods = np.exp((column["bic"][0] - column["bic"]) / 2)
     wanted = {
@@ -64,7 +64,6 @@ def test_every_statistic_stands_under_its_own_heading(window, panel):
         "BIC": column["bic"],
         "EBIC": column["ebic"],
         "Adj. R²": column["adj-r2"],
-        "PRESS": column["press"],
         "Δ": column["bic"] - column["bic"][0],
         "Weight": likelihoods / likelihoods.sum(),
     }
