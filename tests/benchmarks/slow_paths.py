@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmarks.processes import SOURCE, command_cost, cost_of
-from tests.benchmarks.timing import write_table
+from tests.benchmarks.timing import shape_in_words, write_table
 
 TARGET = 4
 # A view has no command. The first file is small, and loads the code.
@@ -61,7 +61,7 @@ def main():
             small = write_table(Path(folder, "small.csv"), 200, 5, min(levels, 3))
             path = write_table(Path(folder, "table.csv"), n, terms, levels)
             ours, earlier = (_seconds(each, job, small, path) for each in (SOURCE, arguments.old.resolve()))
-        name = f"{job}, {n:,} × {terms + 1 + bool(levels)}" + f" with {levels} levels" * bool(levels)
+        name = f"{job}, {shape_in_words(n, terms, levels)}"
         ratio = f"{earlier / ours:.1f}" + " MISSED" * (earlier < TARGET * ours)
         print(f"| {name} | {ours:.1f} | {earlier:.1f} | {ratio} |", flush=True)
 

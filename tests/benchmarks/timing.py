@@ -38,3 +38,7 @@ def write_table(path, n, terms, levels=0):
     header = ",".join([*names, "y"])
     np.savetxt(path, np.column_stack([X, y]), [*formats, "%.5f"], ",", header=header, comments="")
     return path
+
+
+def shape_in_words(n, terms, levels):
+    return f"{n:,} × {terms + 1 + bool(levels):,}" + f" with {levels:,} levels" * bool(levels)

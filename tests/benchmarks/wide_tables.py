@@ -1,18 +1,17 @@
 """How often the answer is right where the terms are too many for a proof.
 
-python -m tests.benchmarks.wide_tables [--runs N] [--seed N]
+python -m tests.benchmarks.wide_tables [abess] [noise] [bounds] [--runs N] [--seed N]
 """
 
 import argparse
+import itertools
 import time
 
 import numpy as np
 
-from analysis.commands.printing import text_table
 from analysis.selection.options import RankOptions
 from analysis.selection.ranking import BOUND, rank
 from analysis.selection.screening import first_look
-from analysis.sheet import Field, Sheet
 from analysis.work import Work, final
 from tests.building import columns_of, design_of, recommended
 
@@ -71,32 +70,49 @@ def _against_abess(rng, n, width, terms, run):
     return mistakes(found, true), theirs, 1e3 * (scaling_seconds + first_seconds), 1e3 * peer_seconds, seconds
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=20)
-    parser.add_argument("--seed", type=int)
-    arguments = parser.parse_args()
-    rng, runs = np.random.default_rng(arguments.seed), arguments.runs
+def _compare_with_abess(rng, runs):
     _against_abess(rng, 30, 40, 2, 0)  # loads the code
-    cases = [(*shape, terms) for shape in SHAPES for terms in TRUE_TERMS]
-    means = [np.mean([_against_abess(rng, *case, run) for run in range(runs)], axis=0) for case in cases]
-    headings = ("Mistakes", "abess", "First answer (ms)", "abess (ms)", "Recommendation (s)")
-    fields = [
-        Field(name, column, digits=3) for name, column in zip(headings, np.transpose(means), strict=True)
-    ]
-    labels = [f"{n:,} × {width:,}, {terms} true" for n, width, terms in cases]
-    print(text_table(Sheet("", [Field("Table", labels), *fields])), flush=True)
-    for n, width in ((20, 25), (100, 1_000)):
-        share = share_without_terms(rng, n, width, 5 * runs)
-        print(f"Noise of {n} × {width:,} gets no term in {share:.0%} of {5 * runs} tables.", flush=True)
-    bounds = (0.0, BOUND, 5 * BOUND)
-    known = list(
-        filter(None, (best_models_by_bound(rng, rng.integers(40, 71), bounds) for _ in range(5 * runs)))
+    print(
+        "| Table | True terms | Mistakes | abess's | Error of the difference | First answer | abess | Whole |"
     )
+    for (n, width), terms in itertools.product(SHAPES, TRUE_TERMS):
+        tables = runs if n < 1_000 else runs // 2
+        ours, theirs, *times = np.transpose(
+            [_against_abess(rng, n, width, terms, run) for run in range(tables)]
+        )
+        error = np.std(ours - theirs, ddof=1) / np.sqrt(tables)
+        first, peer, whole = np.median(times, axis=1)
+        print(
+            f"| {n:,} × {width:,} | {terms} | {ours.mean():.2f} | {theirs.mean():.2f} | {error:.2f} | "
+            f"{first:.1f} ms | {peer:.1f} ms | {whole:.1f} s |",
+            flush=True,
+        )
+
+
+def _noise(rng, runs):
+    for n, width in ((20, 25), (100, 1_000)):
+        share = share_without_terms(rng, n, width, runs)
+        print(f"Noise of {n} × {width:,} gets no term in {share:.0%} of {runs} tables.", flush=True)
+
+
+def _bounds(rng, runs):
+    bounds = (0.0, BOUND, 5 * BOUND)
+    known = list(filter(None, (best_models_by_bound(rng, rng.integers(40, 71), bounds) for _ in range(runs))))
     for place, name in enumerate(("The least", "The default")):
         right = sum(models[: place + 1][-1] == models[-1] for models in known)
         proven = sum(len(models) <= place + 1 for models in known)
         print(f"{name} bound finds the best model in {right} of {len(known)} tables, and proves {proven}.")
+
+
+def main():
+    parts = {"abess": _compare_with_abess, "noise": _noise, "bounds": _bounds}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; default: all")
+    parser.add_argument("--runs", type=int, default=100)
+    parser.add_argument("--seed", type=int)
+    arguments = parser.parse_args()
+    for name in arguments.parts or parts:
+        parts[name](np.random.default_rng(arguments.seed), arguments.runs)
 
 
 if __name__ == "__main__":
