@@ -28,6 +28,14 @@ def cost_of(source, *arguments):
     return Cost(usage.ru_utime + usage.ru_stime, megabytes, output)
 
 
+def table_file(path, *shape):
+    """`write_table` in another process, since this one's peak memory is handed down to its children."""
+    cost_of(
+        SOURCE, "-c", f"from tests.benchmarks.timing import write_table; write_table({str(path)!r}, *{shape})"
+    )
+    return path
+
+
 def command_cost(source, command, path):
     """From start to exit, with default flags."""
     output = ["--output", path.with_suffix(".html")] if command == "report" else ["--json"]

@@ -6,8 +6,8 @@ python -m tests.benchmarks.scaling
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.processes import SOURCE, command_cost
-from tests.benchmarks.timing import shape_in_words, write_table
+from tests.benchmarks.processes import SOURCE, command_cost, table_file
+from tests.benchmarks.timing import shape_in_words
 
 COMMANDS = ("recommend", "rank")
 SHAPES = (
@@ -20,11 +20,11 @@ SHAPES = (
 def main():
     print("| Table | " + " | ".join(f"`{command}`" for command in COMMANDS) + " |\n|---|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        path = write_table(Path(folder, "table.csv"), 60, 80, 3)
+        path = table_file(Path(folder, "table.csv"), 60, 80, 3)
         for command in COMMANDS:
             command_cost(SOURCE, command, path)  # compiles the kernels
         for n, terms, levels in SHAPES:
-            write_table(path, n, terms, levels)
+            table_file(path, n, terms, levels)
             costs = (command_cost(SOURCE, command, path) for command in COMMANDS)
             figures = " | ".join(f"{cost.seconds:.1f} s, {cost.megabytes:,.0f} MB" for cost in costs)
             print(f"| {shape_in_words(n, terms, levels)} | {figures} |", flush=True)
