@@ -165,7 +165,7 @@ class Candidates:
 
 
 def given_candidates(sample: Sample) -> Candidates:
-    columns = _standardised(sample.X, sample)
+    columns = _standardised(sample.design.X.T.take(sample.positions, axis=1), sample)  # `sample.X` would stay
     blocks = [columns[term.columns.start : term.columns.stop] for term in sample.design.terms]
     return Candidates(
         sample, [Shape("given", variable) for variable in range(len(blocks))], len(blocks), blocks

@@ -156,21 +156,22 @@ def _chosen(done: Finished, search: FormSearch, options: RankOptions, work: Work
     by_score = done.spec.form == "auto" and not asked
     comparing = RankOptions(asked, top=_COMPARED, max_size=options.max_size, exact=options.exact)
     design, gross = done.weighted(), done.gross
-    kept = _kept(design, gross).independent
-    ranking = ranked(kept, comparing, work)
+    kept = _kept(design, gross)
+    ranking = ranked(kept.independent, comparing, work)
     if by_score:
         held, (done, best_models) = done.explanation, rescored(done, ranking, options.max_size)
         if done.explanation is not held:
             design = done.weighted()
-            kept = _kept(design, gross).independent
+            kept = _kept(design, gross)
     else:
         best_models = tuple(
             map(RunnerUp, map(ranking.model, range(len(ranking))), ranking.differences.tolist())
         )
     model, power = best_models[0].model, done.explanation.response.power
-    price = ByScore(kept, done.scorer.candidates, power) if by_score else ByCriterion(kept, ranking.criterion)
-    design = replace(design, choice=choice_of(kept, model, price, int(gross.sum()), work))
-    fit = all_rows_fit = _fit(_kept(design, gross), model, work)
+    rows = kept.independent
+    price = ByScore(rows, done.scorer.candidates, power) if by_score else ByCriterion(rows, ranking.criterion)
+    design = replace(design, choice=choice_of(rows, model, price, int(gross.sum()), work))
+    fit = all_rows_fit = _fit(replace(kept, choice=design.choice) if gross.any() else design, model, work)
     if gross.any():
         # The default criterion depends on the number of rows, and only the rows may differ.
         again = replace(comparing, criterion=ranking.criterion, top=1)

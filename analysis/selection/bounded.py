@@ -41,8 +41,8 @@ class BoundedSearch:
             if estimates and tree.effort >= self.bound:
                 return
             yield tree.effort
-            # One estimate can be out by orders of magnitude, so the last few are averaged.
-            total = math.exp(np.log(estimates[-4:]).mean()) if estimates else math.inf
+            # One estimate can be out by orders of magnitude, so only the mean of several is shown.
+            total = math.exp(np.log(estimates[-6:]).mean()) if len(estimates) > 2 else math.inf
             work.report(tree.effort, max(min(total, self.bound), 1.05 * tree.effort))
             tree.advance(work)
 

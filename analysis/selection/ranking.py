@@ -20,7 +20,7 @@ from analysis.selection.ordering import best_first, contest_by_size, overall_con
 from analysis.selection.plan import PRESS_EFFORT, Plan, plan_for
 from analysis.selection.press import press_effort, press_of, with_twins_equal
 from analysis.selection.result import Ranking
-from analysis.selection.screening import full_terms, is_searchable, is_wide, screening_note, screening_of
+from analysis.selection.screening import FEW, full_terms, is_searchable, is_wide, screening_note, screening_of
 from analysis.selection.search import EFFORT_PER_SECOND, Found, TreeSearch
 from analysis.work import Work
 
@@ -83,6 +83,8 @@ def _plan(searched: Design, whole: Design, options: RankOptions, work: Work) -> 
     candidates = candidates_of(searched, work)
     if (searched is whole and whole.n > whole.X.shape[1]) or not is_wide(whole, work):
         return plan_for(candidates, options)
+    if whole.n < FEW:  # some terms would fit any response
+        return plan_for(replace(candidates, variance=math.nan), options)
     terms = full_terms(whole, work)
     variance = factor_of(whole.among(terms), work).variance(whole.n)
     plan = plan_for(replace(candidates, variance=variance), options)
@@ -104,6 +106,7 @@ def _rank(plan: Plan, leader: Model | None, bound: float, press: bool, work: Wor
         raise InputError(
             "No model is as small as the largest size allows.", "Raise it.", flags=["--max-size"]
         )
+    work.enter("")  # or the search's estimate would stand for whatever follows
     yield _ranking(plan, found, leader, work, complete=True, proven=search.tree.finished, with_press=press)
 
 
