@@ -178,10 +178,12 @@ def test_a_long_search_is_estimated_and_gives_ever_better_snapshots():
     assert estimate_seconds(design, RankOptions(exact=True), Work()) > 1000 * estimate_seconds(
         design, RankOptions(max_size=3), Work()
     )
-    first, second = itertools.islice(rank(design, RankOptions(exact=True), work), 2)
+    snapshots = rank(design, RankOptions(exact=True), work)
+    first, second = itertools.islice(snapshots, 2)
     assert not first.complete and not second.complete
     assert second.values[0] <= first.values[0]
-    assert 0 < work.fraction < 1
+    assert work.fraction == 0  # one estimate is not to be trusted
+    assert any(0 < work.fraction < 1 for _ in itertools.islice(snapshots, 10))
 
 
 def test_impossible_requests_name_the_way_out():
