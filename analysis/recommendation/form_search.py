@@ -132,7 +132,7 @@ class FormSearch:
 
     def _keep_out(self, apart: Apart) -> None:
         self.apart = bool(self.best.gross[apart.group].mean() > 0.5)
-        responses = dict.fromkeys([self.best.response, apart.without.response])
+        responses = dict.fromkeys(each.response for each in (apart.without, *self._found))
         if not self.apart and not any(can_take_in(self.scorer, apart, response) for response in responses):
             self.best, self.apart = apart.without, True
 
