@@ -11,7 +11,13 @@ from analysis.arrays import Floats, Ints, Mask
 from analysis.kernels.form.descent import NONE, Prices, Terms
 from analysis.kernels.form.errors import Columns
 from analysis.model.building import is_constant
-from analysis.recommendation.prices import OTHER_SHAPES, WORTH, choice_price, model_prices
+from analysis.recommendation.prices import (
+    OTHER_SHAPES,
+    addition_price,
+    choice_price,
+    level_relief,
+    model_prices,
+)
 from analysis.recommendation.sample import Sample
 from analysis.recommendation.shapes import Shape, rows_needed, shapes_of
 
@@ -20,7 +26,7 @@ Members = tuple[int, ...]  # places among the candidates, ascending
 _WIDEST_PRODUCT = 12  # columns
 _MANY_LEVELS = 16
 _NO_LEVELS = np.zeros(0, dtype=np.int64)
-_MOST_FACTORS = 25  # terms whose products are tried
+_FEW_FACTORS, _MOST_FACTORS = 6, 25  # terms whose products are tried
 _MOST_ADDED = 60  # coefficients, beyond those of the library
 
 
@@ -90,7 +96,10 @@ class Candidates:
 
     def own_prices(self, power: float) -> Floats:
         """Of each term, when the response is on this scale."""
-        prices = self.terms.price + WORTH * self.sample.n * self.terms.added
+        terms, n = self.terms, self.sample.n
+        prices = terms.price + np.where(
+            terms.added, addition_price(n), level_relief(n) * (1 - np.diff(terms.first))
+        )
         return np.where(self._power_laws, 0.0, prices) if power == 0 else prices
 
     @cached_property
@@ -136,7 +145,8 @@ class Candidates:
     def with_products(self, members: Members) -> "Candidates":
         """Also with the products of these terms in pairs; of each variable, the first term alone."""
         leading: dict[int, int] = {}
-        for member in members:
+        # Where there are few, idle ones too: two effects that cross have no main effects.
+        for member in (*members, *range(self.variables * (self.variables <= _FEW_FACTORS))):
             if not self.shapes[member].parents:
                 leading.setdefault(self.shapes[member].variable, member)
         known = {shape.parents for shape in self.shapes}

@@ -22,6 +22,7 @@ _PREFERENCE = CLEARLY  # over shapes that were put together for this table alone
 _PLAIN_BEND = 2.0  # a straight line's variance over the curve's, from which that preference is whole
 _PLAIN_EVIDENCE = 20.0  # with few rows, it takes this gain in −2 log likelihood
 _MISFIT = 0.01  # the p-value at which the rows contradict a curve
+_OWN_FIT = 0.9999  # leverage
 _MOST_STRETCHES = 20
 _MOST_GROUPS = 12
 _LEAST_VALUES = 5  # of x
@@ -95,8 +96,14 @@ def _leading(
         if (shared := entry.contender.with_best_sharing(work)).varying != entry.contender.varying:
             entry = min(entry, scorer.settled(entry._replace(contender=shared), free), key=_score)
         entry = scorer.without_tail(entry) if free else entry
-        if entry.contender.determined:
+        if entry.contender.determined and not _rests_on_one_row(entry):
             yield entry
+
+
+def _rests_on_one_row(entry: Entry) -> bool:
+    """A steep enough curve can spend a parameter on one bad row, which the others then cannot test."""
+    basis = np.linalg.qr((entry.contender.directions * np.sqrt(entry.explanation.state.weights)).T)[0]
+    return bool(np.max(np.sum(basis**2, axis=1)) > _OWN_FIT)
 
 
 def lacks_fit(entry: Entry, layout: Layout) -> bool:

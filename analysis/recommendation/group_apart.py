@@ -21,7 +21,8 @@ _SUSPECT = 3.0  # standard deviations
 _REMOTE = 2.5  # of the middle of the group, in the predictors
 _MISFIT = 4.0  # and in its residuals
 _REACH = 4.0  # of a row from that middle, in the group's own spread
-_LOOSEST = 0.2  # that spread, as a share of the group's distance
+_LOOSEST = 0.25  # that spread, as a share of the group's distance
+_LOOSE = 2.0  # standard deviations: what a few ordinary rows can show by chance
 _GAP = (0.42, 0.62)  # of the way to the group
 _STRAGGLERS = 0.12  # rows in the gap, for each in the group
 _AS_WELL = 10.0  # how much worse a form that takes in the group may suit the other rows
@@ -88,7 +89,7 @@ def _beyond_a_gap(X: Floats, t: Floats, trusted: Mask) -> Mask | None:
     places = np.column_stack([along / (along[~suspects].std() or np.inf), sizes])
     middle = np.median(places[suspects], axis=0)
     spread = np.maximum(1.5 * np.median(np.abs(places[suspects] - middle), axis=0), 1.0)
-    if middle[0] < _REMOTE or middle[1] < _MISFIT or np.any(spread > np.maximum(_LOOSEST * middle, 1.5)):
+    if middle[0] < _REMOTE or middle[1] < _MISFIT or np.any(spread > np.maximum(_LOOSEST * middle, _LOOSE)):
         return None
     way = places @ middle / (middle @ middle)  # 0 for an ordinary row, 1 in the middle of the group
     group = (way > _GAP[1]) & (np.hypot(*((places - middle) / spread).T) < _REACH)

@@ -15,14 +15,18 @@ from analysis.kernels.form.descent import Prices
 
 MONOTONE_SHAPES = {"log": 3.0, "sqrt": 5.0, "reciprocal": 7.0}
 # Besides the choice of the variables. A bend also pays for its knot.
-OTHER_SHAPES = {"category": 2.0, "square": 2.0, "cube": 4.0, "bend": 6.0, "product": 1.0}
-WORTH = (
-    0.005  # for each row: a bend or a product must take this share off the variance, however long the table
-)
+OTHER_SHAPES = {"category": 2.0, "square": 2.0, "cube": 4.0, "bend": 5.0, "product": 1.0}
+# For each row: a bend or a product must take this share off the variance, however long the table.
+WORTH = 0.005
 
 _SCALES = {1.0: 0.0, 0.0: 3.0, 0.5: 6.0, -1.0: 12.0}  # by power
 _LEAST_COEFFICIENT = 3.0
 _CHEAPEST_VARIABLE = -1.5
+_FIRST_VARIABLE = -1.5
+_TO_PREDICT = 2.0  # AIC's price: a coefficient that gains more improves predictions
+_FURTHER_LEVEL = 2.2
+_FEW_ROWS = (40, 100)  # from the first to the second, a column's price goes from AIC's to BIC's
+_FEW_VARIABLES = 16
 _MOST_RELIEF = 4.0
 _ANY_GROSS = 3.0
 _MOST_COEFFICIENTS = 2_001
@@ -44,6 +48,16 @@ def overshoot_price(n: int, shrinks: bool) -> float:
 
 def parameter_price(n: int) -> float:
     return max(math.log(n), _LEAST_COEFFICIENT)
+
+
+def addition_price(n: int) -> float:
+    """Of any power, bend or product. Few rows cannot place one, and with many it must be of some use."""
+    return WORTH * n + 150 / n
+
+
+def level_relief(n: int) -> float:
+    """A category is one choice, so each of its coefficients but the first costs less, by this."""
+    return parameter_price(n) - _FURTHER_LEVEL
 
 
 def law_price(n: int) -> float:
@@ -71,9 +85,7 @@ def model_prices(n: int, variables: int, columns: int) -> Prices:
     sizes = np.arange(min(max(n - 2, 1), columns, _MOST_COEFFICIENTS) + 1)
     df = np.maximum(n - sizes, 1)
     t = stdtrit(df, ndtr(-math.sqrt(parameter_price(n))))
-    used = np.arange(1, variables + 1)
-    # Every number of variables is as likely as any other, and so is every set of that number.
-    each = np.maximum(2 * np.log((variables - used + 1) / used), _CHEAPEST_VARIABLE)
+    each = _variable_prices(n, variables)
     relief = np.minimum(2 * np.log(np.arange(1, len(sizes) + 8)), _MOST_RELIEF)
     return Prices(
         np.cumsum(n * np.log1p(t**2 / df) * (sizes > 0)),
@@ -81,6 +93,22 @@ def model_prices(n: int, variables: int, columns: int) -> Prices:
         np.concatenate([[0.0], np.cumsum(each), np.full(2, np.sum(each))]),
         np.append(0.0, -np.cumsum(relief)),
     )
+
+
+def _variable_prices(n: int, variables: int) -> Floats:
+    """Of the first, the second and so on, beyond that of their coefficients.
+
+    Every number of variables is as likely as any other, and so is every set of that number. But a small
+    table was seldom collected with idle columns, and has too few rows to prove its real effects. There the
+    first variable alone keeps noise out, and the others need only improve predictions.
+    """
+    used, (fewest, most) = np.arange(1, variables + 1), _FEW_ROWS
+    each: Floats = np.maximum(2 * np.log((variables - used + 1) / used), _CHEAPEST_VARIABLE)
+    smallness = np.clip(math.log(most / n) / math.log(most / fewest), 0, 1)
+    smallness *= (_FEW_VARIABLES / max(variables, _FEW_VARIABLES)) ** 2
+    each[1:] += smallness * np.minimum(_TO_PREDICT - parameter_price(n) - each[1:], 0)
+    each[:1] += _FIRST_VARIABLE
+    return each
 
 
 @functools.lru_cache(maxsize=4)

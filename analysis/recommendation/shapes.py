@@ -12,9 +12,11 @@ from analysis.recommendation.sample import Sample
 _LEAST_ROWS = 5  # beyond a knot, between two, or in a product
 _LEAST_SHARE = 0.04
 _CLIFF = 0.04  # of the range
+_CLIFF_STEPS = 1.5  # between neighbouring values
 _KNOTS = 10
 _KNOTS_IN_ALL = 60  # shared out when the variables are few
 _MOST_CODES = 12
+_MOST_LABELS = 5  # so few consecutive numbers may be mere labels, whose logarithm would mean nothing
 _LARGEST = 1e45  # its cube can still be squared
 _LARGEST_CODE = 1e9
 _LEAST_IN_LEVEL = 3
@@ -60,6 +62,12 @@ def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tu
     found: list[tuple[Shape, Floats]] = []
     unit, choice, least = float(np.abs(values).max()), choice_price(rivals), all_rows.min()
     x = own / unit
+    codes = []
+    if term.node.kind == "column" and _are_codes(values, counts) and np.isin(all_rows, values).all():
+        indicators = (x == values[1:, None] / unit).astype(float)
+        codes.append((Shape("category", variable, OTHER_SHAPES["category"] + choice), indicators))
+        if np.ptp(values) < len(values) <= _MOST_LABELS:
+            return codes
     bases = {False: (variable, x)}
     if least > 0:
         bases[True] = (first, np.log(x))
@@ -71,9 +79,7 @@ def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tu
             found.append((Shape("reciprocal", variable, MONOTONE_SHAPES["reciprocal"]), inverse))
     if least >= 0:
         found.append((Shape("sqrt", variable, MONOTONE_SHAPES["sqrt"]), np.sqrt(x)))
-    if term.node.kind == "column" and _are_codes(values, counts) and np.isin(all_rows, values).all():
-        indicators = (x == values[1:, None] / unit).astype(float)
-        found.append((Shape("category", variable, OTHER_SHAPES["category"] + choice), indicators))
+    found += codes
 
     for logged, (parent, base) in bases.items():
         for name, (exponent, needed) in _POWERS.items():
@@ -104,8 +110,9 @@ def bend_column(x: Floats, kind: str, knot: float, logged: bool) -> Floats:
 
 def cliff_width(x: Floats, logged: bool) -> float:
     """Two knots closer than this make a cliff, which a few rows can buy."""
+    x = np.log(x) if logged else x
     low, high = np.quantile(x, [0.05, 0.95])
-    return float(_CLIFF * (np.log(high / low) if logged else high - low))
+    return float(max(_CLIFF * (high - low), _CLIFF_STEPS * np.median(np.diff(np.unique(x)))))
 
 
 def are_close(knots: Floats | float, other: float, width: float, logged: bool) -> Mask:

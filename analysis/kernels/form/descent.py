@@ -235,7 +235,7 @@ def descend(
             # A swap puts another shape in its place, or another variable as it is. Swaps are dear to
             # weigh, so they wait until no addition helps.
             for t in range(len(model)):
-                akin = terms.variable[t] == variable or (terms.price[t] == 0 and not model[t])
+                akin = terms.variable[t] == variable or (terms.price[t] <= 0 and not model[t])
                 tried[t] = allowed[t] and akin and not adding
             seen[variable] += 1
             for whole in range(1 + ((variable != NONE) & (seen[variable] == 2))):

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.stats import f_oneway
 
 from analysis.fitting.prediction import predict
 from analysis.model.library import with_form_found
@@ -10,7 +11,7 @@ from analysis.recommendation.result import Form
 from analysis.recommendation.verdict import verdict_on
 from analysis.selection.options import RankOptions
 from analysis.work import Work
-from tests.building import project_of, recommended, table_of
+from tests.building import columns_of, project_of, recommended, table_of
 
 N = 300
 RANDOM = np.random.default_rng(1)
@@ -177,3 +178,32 @@ def test_without_a_constant_a_series_never_gets_the_empty_model():
     for seed in range(10):
         x, y = np.random.default_rng(seed).normal(size=(2, 80)).cumsum(axis=1)
         assert recommended({"x": x, "y": y}, intercept=False).model
+
+
+def test_two_effects_that_cross_are_found_without_main_effects():
+    rng = np.random.default_rng(0)
+    a, b = np.tile([0.0, 1.0], 50), np.repeat([0.0, 1.0], 50)
+    found = recommended({"a": a, "b": b, "y": 2.0 * (a != b) + rng.normal(size=100)})
+    assert [len(found.design.terms[term].variables) for term in found.model] == [1, 1, 2]
+
+
+def test_a_few_consecutive_codes_get_no_logarithm():
+    rng = np.random.default_rng(0)
+    diet = np.tile([1.0, 2, 3, 4], 50)
+    found = recommended({"diet": diet, "y": 5 * np.log(diet) + rng.normal(size=200) / 3})
+    assert found.design.texts(found.model) == ("category(diet)",)
+
+
+def test_a_category_that_the_analysis_of_variance_shows_clearly_is_kept():
+    rng = np.random.default_rng(0)
+    levels, noise = np.repeat(np.arange(6), 20), rng.normal(size=(6, 20))
+    y = 0.38 * (-1.0) ** levels + (noise - noise.mean(axis=1, keepdims=True)).ravel()
+    assert 1e-3 < f_oneway(*y.reshape(6, 20)).pvalue < 5e-3
+    assert recommended({"g": np.array(list("abcdef"))[levels], "y": y}).model == (0,)
+
+
+def test_a_small_table_keeps_a_weak_column_beside_a_clear_one_but_not_alone():
+    X = np.linalg.qr(np.column_stack([np.ones(30), np.random.default_rng(0).normal(size=(30, 4))]))[0][:, 1:]
+    weak = 1.7 * X[:, 1] + 5.1 * X[:, 3]  # its t is 1.7
+    assert recommended(columns_of(X[:, :3], weak + 8 * X[:, 0])).model == (0, 1)
+    assert recommended(columns_of(X[:, :3], weak)).model == ()
