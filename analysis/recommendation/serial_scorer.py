@@ -13,7 +13,7 @@ from analysis.kernels.form.errors import LEAST_DF, State
 from analysis.model.serial import Serial, Timeline
 from analysis.recommendation.candidates import Candidates, Members
 from analysis.recommendation.explanation import Explanation, Law, Scorer, lowest
-from analysis.recommendation.prices import law_price, parameter_price, trimming_price
+from analysis.recommendation.prices import choice_price, law_price, parameter_price, trimming_price
 from analysis.recommendation.sample import Response, Sample
 from analysis.recommendation.time_order import autocorrelation, is_merely_sorted, timeline_of
 from analysis.work import Work
@@ -127,8 +127,8 @@ class SerialScorer(Scorer):
         # The first row has the errors' whole spread. A random walk's is boundless, so it may be uniform.
         first = ~foretold & ~gross
         alone = np.log(2 * np.pi * variance / new.weights[first]) + squares[first] / variance
-        score += np.minimum(alone, rows.gross_deviance[first]).sum() + rows.gross_deviance[gross].sum()
-        score += rows.gross_prices[aside] + response.jacobian.sum()
+        score += np.minimum(alone + choice_price(2), rows.gross_deviance[first]).sum()
+        score += rows.gross_deviance[gross].sum() + rows.gross_prices[aside] + response.jacobian.sum()
         score += (
             response.price
             + _price(self._timeline, n, serial.correlation)
