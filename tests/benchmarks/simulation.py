@@ -62,6 +62,8 @@ CASES = {"clean": (bad_leverage, 0)} | {
 }
 # These shifted rows mingle with the clean ones, so no method could tell them all apart.
 OVERLAPPING = {f"20% shifted by {by} sd": (partial(shifted, by=by), 0.2) for by in (3, 4, 5)}
+# Small tables are priced for prediction, which must not cost them the true model.
+SMALL = {f"clean, {n} rows": (bad_leverage, 0, n, 1.6) for n in (30, 50, 100)}
 
 # name: rows, coefficients, the size of each effect, the sd of the noise, whether the response is rounded
 TABLES = {
@@ -99,11 +101,11 @@ def columns_used(found):
     return {name for term in found.model for name in found.design.terms[term].variables}
 
 
-def choices(rng, spoil, share):
+def choices(rng, spoil, share, n=ROWS, strength=1.0):
     """Whether the true model is chosen with the form found, given, by BIC told the bad rows, and by BIC."""
-    X = predictors(rng, ROWS, len(EFFECTS))
-    y = X @ EFFECTS + rng.normal(size=ROWS)
-    bad = round(share * ROWS)
+    X = predictors(rng, n, len(EFFECTS))
+    y = strength * X @ EFFECTS + rng.normal(size=n)
+    bad = round(share * n)
     spoil(X[:bad], y[:bad])
     design = design_of(columns := columns_of(X, y))
     ours = [recommended(columns, form).model for form in ("auto", "given")]
@@ -197,6 +199,7 @@ def main():
     for table in (
         partial(selection_table, CASES, "True model chosen"),
         partial(selection_table, OVERLAPPING, "True model chosen when the groups overlap"),
+        partial(selection_table, SMALL, "True model chosen in small tables, with stronger effects"),
         outlier_table,
         shape_table,
         noise_table,

@@ -204,6 +204,6 @@ def test_a_category_that_the_analysis_of_variance_shows_clearly_is_kept():
 
 def test_a_small_table_keeps_a_weak_column_beside_a_clear_one_but_not_alone():
     X = np.linalg.qr(np.column_stack([np.ones(30), np.random.default_rng(0).normal(size=(30, 4))]))[0][:, 1:]
-    weak = 1.7 * X[:, 1] + 5.1 * X[:, 3]  # its t is 1.7
+    weak = 1.85 * X[:, 1] + 5.1 * X[:, 3]  # its t is 1.85
     assert recommended(columns_of(X[:, :3], weak + 8 * X[:, 0])).model == (0, 1)
     assert recommended(columns_of(X[:, :3], weak)).model == ()
