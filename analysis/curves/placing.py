@@ -76,6 +76,8 @@ class Placed:
             own = problem.owners == j
             if role := self.curve.meanings[name].role:
                 sizes[own] = self.axis.span / 2 if role.is_place else np.abs(point[own])
+                if role.is_place and role.is_searched:  # one flank is no evidence of a peak
+                    sizes[own] *= (self.axis.values[0] <= point[own]) & (point[own] <= self.axis.values[-1])
             elif name == self.curve.plateau:
                 sizes[own] = y_span
         return sizes

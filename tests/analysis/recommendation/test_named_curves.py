@@ -248,3 +248,8 @@ def test_a_difference_that_was_chosen_is_tested_among_those_that_would_be():
     df = study.recommendation.fit.residual_df
     needed = df * (48 ** (1 / 48) - 1)  # the F at which BIC frees a parameter
     assert chosen.p == pytest.approx(plain.p / (2 * student.sf(np.sqrt(needed), df)))
+
+
+def test_a_peak_beyond_the_data_is_not_named():
+    flank = 0.5 + 18 * np.exp(-(((X - 12) / 4) ** 2) / 2)
+    assert name_of(recommended(x=X, y=flank + noise(0.02))) not in ("gaussian", "lorentzian")
