@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from PySide6.QtCore import QCoreApplication, QObject, QTimer
 from shiboken6 import isValid
 
-_TURN_SECONDS = 0.004  # after which no further piece is begun
+_TURN_SECONDS = 0.005  # after which no further piece is begun
 
 
 class Turns(QTimer):
@@ -17,6 +17,7 @@ class Turns(QTimer):
         # With no interval it would go ahead of the timers that fell due during its last turn.
         super().__init__(QCoreApplication.instance(), singleShot=True, interval=1)
         self._waiting: dict[tuple[QObject, Hashable], Callable[[], object]] = {}
+        self._has_stood_back = False
         self.timeout.connect(self._take_turn)
 
     @property
@@ -40,7 +41,9 @@ class Turns(QTimer):
             self._do_next()
 
     def _take_turn(self) -> None:
-        end = time.perf_counter() + _TURN_SECONDS
+        """At every other timeout, so that a turn never follows hard on the work that asked for it."""
+        self._has_stood_back = not self._has_stood_back
+        end = time.perf_counter() + _TURN_SECONDS * (not self._has_stood_back)
         try:
             while self._waiting and time.perf_counter() < end:
                 self._do_next()

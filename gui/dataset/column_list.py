@@ -1,5 +1,7 @@
 """The list of columns, with each one's kind, missing count, histogram and role."""
 
+from functools import partial
+
 from analysis.data.table import Column, Table
 from analysis.model.editing import is_added
 from analysis.model.roles import Role, roles_of
@@ -9,7 +11,7 @@ from analysis.wording import count
 from gui.dataset.changes import ROLE_NAMES
 from gui.jobs import Task
 from gui.session import Session
-from gui.widgets.chip_list import ChipList, Entry
+from gui.widgets.chip_list import ChipList, Entry, OnDemand
 
 _WEIGHTS = {"relative": "relative", "frequency": "frequency", "sd": "std. deviation"}
 
@@ -27,22 +29,23 @@ class ColumnList(ChipList):
     def show_columns(self, project: Project, table: Table) -> None:
         if not self._shown or (self._shown[0].model, self._shown[1]) != (project.model, table):
             self._shown, self.roles = (project, table), roles_of(project.model, table)
-            self._sketching.request(histograms, table)
             self._show()
+            self._sketching.request(histograms, table)
 
     def show_nothing(self) -> None:
         self._shown, self.roles = None, {}
-        self._sketching.clear()
         self._show()
+        self._sketching.clear()
 
     def _show(self) -> None:
         columns = self._shown[1].columns if self._shown else ()
         known = self._sketches | (self._sketching.value or {})  # a column that is shared keeps its picture
         self._sketches = {column: known[column] for column in columns if column in known}
-        self.show_entries([self._entry(column, self._shown[0]) for column in columns] if self._shown else [])
+        make = self._shown and partial(self._entry, self._shown[0], self.roles)
+        self.show_entries(OnDemand(make, columns) if make else [])
 
-    def _entry(self, column: Column, project: Project) -> Entry:
-        role, sketch = self.roles[column.name], self._sketches.get(column)
+    def _entry(self, project: Project, roles: dict[str, Role], column: Column) -> Entry:
+        role, sketch = roles[column.name], self._sketches.get(column)
         kind: str = (
             "computed" if column.kind == "number" and is_added(column.name, project.edits) else column.kind
         )

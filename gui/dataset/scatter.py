@@ -61,15 +61,16 @@ class ScatterView(View):
         self.outdate()
 
     def request(self) -> None:
-        self._placing.request(coordinates, self.session.table, tuple(self._shown()))
+        self._placing.request(coordinates, self.session.table, tuple(self._offered_and_shown()[1]))
 
     def redraw(self) -> None:
         table, design = self.session.table, self.session.design
         placed = (table and self._placing.complete) or {}
-        if len(self._names) < len(placed) - 1:  # plots are slow to make, so a few at a time
-            self._add_variable(len(self._names) + 1)
-            self.outdate()
-            return
+        for i, j in itertools.combinations(range(len(placed)), 2):
+            if (i, j) not in self.plots:  # plots are slow to make, so one in each turn
+                self._add_plot(i, j)
+                self.outdate()
+                return
         if placed:
             self._arrange(list(placed))
         if len(placed) == 1:
@@ -89,24 +90,20 @@ class ScatterView(View):
         for (i, y), (j, x) in itertools.combinations(enumerate(placed.values()), 2):
             turns().add(self.plots[i, j], functools.partial(draw, self.plots[i, j], x, y), "rows")
 
-    def _offered(self) -> list[str]:
+    def _offered_and_shown(self) -> tuple[list[str], list[str]]:
         """The response, then the predictors, then the other columns."""
         project, table = self.session.project, self.session.table
         if not project or not table:
-            return []
+            return [], []
         roles = roles_of(project.model, table)
         names = sorted(table.names, key=lambda name: (roles[name] != "predictor", roles[name] == "label"))
-        return list(dict.fromkeys(filter(None, [project.model.response, *names])))
-
-    def _shown(self) -> list[str]:
-        offered, project, table = self._offered(), self.session.project, self.session.table
+        offered = list(dict.fromkeys(filter(None, [project.model.response, *names])))
         if len(chosen := [text for text in offered if text in self._chosen]) > 1:
-            return chosen
-        roles = roles_of(project.model, table) if project and table else {}
-        return [*offered[:1], *(name for name in offered[1:] if roles.get(name) == "predictor")][:_AT_FIRST]
+            return offered, chosen
+        return offered, [*offered[:1], *(n for n in offered[1:_AT_FIRST] if roles.get(n) == "predictor")]
 
     def _choose(self) -> None:
-        _ColumnsDialog(self, self._offered(), self._shown()).open()
+        _ColumnsDialog(self, *self._offered_and_shown()).open()
 
     def _arrange(self, texts: list[str]) -> None:
         for j, (top, side) in enumerate(self._names, 1):
@@ -132,7 +129,7 @@ class ScatterView(View):
             lines.append(f"{text}: {column.cell_text(plot.rows[index] - 1) if column else number(value)}")
         return "\n".join(lines)
 
-    def _add_variable(self, j: int) -> None:
+    def _add_names(self, j: int) -> None:
         top, side = Label(elided=True), Label(elided=True)
         top.setAlignment(Qt.AlignmentFlag.AlignCenter)
         side.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -142,13 +139,16 @@ class ScatterView(View):
         self._grid.addWidget(top, 0, j)
         self._grid.addWidget(side, j, j - 1)
         self._names.append((top, side))
-        for i in range(j):
-            plot = self.plots[i, j] = RowScatter(self.session, "")
-            plot.tags_outliers, plot.point_size = False, 6
-            plot.setMinimumSize(20, 20)
-            plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            plot.plotItem.layout.setContentsMargins(3, 3, 3, 3)
-            self._grid.addWidget(plot, i + 1, j)
+
+    def _add_plot(self, i: int, j: int) -> None:
+        if j > len(self._names):
+            self._add_names(j)
+        plot = self.plots[i, j] = RowScatter(self.session, "")
+        plot.tags_outliers, plot.point_size = False, 6
+        plot.setMinimumSize(20, 20)
+        plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        plot.plotItem.layout.setContentsMargins(3, 3, 3, 3)
+        self._grid.addWidget(plot, i + 1, j)
 
 
 class _ColumnsDialog(FormDialog):

@@ -11,6 +11,7 @@ import numpy as np
 
 from analysis.arrays import Floats, Mask
 from analysis.export.readable import readable_equation
+from analysis.model.exclusion import marked
 from gui.plots.data_plot import DataPlot, Scene
 from gui.plots.grid import PlotGrid
 from gui.plots.marks import Band, Line
@@ -204,4 +205,4 @@ class DiagnosticPlot(RowScatter):
 
 
 def _flagged(fit: Fit, outliers: Sequence[int]) -> Mask:
-    return np.isin(fit.design.rows, np.array(outliers, dtype=np.int64), kind="table")
+    return marked(tuple(outliers), fit.design.table.row_count)[fit.design.rows - 1]

@@ -12,7 +12,7 @@ from analysis.model.spec import ModelSpec, Term, TermState
 from analysis.wording import count
 from gui.jobs import Task
 from gui.theme import Theme
-from gui.widgets.chip_list import ChipList, Entry
+from gui.widgets.chip_list import ChipList, Entry, OnDemand
 
 STATES: dict[TermState, str] = {
     "candidate": "The search decides whether a model has it.",
@@ -34,7 +34,8 @@ class TermList(ChipList):
         self._basis: object = None
 
     def show_terms(self, terms: Sequence[Term], table: Table | None, spec: ModelSpec) -> None:
-        self._terms = sorted(terms, key=lambda term: not term.found or term.state == "off")  # news first
+        # News first, and last the terms that the search has turned off, which may be thousands.
+        self._terms = sorted(terms, key=lambda term: term.found * (1 if term.state == "off" else -1))
         rows = replace(spec, terms=(), intercept=True, hierarchy=False)
         if (table, rows) != self._basis:
             self._basis, self._facts = (table, rows), {}
@@ -46,7 +47,7 @@ class TermList(ChipList):
 
     def show_facts(self) -> None:
         self._facts |= self._describing.value or {}
-        self.show_entries([self._entry(term) for term in self._terms])
+        self.show_entries(OnDemand(self._entry, self._terms))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self._removes(event):

@@ -131,6 +131,8 @@ class Crowd(_Binned):
             return
         colour = QColor(self.colour)
         colour.setAlphaF(float(np.clip(2 / np.sqrt(max(curves, 1)), 0.08, 0.5) * 0.6))
+        above = np.pad(values > self._box.viewRange()[1][1], ((0, 0), (1, 1)), constant_values=True)
+        values = np.where(above[:, :-2] & above[:, 1:-1] & above[:, 2:], np.nan, values)  # never in sight
         x = np.tile(np.append(self.x[steps], np.nan), curves)
         y = np.column_stack([self._near_view(values), np.full(curves, np.nan)]).ravel()
         self._hasten(self._curve, in_segments=True)  # so that crossing curves darken one another

@@ -46,8 +46,9 @@ class Scale:
 
 def scale_for(values: Numbers, wanted: str | None, suits: bool = True) -> Scale:
     """With none `wanted`, it is logarithmic if that `suits` and the values crowd near zero over decades."""
-    positive = values[values > 0]
-    if wanted == "linear" or not len(positive) or np.any(values < 0) or not np.ptp(positive):
+    if wanted == "linear" or np.any(values < 0) or not len(positive := values[values > 0]):
+        return Scale()
+    if not np.ptp(positive):
         return Scale()
     least, most = float(positive.min()), float(positive.max())
     is_crowded = np.median(np.unique(positive[:: len(positive) // _SAMPLE + 1])) < _CROWDED * most

@@ -42,6 +42,7 @@ def draw_figures(findings: Findings) -> Iterator[Figures]:
     """On the window's thread. Yields after each, so that the window can stay alive."""
     figures, owner = Figures([], {}), QWidget()
     owner.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    owner.setUpdatesEnabled(False)
     owner.show()
     # Plots take their style from a session. An idle one leaves out the user's theme, step and rows.
     session = Session(owner)

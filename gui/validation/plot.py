@@ -10,6 +10,7 @@ from gui.theme import faded
 
 _MOST_FAINT = 120  # curves, of all the groups together
 _OPACITY = 0.22
+_FAINT_VERTICES = 80
 
 
 class BundlePlot(DataPlot):
@@ -31,8 +32,11 @@ class BundlePlot(DataPlot):
                 zip(section.curves[0].heights(fit.coefficients), names, strict=True)
             )
         ]
+        # In a PDF each vertex of a faint line takes six, so they get fewer.
+        last = len(section.grid) - 1
+        few = np.r_[: last : 1 if section.axis.levels else last // _FAINT_VERTICES + 1, last]
         lines += [
-            Line(section.grid, y, faded(colours.line(k), _OPACITY), 1.0)
+            Line(section.grid[few], y[few], faded(colours.line(k), _OPACITY), 1.0)
             for curves in bundle.heights[: _MOST_FAINT // len(names)]
             for k, y in enumerate(curves)
         ]

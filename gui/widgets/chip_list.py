@@ -1,8 +1,8 @@
 """A list of columns or terms: each has a title, a remark, a thumbnail and a chip that opens a menu."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
@@ -21,6 +21,7 @@ from gui.widgets.sheet_view import Index, Role
 from gui.widgets.sketch import paint_sketch
 from gui.widgets.text import described, tooltip
 
+Item = TypeVar("Item")
 _ROOT = QModelIndex()
 _GAP = 5
 _SKETCH_WIDTH = 48
@@ -38,6 +39,19 @@ class Entry:
     faint: bool = False  # the entry is not in use
     ticked: bool | None = None  # None: no box
     tip: str = ""
+
+
+class OnDemand(Sequence[Entry]):
+    """An entry for each item, made when it is looked at. There may be thousands."""
+
+    def __init__(self, make: Callable[[Item], Entry], items: Sequence[Item]) -> None:
+        self._make, self._items = make, items
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, row: Any) -> Any:
+        return self._make(self._items[row])
 
 
 class _Entries(QAbstractListModel):
