@@ -16,6 +16,7 @@ from analysis.wording import duration
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_TELLING_SHARE, _TELLING_SECONDS = 0.15, 30  # an estimate from less than either can be out tenfold
 
 
 class Work:
@@ -34,6 +35,7 @@ class Work:
     def enter(self, stage: str) -> None:
         """The same for a stage of one step, as in "screening the terms"."""
         self.stage, self.fraction, self._started = stage, 0.0, compute_clock()
+        self._due = 0.0
 
     def cancel(self) -> None:
         self.stop[0] = 1
@@ -44,6 +46,9 @@ class Work:
 
     def report(self, done: float, total: float) -> None:
         self.fraction = done / total if total else 1.0
+        now = compute_clock()
+        if self.fraction > 0 and now - self._started > 0.3:
+            self._due = self._started + (now - self._started) / self.fraction
         self.check()
 
     def part(self, threads: int | None = None) -> "Work":
@@ -52,18 +57,20 @@ class Work:
         part.stop = self.stop
         return part
 
+    @property
+    def seconds_so_far(self) -> float:
+        return compute_clock() - self._begun
+
     def seconds_left(self) -> float | None:
-        elapsed = compute_clock() - self._started
-        if self.fraction <= 0 or elapsed < 0.3:
-            return None
-        return elapsed * (1 - self.fraction) / self.fraction
+        """It counts down between reports. None once it has run out."""
+        return max(self._due - compute_clock(), 0.0) or None
 
     def status(self, title: str) -> str:
         """What is being done, and the time left; or, where that is not known, the time so far."""
         text = ": ".join(filter(None, [self.activity or title, self.stage]))
-        if left := self.seconds_left():
+        elapsed, left = int(self.seconds_so_far), self.seconds_left()
+        if left and (self.fraction >= _TELLING_SHARE or elapsed >= _TELLING_SECONDS):
             return f"{text}, about {duration(left)} left"
-        elapsed = int(compute_clock() - self._begun)
         return f"{text}… {elapsed:,} s" if elapsed else f"{text}…"
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

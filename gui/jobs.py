@@ -75,7 +75,7 @@ class Task(QObject, Generic[Result]):
 
     @property
     def work(self) -> Work | None:
-        return self._job.work if self._job else None
+        return self._job.work if self._job and self._future else None
 
     @property
     def complete(self) -> Result | None:
@@ -128,6 +128,7 @@ class Task(QObject, Generic[Result]):
             return
         if not future:
             if len(self._jobs.tasks(State.RUNNING)) <= 2 and not turns().busy:
+                job.work.begin("")
                 self._future = self._jobs.submit(job.run)
         elif not future.done():
             if job.latest is not self.value and time.perf_counter() >= self._next_snapshot:

@@ -8,6 +8,7 @@ from analysis.wording import COMPILING
 from gui.jobs import State
 from gui.selection import named_rows
 from gui.session import Session
+from gui.turns import turns
 from gui.widgets.text import Label, described
 
 
@@ -25,7 +26,8 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.progress)
         self._timer = QTimer(self, interval=200)
         self._timer.timeout.connect(self._show_progress)
-        session.jobs.changed.connect(self._show_progress)
+        # Setting the bar's value paints all of the window that is waiting to be painted.
+        session.jobs.changed.connect(lambda: turns().add(self, self._show_progress))
         session.selection.rows_changed.connect(self._show_selection)
         session.announced.connect(lambda text: self.showMessage(text, 8000))
         self._show_progress()
@@ -44,7 +46,7 @@ class StatusBar(QStatusBar):
             return
         if not self._timer.isActive():
             self._timer.start()
-        title, work = max(running, key=lambda each: each[1].seconds_left() or 0)
+        title, work = max(running, key=lambda each: each[1].seconds_so_far)  # so that the line is steady
         self.progress.setRange(0, 1000 if work.fraction else 0)
         self.progress.setValue(round(1000 * work.fraction))
         self.activity.setText(COMPILING if kernel_compiling.running else work.status(title))

@@ -34,6 +34,7 @@ def monitor(
 ) -> Iterator[Monitoring]:
     """Snapshots are cumulative. `starts` gives every model's start instead of a robust fit."""
     ruled_out = Submodels(design, models_named(design, options.skip))
+    work.enter("choosing the models")
     full = full_model_of(design, work)
     plans = plan_sizes(full, options, work.part())
     sizes = tuple(plan.schedule.size for plan in plans)
@@ -44,6 +45,8 @@ def monitor(
     done, total = 0.0, sum(plan.followed * plan.seconds for plan in plans)
     for plan in plans:
         models = _candidates(full, plan, screen, ruled_out, Submodels(design, rejected), notes, work)
+        if not finished:
+            work.enter("following the models")
         total -= (plan.followed - len(models)) * plan.seconds
         for found in _search_size(full, plan, models, options, seed, starts or {}, work):
             if found.complete:

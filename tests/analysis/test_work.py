@@ -24,6 +24,17 @@ def test_an_interrupted_result_is_never_yielded(threads):
         next(work.map(lambda _: work.cancel(), range(1000)))
 
 
+def test_the_time_left_counts_down_and_waits_for_enough_to_go_by(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr("analysis.work.compute_clock", lambda: clock[0])
+    work, said = Work(), []
+    for clock[0], done in ((2, 1), (10, 50), (14, None), (25, None)):
+        if done:
+            work.report(done, 100)
+        said.append(work.status("A"))
+    assert said == ["A… 2 s", "A, about 10 seconds left", "A, about 6 seconds left", "A… 25 s"]
+
+
 def test_wording():
     assert [number(x) for x in (11.4452988, 123456.7, -1.5e-7, float("nan"))] == [
         "11.45",
