@@ -152,7 +152,10 @@ def _largest_shift(found: Recommendation) -> str:
     if not np.any(shifts[first:] > 1):
         return ""
     j = first + int(np.nanargmax(shifts[first:]))
-    before, after = (number(each.coefficients[j], 3) for each in (fit, found.all_rows_fit))
+    for digits in range(3, 16):  # as many as tell them apart
+        before, after = (number(each.coefficients[j], digits) for each in (fit, found.all_rows_fit))
+        if before != after:
+            break
     return f"{fit.names[j]} goes from {before} to {after}"
 
 
