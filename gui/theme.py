@@ -24,6 +24,10 @@ class Colours:
     selected: str  # selected rows, in every plot
     alarm: str  # outliers and errors
     series: tuple[str, ...]
+    tint: float = 1.0  # how many times as opaque a band must be to show on this paper
+
+    def band(self, colour: str, opacity: float) -> QColor:
+        return faded(colour, opacity * self.tint)
 
     def line(self, index: int) -> str:
         return self.series[index % len(self.series)]
@@ -52,6 +56,7 @@ DARK = Colours(
     selected="#f0e442",
     alarm="#ff8a4c",
     series=("#56b4e9", "#ff8a4c", "#2fc79b", "#e695c2", "#e6b422", "#a5d8f7", "#b09cf5", "#d8d8d8"),
+    tint=1.7,
 )
 
 

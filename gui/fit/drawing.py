@@ -17,7 +17,6 @@ from gui.plots.grid import PlotGrid
 from gui.plots.marks import Band, Line
 from gui.plots.row_scatter import SYMBOLS, RowScatter
 from gui.session import Session
-from gui.theme import faded
 
 if TYPE_CHECKING:
     from analysis.fitting.curves import Section
@@ -87,13 +86,13 @@ class FitPlot(DataPlot):
         self.point_size, self.tags_outliers = 4.5 if is_small else 7.0, not is_small
         x, y = section.axis.positions, section.points(shown.coefficients)
         lines = self._lines(section, shown)
-        if is_small and section is not _with_legend(picture):
+        if not (labelled := not is_small or section is _with_legend(picture)):
             lines = [replace(line, label="") for line in lines]
         scene = replace(
             _scene(picture, shown, outliers, x, y, lines),
             levels=section.axis.levels,
             groups=section.groups if len(section.curves) == 1 else None,
-            bands=self._bands(section, is_small) if shown.with_bands else [],
+            bands=self._bands(section, is_small, labelled) if shown.with_bands else [],
         )
         self.show_scene(scene, y_range)
         self._bands_drawn = len(scene.bands) // len(section.curves[0].X)
@@ -128,14 +127,20 @@ class FitPlot(DataPlot):
             lines += [replace(first, label=shown.compared_name), *rest]
         return lines
 
-    def _bands(self, section: Section, is_small: bool) -> list[Band]:
+    def _bands(self, section: Section, is_small: bool, labelled: bool) -> list[Band]:
         own, colours, wanted = section.curves[0], self.session.theme.colours, self.look.bands
         if len(own.X) > _MOST_BANDED or wanted == "none":
             return []
-        kinds = [(own.prediction, 0.09)] * (wanted == "both" and not is_small) + [(own.confidence, 0.2)]
+        kinds = [(own.prediction, 0.09, "prediction")] * (wanted == "both" and not is_small)
         return [
-            Band(section.grid, low, high, faded(colours.line(level * (len(section.curves) == 1)), opacity))
-            for edges, opacity in kinds
+            Band(
+                section.grid,
+                low,
+                high,
+                colours.band(colours.line(level * (len(section.curves) == 1)), opacity),
+                f"{100 * own.fit.options.level:g}% {name}" * (labelled and not level),
+            )
+            for edges, opacity, name in [*kinds, (own.confidence, 0.2, "confidence")]
             for level, (low, high) in enumerate(zip(*edges, strict=True))
         ]
 

@@ -18,6 +18,7 @@ from gui.fit.actions import ROBUST_TIP, FitActions
 from gui.fit.base import FitView
 from gui.fit.drawing import ALL_ROWS, EffectPlots, FitPlot, Shown, finished_fit
 from gui.jobs import State
+from gui.plots.densities import MOST_MARKERS
 from gui.session import Session
 from gui.turns import turns
 from gui.widgets.controls import button, fill, small_button, yielding_combo
@@ -187,11 +188,13 @@ class FigureView(FitView):
         elif picture.section.held:
             sentences.append(f"Partial residuals, as if {listing(picture.section.held)}.")
         elif shown.with_bands and self.plot.look.bands == "both" and not picture.leading.ordinary.exact:
-            sentences.append("New rows should fall in the light band.")
+            sentences.append("New rows should fall in the wide band.")
         if self.plot.bars_meaning and not picture.effects:
             sentences.append(f"Bars: {self.plot.bars_meaning}.")
         if self.outliers:
-            sentences.append("Diamonds are outliers.")
+            sentences.append(
+                f"{'Diamonds' if len(self.outliers) <= MOST_MARKERS else 'Orange rows'} are outliers."
+            )
         return sentences
 
     def _show_method(self) -> None:

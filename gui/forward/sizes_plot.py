@@ -12,7 +12,6 @@ from analysis.wording import number, rows_phrase
 from gui.plots.marks import Band, Line, span_of
 from gui.plots.plot import REACH, Plot
 from gui.session import Session
-from gui.theme import faded
 
 if TYPE_CHECKING:
     from analysis.forward.sizes import Candle, SizeSummary
@@ -54,7 +53,8 @@ class SizesPlot(Plot):
         return "Cp is undefined here: the full model fits the rows exactly." if is_undefined else ""
 
     def _draw_bands(self, summaries: list[SizeSummary]) -> None:
-        tint, edges = faded(self.session.theme.colours.accent, 0.12), np.array([-0.46, 0.46])
+        colours = self.session.theme.colours
+        tint, edges = colours.band(colours.accent, 0.12), np.array([-0.46, 0.46])
         self.show_bands(
             [
                 Band(s.search.size + edges, np.full(2, s.band[0]), np.full(2, s.band[1]), tint)

@@ -64,7 +64,9 @@ class DataPlot(RowScatter):
             for each in scene.lines
         ]
         bands = [
-            Band(across.positions(each.x), up.positions(each.low), up.positions(each.high), each.colour)
+            replace(
+                each, x=across.positions(each.x), low=up.positions(each.low), high=up.positions(each.high)
+            )
             for each in scene.bands
         ]
         named = [line for line in lines if line.label]

@@ -11,7 +11,7 @@ from gui.plots.layers import Layer
 from gui.plots.marks import Numbers
 from gui.turns import turns
 
-_MOST_MARKERS = 2_000
+MOST_MARKERS = 2_000
 _POINTS_IN_A_PART = 150_000
 _MOST_CROWD_POINTS = 15_000  # drawn as curves
 _MOST_BINNED_POINTS = 1_000_000
@@ -54,7 +54,7 @@ class Points(_Binned):
 
     def _parts(self) -> Iterator[None]:
         x, y, chosen = self.x, self.y, self.chosen
-        self.thinned = int(np.count_nonzero(chosen)) > _MOST_MARKERS
+        self.thinned = int(np.count_nonzero(chosen)) > MOST_MARKERS
         self._image.hide()
         self._show_markers(np.flatnonzero(chosen[: 0 if self.thinned else None]))
         if not self.thinned:
@@ -69,7 +69,7 @@ class Points(_Binned):
             column = _cells(x[part], area.left(), area.right(), width)
             row = _cells(y[part], area.top(), area.bottom(), height)
             counts += np.bincount(row * (width + 2) + column, minlength=counts.size).reshape(counts.shape)
-            if counts[1:-1, 1:-1].sum() <= _MOST_MARKERS:
+            if counts[1:-1, 1:-1].sum() <= MOST_MARKERS:
                 in_view.append(part[(column >= 1) & (column <= width) & (row >= 1) & (row <= height)])
             else:
                 self._show_counts(counts[1:-1, 1:-1], area, *((0.25, 0.5) if self.hollow else (0.55, 1.0)))

@@ -128,6 +128,7 @@ class Lettering(QGraphicsItem):
             self._write(painter, place, line.label, self.colours.text)
             pen, middle = line.pen, place.top() + QFontMetricsF(self.font).height() / 2
             pen.setCosmetic(False)
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             painter.setPen(pen)
             painter.drawLine(QLineF(place.left() - _SWATCH, middle, place.left() - 5, middle))
             if line.symbol:

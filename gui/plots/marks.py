@@ -52,6 +52,7 @@ class Band:
     low: Numbers
     high: Numbers
     colour: QColor
+    label: str = ""  # for the legend of an export, which has no hint beside it
 
 
 def span_of(*values: Numbers, margin: float = 0.05) -> Span:

@@ -169,9 +169,13 @@ class Plot(pg.PlotWidget):
         for layer in self._layers.values():
             layer.for_screen = False
         self.draw_layers()
+        legend, bands = self.lettering.legend, self.layer("bands", Bands, 0).bands
+        swatches = [Line(each.x, each.low, each.colour, 9, label=each.label) for each in bands if each.label]
+        self.lettering.legend = [*legend, *swatches]
         try:
             yield
         finally:
+            self.lettering.legend = legend
             for layer in self._layers.values():
                 layer.for_screen = True
 

@@ -15,7 +15,6 @@ from gui.plots.layers import Bands, Lines
 from gui.plots.marks import Band, Line, Numbers, Span, vertical
 from gui.plots.plot import REACH, Keys, Plot
 from gui.session import Session
-from gui.theme import faded
 
 STEP_LABEL = "Rows in the subset, m"
 MOST_NAMED = 12  # curves with a label of their own
@@ -84,7 +83,8 @@ class StepPlot(Plot):
 
     def band(self, m: Numbers, low: Numbers, high: Numbers) -> Band:
         """The shade between two envelopes."""
-        return Band(m, low, high, faded(self.session.theme.colours.accent, 0.09))
+        colours = self.session.theme.colours
+        return Band(m, low, high, colours.band(colours.accent, 0.09))
 
     def entering_phrase(self, key: Hashable, m: int) -> str:
         rows = self.rows_entering(key, m, m)
