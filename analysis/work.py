@@ -16,7 +16,7 @@ from analysis.wording import duration
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-_TELLING_SHARE, _TELLING_SECONDS = 0.15, 30  # an estimate from less than either can be out tenfold
+_TELLING_SHARE, _TELLING_SECONDS = 0.15, 10  # an estimate from less than either can be out tenfold
 
 
 class Work:

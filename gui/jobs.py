@@ -95,10 +95,10 @@ class Task(QObject, Generic[Result]):
             if step != self.step:
                 self._start(step, may_wait=True)
 
-    def drop_unless(self, describe: Callable[[], Step[Result]]) -> None:
+    def drop_unless(self, describe: Callable[..., Step[Result]], *arguments: Any) -> None:
         """`follow` for a step that is worth keeping, but not worth starting."""
         with contextlib.suppress(Pending):
-            if describe() == self.step:
+            if describe(*arguments) == self.step:
                 return
         self.clear()
 

@@ -41,7 +41,7 @@ def result_tables(session: Session) -> dict[str, Wanted | None]:
             _data,
             study and (study.project, study.design, study.fitting(model), found.outliers if found else None),
         ),
-        "Entering Rows": (_entering, study and monitoring and (study.following(),)),
+        "Entering Rows": (_entering, study and (study.following(),)),
     }
     tables = {name: Wanted(name, make, inputs) if inputs else None for name, (make, inputs) in makers.items()}
     if not monitoring:

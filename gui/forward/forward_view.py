@@ -87,6 +87,7 @@ class ForwardView(View):
         return bool(design and project and len(design.terms) < 2 and not project.forward.sizes)
 
     def request(self) -> None:
+        self._searcher.search()
         found, study = self._searcher.shown, self.session.study
         if self._has_no_rivals:
             self._tracing.follow(study.tracing, study.design.full_model)

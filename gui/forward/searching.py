@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from analysis.model.design import Design
 from analysis.step import Pending
 from analysis.study import Study
-from gui.jobs import State
 from gui.session import Session
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ class Searcher(QObject):
         self._session = session
         self.size: int | None = None  # as given to `Study.monitoring`
         self._design: Design | None = None  # for which it was chosen
-        session.inputs_changed.connect(self._request)
+        session.inputs_changed.connect(self._choose_size)
         session.model_changed.connect(self._follow_model)
         session.monitoring.changed.connect(self.changed)
         for signal in (self.changed, session.selection.step_changed):
@@ -36,6 +35,10 @@ class Searcher(QObject):
         searches = self._session.monitoring.value.searches if self._session.monitoring.value else ()
         wanted = self._session.selection.size
         return next((s for s in searches if s.size == wanted), searches[-1] if searches else None)
+
+    def search(self) -> None:
+        """For a view in sight. A search that nobody looks at is not begun."""
+        self._session.monitoring.follow(self._session.study.monitoring, self.size)
 
     def show_size(self, size: int | None) -> None:
         """None is automatic."""
@@ -50,9 +53,9 @@ class Searcher(QObject):
             size = len(session.design.columns_of(session.model))
             if session.selected_models and size in session.project.forward.sizes:
                 session.selection.set_size(size)
-        self._request()
+        self._choose_size()
 
-    def _request(self) -> None:
+    def _choose_size(self) -> None:
         session = self._session
         if not (design := session.design):
             self._design = None
@@ -60,17 +63,18 @@ class Searcher(QObject):
         if (session.selection.step or 0) > design.n:
             session.selection.set_step(None)
         self.size, self._design = self._size_to_search(session.study), design
-        session.monitoring.follow(session.study.monitoring, self.size)
+        session.monitoring.drop_unless(session.study.monitoring, self.size)
         self.changed.emit()
 
     def _follow_if_needed(self) -> None:
         """The model's own search gives its fit at each step, and its curve if the plot has none."""
         session, task = self._session, self._session.following
         if not (design := session.design) or (model := session.model) is None:
+            task.clear()
             return
-        found, is_searching = self.shown, session.monitoring.state is State.RUNNING
-        may_be_plotted = is_searching and (not found or found.size == len(design.columns_of(model)))
-        if session.selection.step is not None or not (may_be_plotted or (found and model in found.models)):
+        found, size = self.shown, len(design.columns_of(model))
+        is_missing = found and (found.size != size or (found.complete and model not in found.models))
+        if is_missing or session.selection.step is not None:
             task.follow(session.study.following)
         else:
             task.drop_unless(session.study.following)

@@ -36,6 +36,7 @@ class TablesView(View):
         self.redraw_on(searcher.changed)
 
     def request(self) -> None:
+        self._searcher.search()
         if self.choice.currentIndex() == _ENTERING:
             self.session.following.follow(self.session.study.following)
 

@@ -51,7 +51,8 @@ class OnDemand(Sequence[Entry]):
         return len(self._items)
 
     def __getitem__(self, row: Any) -> Any:
-        return self._make(self._items[row])
+        items: Any = self._items[row]
+        return list(map(self._make, items)) if isinstance(row, slice) else self._make(items)
 
 
 class _Entries(QAbstractListModel):

@@ -32,6 +32,7 @@ from analysis.model.preparation import prepare
 from analysis.work import Work
 from gui import jobs
 from gui.plots.plot import Plot
+from gui.turns import turns
 from tests.driving import LEFT, NO_KEYS, load
 
 SEEDS = [int(seed) for seed in os.environ.get("FORWARDFIT_RANDOM_SEEDS", "1 2 3").split()]
@@ -119,8 +120,10 @@ class Monkey:
             self.use(self.random.choice(controls))
         if self.random.random() < 0.6:
             self.clockwork.tick()
+        turns().finish()  # which would otherwise go by the real clock
         self.clockwork.hold_timers()
         QApplication.processEvents()
+        turns().finish()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def use_menu(self):

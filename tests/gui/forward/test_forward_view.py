@@ -196,3 +196,21 @@ def test_bad_input_is_named_in_the_plot(window, section, change, cause):
     assert view.notice.isVisible()
     assert cause in view.notice.message.text()
     assert not view.plot.curves
+
+
+def test_no_search_is_made_until_it_is_looked_at(window):
+    session = window.session
+    load(window, "ozone")
+    assert session.monitoring.complete and session.following.state is State.IDLE
+    session.selection.set_step(50)
+    settle(window)
+    assert session.following.complete.model == session.model
+
+    session.selection.set_step(None)
+    window.reveal("Residuals")
+    session.document.edit_section("Exclude", "model", excluded_rows=(1,))
+    settle(window)
+    assert (session.monitoring.state, session.following.state) == (State.IDLE, State.IDLE)
+    view = window.reveal("Forward plot")
+    settle(window)
+    assert view.plot.crowd.x[-1] == 79
