@@ -8,11 +8,13 @@ import numpy as np
 from analysis.arrays import Floats, Ints, StopFlag
 from analysis.kernels.compiler import kernel
 from analysis.kernels.constants import RANK_TOLERANCE, ZERO
+from analysis.kernels.householder import SPARSE
 from analysis.kernels.search.random_numbers import random_below
 from analysis.kernels.search.singular_subsets import mend_subset
 
-FittingRoom = tuple[Floats, Ints, Floats, Floats]
+FittingRoom = tuple[Floats, Ints, Floats, Floats, Ints]
 _ATTEMPTS = 4  # at mending a subset: now and then rounding passes a row that adds no rank
+_LOOKED_AT = 32  # rows
 _LANES = 248  # subsets solved side by side, so that elimination uses vector instructions
 
 
@@ -57,7 +59,8 @@ def elemental_fits(data: Floats, seed: int, first: int, count: int, stop: StopFl
 def fitting_room(n: int, subsets: Ints) -> FittingRoom:
     count, p = subsets.shape
     lanes = min(max(2**18 // (p + 1) ** 2, 8), _LANES)
-    return np.empty((p + 2, p + 1, lanes)), np.empty(count, dtype=np.int64), np.empty((p + 1, p)), np.empty(n)
+    pending, order = np.empty(count, dtype=np.int64), np.empty(p + 1, dtype=np.int64)
+    return np.empty((p + 2, p + 1, lanes)), pending, np.empty((p + 1, p)), np.empty(n), order
 
 
 @kernel(_nrt=False)
@@ -72,7 +75,8 @@ def fit_subsets(
     stop: StopFlag,
 ) -> None:
     """Fit the subsets numbered from `first`. A singular one is changed if `mend`, and otherwise gets NaN."""
-    systems, pending, free, hits = room
+    systems, pending, free, hits, order = room
+    _sparse_first(data, order)
     count = len(subsets)
     for index in range(count):
         pending[index] = index
@@ -81,12 +85,26 @@ def fit_subsets(
             mend_subset(
                 data, subsets[index], seed + attempt - 1, -1 - first - index, attempt > 1, free, hits, stop
             )
-        count = _fit_in_lanes(data, subsets, pending[:count], systems, fits, stop)
+        count = _fit_in_lanes(data, order, subsets, pending[:count], systems, fits, stop)
+
+
+@kernel(_nrt=False)
+def _sparse_first(data: Floats, order: Ints) -> None:
+    """Eliminating a dense column would fill in the indicators of rare levels."""
+    n, placed = data.shape[1], 0
+    for sparse in (True, False):
+        for j in range(len(data)):
+            filled = 0
+            for i in range(_LOOKED_AT):
+                filled += data[j, i * n // _LOOKED_AT] != 0
+            if sparse == (j < len(data) - 1 and filled * SPARSE <= _LOOKED_AT):
+                order[placed] = j
+                placed += 1
 
 
 @kernel(inline="always")
 def _fit_in_lanes(
-    data: Floats, subsets: Ints, pending: Ints, systems: Floats, fits: Floats, stop: StopFlag
+    data: Floats, order: Ints, subsets: Ints, pending: Ints, systems: Floats, fits: Floats, stop: StopFlag
 ) -> int:
     """Fit the pending subsets, move the singular ones to the front of `pending`, and count them.
 
@@ -101,7 +119,7 @@ def _fit_in_lanes(
             for lane in range(lanes):
                 rows[lane] = subsets[np.uint64(numbers[lane]), i]
             for j in range(p + 1):
-                entries, column = systems[i, j], data[j]
+                entries, column = systems[i, j], data[order[j]]
                 for lane in range(lanes):
                     entries[lane] = column[rows[lane]]
         for j in range(p):
@@ -120,7 +138,7 @@ def _fit_in_lanes(
             pending[found] = index
             found += failed
             for j in range(p):
-                fits[index, j] = np.nan if failed else systems[j, p, lane]
+                fits[index, order[j]] = np.nan if failed else systems[j, p, lane]
     return found
 
 
@@ -132,13 +150,16 @@ def _eliminate(systems: Floats, j: int, lanes: int) -> None:
     for i in range(j + 1, p):
         leads, filled = systems[i, j], False
         for lane in range(lanes):
+            filled |= leads[lane] != 0
+        if not filled:  # as under a level's indicator
+            continue
+        for lane in range(lanes):
             upper, lower = pivots[lane], leads[lane]
             swap = abs(lower) > abs(upper)
             larger, smaller = (lower, upper) if swap else (upper, lower)
             pivots[lane], swaps[lane] = larger, 1.0 if swap else 0.0
             ratios[lane] = smaller / (larger if larger != 0 else 1.0)
-            filled |= lower != 0
-        for column in range(j + 1, p + 1 if filled else 0):  # under a level's indicator, most are zero
+        for column in range(j + 1, p + 1):
             uppers, lowers = systems[j, column], systems[i, column]
             for lane in range(lanes):
                 upper, lower = uppers[lane], lowers[lane]
