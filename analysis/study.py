@@ -57,6 +57,7 @@ class Study:
     without_outliers: bool = True  # in the fit and the ranking
     as_given: bool = False  # the project's own terms, rows and weights, with no regard to the recommendation
     screened: bool = False  # a full model is needed even if the library is wide
+    bounded: bool = False  # the recommendation keeps its bound, even if the project asks for a proof
 
     def get(self, step: Step[Result]) -> Result:
         return self.results.get(step)
@@ -95,9 +96,13 @@ class Study:
     def recommending(self) -> Step[Recommendation]:
         """Its snapshots before the last are only a `Form`."""
         # How many models the ranking lists has no bearing on the choice.
-        options = replace(self.project.ranking, best=None, top=None, all=False)
+        exact = self.project.ranking.exact and not self.bounded
+        options = replace(self.project.ranking, best=None, top=None, all=False, exact=exact)
         inputs, function = (self.table, self.project.model, options), late.recommendation.recommend.recommend
         return cast("Step[Recommendation]", Step("Searching for the model", function, inputs))
+
+    def proving(self) -> Step[Recommendation]:
+        return replace(replace(self, bounded=False).recommending(), title="Looking for a better model")
 
     @property
     def recommendation(self) -> Recommendation | None:

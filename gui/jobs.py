@@ -20,6 +20,7 @@ from gui.turns import turns
 
 AUTOMATIC_SECONDS = 10.0  # work estimated to take longer waits for Run
 _POLL_MS = 15
+_LONGEST_WAIT = 5.0  # seconds, for a task that goes last
 _SNAPSHOT_SECONDS = 0.1
 
 
@@ -102,6 +103,13 @@ class Task(QObject, Generic[Result]):
                 return
         self.clear()
 
+    def adopt(self, finished: "Task[Result]") -> None:
+        """Hold the other task's step and result too."""
+        if finished.step and finished.step != self.step:
+            self.clear()
+            self._job = _Job(finished.step, Work(), may_wait=False)
+            self._become(State.DONE, finished.value)
+
     def request(self, function: Callable[..., Result | Iterator[Result]], *inputs: Any) -> None:
         """`follow` for quick work that is no part of the study."""
         self.follow(Step, self.title, function, inputs)
@@ -127,7 +135,8 @@ class Task(QObject, Generic[Result]):
         if not job or self.state is not State.RUNNING:
             return
         if not future:
-            if len(self._jobs.tasks(State.RUNNING)) <= 2 and not turns().busy:
+            is_free = len(self._jobs.tasks(State.RUNNING)) <= 2 and not turns().busy
+            if is_free or job.work.seconds_so_far > _LONGEST_WAIT:
                 job.work.begin("")
                 self._future = self._jobs.submit(job.run)
         elif not future.done():

@@ -54,6 +54,8 @@ class Session(QObject):
         self._design_tasks: list[Task[Any]] = []
         self._kept_current: list[tuple[Task[Any], Callable[[Study], Step[Any]]]] = []
         self.recommending: Task[Recommendation] = Task(self.jobs)
+        # A proof may take days or be stopped, so the bounded answer stands until it is done.
+        self.proving: Task[Recommendation] = Task(self.jobs)
         # Each of these is requested by the feature that owns it, and may be read by any.
         self.checking: Task[Checks] = Task(self.jobs, goes_last=True)
         self.ranking: Task[Ranking] = Task(self.jobs)
@@ -72,6 +74,7 @@ class Session(QObject):
             signal.connect(self._update)
         self.selection.without_outliers_changed.connect(self._update)
         self.recommending.changed.connect(self._follow_search)
+        self.proving.changed.connect(lambda: self._update() if self.proving.complete else None)
         for signal in (self.selection.models_changed, self.ranking.changed):
             signal.connect(self._follow_answer)
 
@@ -83,7 +86,8 @@ class Session(QObject):
     def study(self) -> Study:
         """Of the open project and the present selection. It raises `Pending` rather than wait."""
         assert self.project, "nothing is open"
-        return Study(self.project, self.jobs, self.selection.models, self.selection.without_outliers)
+        chosen, bounded = self.selection, not self.proving.complete
+        return Study(self.project, self.jobs, chosen.models, chosen.without_outliers, bounded=bounded)
 
     @property
     def table(self) -> Table | None:
@@ -148,7 +152,12 @@ class Session(QObject):
         self._updating = True
         try:
             self.preparing.follow(self.study.preparing)
+            self.proving.drop_unless(self.study.proving)
+            if self.proving.complete:
+                self.recommending.adopt(self.proving)
             self.recommending.follow(self.study.recommending)
+            if self.project.ranking.exact and (found := self.recommending.complete) and not found.proven:
+                self.proving.follow(self.study.proving)
             # Without a recommendation, the views show the model as it is given, or what is wrong with it.
             if self.recommending.state in (State.FAILED, State.STOPPED):
                 self.building.follow(self.study.building)

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from analysis.recommendation.finishing import ranked
 from gui.jobs import State
 from tests.building import columns_of, project_of
 from tests.driving import LEFT, NO_KEYS, action, click, control, load, settle, wait_until
@@ -176,6 +179,28 @@ def test_a_search_says_when_it_is_unproven_or_stopped(window):
     settle(window)
     assert panel.title.text().startswith("Incomplete")
     assert panel.table.model().rowCount() > 0
+
+
+def test_the_bounded_answer_stands_until_its_proof_is_done(window, monkeypatch):
+    def beyond_the_bound(design, options, work):
+        return replace(ranked(design, options, work), proven=options.exact)
+
+    monkeypatch.setattr("analysis.recommendation.recommend.ranked", beyond_the_bound)
+    session = window.session
+    load(window, "ozone")
+    bounded = session.recommending.complete
+    assert not bounded.proven
+    session.document.edit_section("Keep Searching", "ranking", exact=True)
+    assert session.proving.state is State.RUNNING and session.recommending.complete is bounded
+    session.proving.stop()
+    settle(window)
+    assert session.recommending.complete is bounded and session.model == bounded.model
+    session.proving.run()
+    settle(window)
+    assert session.recommending.complete.proven and session.design is session.proving.complete.design
+    session.document.history.undo()
+    settle(window)
+    assert not session.recommending.complete.proven
 
 
 def test_the_criteria_view_picks_models_and_sums_weights(window, panel):
