@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from analysis.recommendation.finishing import ranked
+from analysis.recommendation import finishing
 from gui.jobs import State
 from tests.building import columns_of, project_of
 from tests.driving import LEFT, NO_KEYS, action, click, control, load, settle, wait_until
@@ -183,7 +183,7 @@ def test_a_search_says_when_it_is_unproven_or_stopped(window):
 
 def test_the_bounded_answer_stands_until_its_proof_is_done(window, monkeypatch):
     def beyond_the_bound(design, options, work):
-        return replace(ranked(design, options, work), proven=options.exact)
+        return replace(finishing.ranked(design, options, work), proven=options.exact)
 
     monkeypatch.setattr("analysis.recommendation.recommend.ranked", beyond_the_bound)
     session = window.session
