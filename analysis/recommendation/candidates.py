@@ -121,9 +121,8 @@ class Candidates:
             return math.inf
         variables = {shape.variable for shape in shapes} - {NONE, *self.sample.design.forced}
         choices = prices.variables[len(variables)] + prices.additions[sum(shape.added for shape in shapes)]
-        return float(
-            prices.size[size] + prices.caution[size] * (choices + self.own_prices(power)[list(members)].sum())
-        )
+        choices += self.own_prices(power)[list(members)].sum()
+        return float(prices.size[size] + max(prices.caution[size] * choices, choices))
 
     def matrix(self, members: Members) -> Floats:
         first = self.terms.first

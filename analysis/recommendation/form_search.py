@@ -9,7 +9,7 @@ from analysis.model.powers import powered
 from analysis.recommendation.candidates import Members, given_candidates, with_shapes
 from analysis.recommendation.explanation import Explanation, Law, Scorer, lowest
 from analysis.recommendation.found_library import library_order, text_of
-from analysis.recommendation.group_apart import Apart, can_take_in, find_apart
+from analysis.recommendation.group_apart import Apart, can_take_in, find_apart, is_far_behind
 from analysis.recommendation.improving import begun, improved, pruned, with_rows_fixed
 from analysis.recommendation.knots import with_knots_moved
 from analysis.recommendation.long_tail import beyond_any_tail
@@ -132,8 +132,10 @@ class FormSearch:
 
     def _keep_out(self, apart: Apart) -> None:
         self.apart = bool(self.best.gross[apart.group].mean() > 0.5)
+        if self.apart or is_far_behind(apart, self.best):
+            return
         responses = dict.fromkeys(each.response for each in (apart.without, *self._found))
-        if not self.apart and not any(can_take_in(self.scorer, apart, response) for response in responses):
+        if not any(can_take_in(self.scorer, apart, response) for response in responses):
             self.best, self.apart = apart.without, True
 
     def _worth_shaping(self, response: Response) -> list[int]:

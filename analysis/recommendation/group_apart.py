@@ -11,6 +11,7 @@ from analysis.arrays import Floats, Mask
 from analysis.recommendation.candidates import Members
 from analysis.recommendation.explanation import Explanation, Law, Scorer
 from analysis.recommendation.improving import begun, with_rows_fixed
+from analysis.recommendation.prices import parameter_price
 from analysis.recommendation.result import CLEARLY
 from analysis.recommendation.sample import Response
 from analysis.recommendation.shapes import is_evener_as_log, is_measured
@@ -21,10 +22,10 @@ _SUSPECT = 3.0  # standard deviations
 _REMOTE = 2.5  # of the middle of the group, in the predictors
 _MISFIT = 4.0  # and in its residuals
 _REACH = 4.0  # of a row from that middle, in the group's own spread
-_LOOSEST = 0.25  # that spread, as a share of the group's distance
-_LOOSE = 2.0  # standard deviations: what a few ordinary rows can show by chance
+_LOOSEST = 0.4  # that spread, as a share of the group's distance
 _GAP = (0.42, 0.62)  # of the way to the group
 _STRAGGLERS = 0.12  # rows in the gap, for each in the group
+_FAR_BEHIND = 14.0
 _AS_WELL = 10.0  # how much worse a form that takes in the group may suit the other rows
 
 
@@ -46,7 +47,22 @@ def find_apart(scorer: Scorer, response: Response, full: Members, weights: Float
     without = begun(scorer, response, precision * (~group & (sizes < nearest + 1)), free=False, bends=False)
     # With many columns and few rows, some rows are remote in some direction, and the rest fit too well.
     caution = 1 + 2 * len(full) / max(int(np.sum(~without.gross)) - len(full), 1)
-    return Apart(group, without) if _miss(without, group) > nearest * caution else None
+    is_clear = without.score < np.inf and _miss(without, group) > nearest * caution
+    return Apart(group, without) if is_clear else None
+
+
+def is_far_behind(apart: Apart, best: Explanation) -> bool:
+    """Even with a mean and a spread of the group's own, and its rows named for free by their predictors.
+
+    The best form has then found more in the group than a shift, or more in the other rows.
+    """
+    found, group = apart.without, apart.group
+    rows, state, size, aside = found.response.rows, found.state, int(group.sum()), int(found.gross.sum())
+    variance = min((rows.response - state.fitted)[group].var(), rows.response[group].var())
+    variance = max(variance, found.variance * np.median(state.spread[~group]) ** 2)
+    as_gross = rows.gross_deviance[group].sum() + rows.gross_prices[aside] - rows.gross_prices[aside - size]
+    as_own_kind = size * (np.log(2 * np.pi * variance) + 1) + 2 * parameter_price(len(group))
+    return bool(found.score - as_gross + as_own_kind > best.score + _FAR_BEHIND)
 
 
 def can_take_in(scorer: Scorer, apart: Apart, response: Response) -> bool:
@@ -89,7 +105,7 @@ def _beyond_a_gap(X: Floats, t: Floats, trusted: Mask) -> Mask | None:
     places = np.column_stack([along / (along[~suspects].std() or np.inf), sizes])
     middle = np.median(places[suspects], axis=0)
     spread = np.maximum(1.5 * np.median(np.abs(places[suspects] - middle), axis=0), 1.0)
-    if middle[0] < _REMOTE or middle[1] < _MISFIT or np.any(spread > np.maximum(_LOOSEST * middle, _LOOSE)):
+    if middle[0] < _REMOTE or middle[1] < _MISFIT or np.any(spread > np.maximum(_LOOSEST * middle, 1.5)):
         return None
     way = places @ middle / (middle @ middle)  # 0 for an ordinary row, 1 in the middle of the group
     group = (way > _GAP[1]) & (np.hypot(*((places - middle) / spread).T) < _REACH)

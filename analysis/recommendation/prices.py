@@ -29,6 +29,7 @@ _FEW_ROWS = (25, 80)  # from the first to the second, a column's price goes from
 _FEW_VARIABLES = 16
 _MOST_RELIEF = 4.0
 _ANY_GROSS = 3.0
+_CROWD = 4.0  # for each gross row beyond a quarter: so many are more likely a part of the data
 _MOST_COEFFICIENTS = 2_001
 
 
@@ -116,4 +117,5 @@ def gross_prices(n: int) -> Floats:
     """By the number of gross rows: the price of saying how many they are, and which."""
     k = np.arange(n + 1)
     sets = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
-    return np.asarray(2 * (sets + np.log1p(k)) + _ANY_GROSS * (k > 0))
+    crowd = _CROWD * np.maximum(k - n / 4, 0)
+    return np.asarray(2 * (sets + np.log1p(k)) + _ANY_GROSS * (k > 0) + crowd)

@@ -7,11 +7,13 @@ import numpy as np
 from scipy.special import ndtri
 
 from analysis.arrays import Floats, Ints, Mask
+from analysis.fitting.robust.recording import lattice_step
 from analysis.kernels.form.errors import Rows
 from analysis.model.design import Design
 from analysis.recommendation.prices import gross_prices, scale_price
 
-_TIED_SHARE = 0.25  # of the rows; with fewer repeats the response shows no recording step
+_TIED_SHARE = 0.25  # of the rows
+_LEAST_STEPS = 100  # in the range; values that never repeat on a coarser lattice are exact
 _SCORE_STEPS = 4.5
 _WIDEST_RANGE = 1e30  # beyond that, the slopes of a logarithm or a reciprocal overflow
 _ATOM = 1 / 3  # of the rows
@@ -68,7 +70,7 @@ class Sample:
     def scored(self) -> Mask:
         """The rows that hold a score such as 1 to 5: far from normal, yet none of its values is an error."""
         near = np.abs(self.y - np.quantile(self.y, 0.5, method="lower")) < (_SCORE_STEPS + 1) * self.step
-        return np.asarray(near & (near.any() and np.ptp(self.y[near]) < _SCORE_STEPS * self.step))
+        return np.asarray(near & (near.mean() > 0.5 and np.ptp(self.y[near]) < _SCORE_STEPS * self.step))
 
     def levels(self, term: int) -> Ints | None:
         """Each row's level, from 0, if the term is a category or a column of two values."""
@@ -142,10 +144,14 @@ def levels_of_term(design: Design, index: int, positions: Ints | slice = slice(N
 
 
 def recording_step(y: Floats) -> float:
-    """The least distance between two values that are both repeated, if repeats are common."""
+    """The least distance between two values that are both repeated, if repeats are common.
+
+    Otherwise it is the last digit, so that rounded shares which miss their total by it are no outliers.
+    """
     values, counts = np.unique(y, return_counts=True)
     if len(y) - len(values) < _TIED_SHARE * len(y) or len(values) < 2:
-        return 0.0
+        step = lattice_step(y)
+        return step * (_LEAST_STEPS * step < values[-1] - values[0])
     repeated = values[counts > 1]
     gaps = np.diff(repeated if len(repeated) > 2 else values)
     real = gaps > 1e-9 * gaps.max()

@@ -36,7 +36,7 @@ class Terms(NamedTuple):
 
 class Prices(NamedTuple):
     size: Floats  # by the number of coefficients; no model is larger than the last
-    caution: Floats  # by the same: the factor on all that follows
+    caution: Floats  # by the same: the factor on the sum of all that follows, if that is positive
     variables: Floats  # by the number of variables used
     additions: Floats  # by the number of added terms
 
@@ -193,7 +193,7 @@ def _best_addition(
         if new_size > 0 and new_size < len(prices.size) and new_price < math.inf:
             choices = new_price + prices.variables[new_variables] + prices.additions[new_additions]
             score = rows * math.log(max(sse, _EXACT * total) + noise)
-            score += prices.size[new_size] + prices.caution[new_size] * choices
+            score += prices.size[new_size] + max(prices.caution[new_size] * choices, choices)
             if score < best - _GAIN:
                 best, best_term = score, term
     return best, best_term

@@ -207,3 +207,10 @@ def test_a_small_table_keeps_a_weak_column_beside_a_clear_one_but_not_alone():
     weak = 1.85 * X[:, 1] + 5.1 * X[:, 3]  # its t is 1.85
     assert recommended(columns_of(X[:, :3], weak + 8 * X[:, 0])).model == (0, 1)
     assert recommended(columns_of(X[:, :3], weak)).model == ()
+
+
+def test_a_category_with_a_level_for_nearly_every_row_is_left_out():
+    rng = np.random.default_rng(0)
+    x, names = rng.normal(size=200), np.array([f"n{each}" for each in rng.permutation(np.arange(200) % 160)])
+    found = recommended({"x": x, "name": names, "y": x + rng.normal(size=200)})
+    assert found.design.texts(found.model) == ("x",)

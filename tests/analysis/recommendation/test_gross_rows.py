@@ -136,3 +136,28 @@ def test_half_a_small_level_is_settled_by_the_other_levels(form):
     columns = {"x": x, "g": [f"L{each}" for each in level], "y": y}
     assert rows(columns, form) == [1, 2, 3, 4, 31]
     assert rows({name: values[::-1] for name, values in columns.items()}, form) == [90, 117, 118, 119, 120]
+
+
+def test_rounded_shares_that_miss_their_total_by_the_last_digit_are_no_outliers(form):
+    a, b, y = np.random.default_rng(0).dirichlet([5, 5, 5], 150).round(4).T
+    assert rows({"a": a, "b": b, "y": y}, form) == []
+    y[0] += 0.01
+    assert rows({"a": a, "b": b, "y": y}, form) == [1]
+
+
+def test_a_second_mode_of_a_third_of_the_rows_is_part_of_the_data(form):
+    rng = np.random.default_rng(0)
+    x = np.r_[rng.uniform(45, 90, 190), rng.uniform(72, 100, 110)]
+    assert rows({"x": x, "y": np.r_[rng.normal(4.3, 0.4, 190), rng.normal(2, 0.4, 110)]}, form) == []
+
+
+@pytest.mark.parametrize("share", [0.3, 0.4])
+def test_a_crowd_of_plainly_bad_rows_is_still_found(form, share):
+    bad = round(200 * share)
+    assert rows(columns_of(*regression(0, 200, 3, bad, 20)), form) == first(bad)
+
+
+def test_a_bad_row_is_found_though_its_rounded_response_is_the_median(form):
+    X, y = regression(0, 61, 3)
+    X[0], y[0] = 8, np.median(y[1:])
+    assert rows(columns_of(X, y.round(3)), form) == [1]
