@@ -72,16 +72,21 @@ def _dot(a: Floats, b: Floats) -> float:
 
 
 @kernel(_nrt=False, fastmath=_FAST)
-def unit_residuals(X: Floats, taken: Ints, basis: Floats, out: Floats) -> None:
-    """What an orthonormal `basis` leaves of these lines of X, with a length of 1, or 0 if it is rounding."""
+def unit_residuals(X: Floats, taken: Ints, roots: Floats, basis: Floats, centred: bool, out: Floats) -> None:
+    """What an orthonormal `basis` leaves of these lines of X times `roots`: of length 1, or 0 if rounding.
+
+    If the basis spans the constant, `centred` first takes off a far origin, which rounds nothing.
+    """
+    weight = _dot(roots, roots)
     for j in range(len(taken)):
-        column, left = X[taken[j]], out[j]
+        column, left, origin = X[taken[j]], out[j], X[taken[j], 0] * centred
         for i in range(len(left)):
-            left[i] = column[i]
+            left[i] = (column[i] - origin) * roots[i]
+        rounding = max(_NOTHING_LEFT**2 * _dot(left, left), weight * (_ROUNDING * origin) ** 2)
         for k in range(len(basis)):
             _subtract(left, _dot(basis[k], left), basis[k])
         squares = _dot(left, left)
-        factor = 1 / math.sqrt(squares) if squares > _NOTHING_LEFT**2 * _dot(column, column) else 0.0
+        factor = 1 / math.sqrt(squares) if squares > rounding else 0.0
         for i in range(len(left)):
             left[i] *= factor
 

@@ -86,12 +86,17 @@ class Stepwise:
 
 def _unit_residuals(design: Design, forced: Ints) -> Floats:
     """(columns, n): what the forced columns leave of the others and, last, of the response."""
-    X, taken = design.scaled.X.T, np.delete(np.arange(design.X.shape[1]), forced)
+    X, taken = np.ascontiguousarray(design.X.T), np.delete(np.arange(design.X.shape[1]), forced)
+    roots = np.ones(design.n) if design.weights is None else np.sqrt(design.weights / design.weights.max())
     basis, columns = np.empty((len(forced), design.n)), np.empty((len(taken) + 1, design.n))
     for place in range(len(forced)):
-        unit_residuals(X, forced[place : place + 1], basis[:place], basis[place:])
-    unit_residuals(X, taken, basis, columns)
-    unit_residuals(design.scaled.y[None], np.zeros(1, dtype=np.int64), basis, columns[-1:])
+        unit_residuals(
+            X, forced[place : place + 1], roots, basis[:place], design.intercept and place > 0, basis[place:]
+        )
+    unit_residuals(X, taken, roots, basis, design.intercept, columns)
+    unit_residuals(
+        np.array([design.y]), np.zeros(1, dtype=np.int64), roots, basis, design.intercept, columns[-1:]
+    )
     return columns
 
 

@@ -63,11 +63,10 @@ def _against_abess(rng, n, width, terms, run):
     X, y, true = sparse_table(rng, n, width, terms, (0.5, 0.8)[run % 2], noise=np.sqrt(n / 100))
     peer, peer_seconds = _timed(LinearRegression().fit, X, y)
     design = design_of(columns_of(X, y))
-    _, scaling_seconds = _timed(lambda: design.scaled)
     _, first_seconds = _timed(first_look, design, Work(1))
     found, seconds = _timed(recommended, columns_of(X, y))
     theirs = len(true ^ set(np.flatnonzero(peer.coef_).tolist()))
-    return mistakes(found, true), theirs, 1e3 * (scaling_seconds + first_seconds), 1e3 * peer_seconds, seconds
+    return mistakes(found, true), theirs, 1e3 * first_seconds, 1e3 * peer_seconds, seconds
 
 
 def _compare_with_abess(rng, runs):

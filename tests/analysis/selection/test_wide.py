@@ -170,3 +170,11 @@ def test_a_library_whose_terms_all_matter_is_searched_whole():
     X = rng.normal(size=(1_500, 205))
     design = design_of(columns_of(X, X @ np.geomspace(1, 30, 205) + rng.normal(size=1_500)))
     assert final(rank(design, RankOptions(top=1), Work(1))).best == design.full_model
+
+
+def test_the_first_look_depends_on_neither_units_nor_origins():
+    X, y, true = wide_table(0)
+    units = 10.0 ** np.random.default_rng(0).integers(-100, 100, X.shape[1])
+    moved = (X + 1e10) * units
+    moved[:, min(set(range(300)) - true)] = np.where(y > 0, 0.1 + 0.2, 0.3)  # constant but for rounding
+    assert set(first_look(design_of(columns_of(moved, y + 1e9)), Work(1)).best) == true
