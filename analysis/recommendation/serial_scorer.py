@@ -24,6 +24,7 @@ _PROMISING = 0.5  # of the price: what the residuals must show before the law is
 _LEAST_CORRELATION = 0.01
 _MEMORY = 10  # times the span of the rows: errors that last so long are a random walk
 _VARIANCE = 2.0  # what estimating it costs an explanation whose rows are predicted from the others
+_DRIFT = 2.5  # for having terms at all: a long memory drifts, and they would get the credit
 _LONELY = 0.99  # caps a leverage
 _MOST_PASSES = 8
 _NORMAL_MEDIAN = 0.6745
@@ -135,6 +136,7 @@ class SerialScorer(Scorer):
             + trimming_price(aside, int(rank), self.candidates.variables, n)
         )
         score += self.candidates.price(members, int(rank), n - aside, response.power)
+        score += _DRIFT * serial.correlation * (len(members) > len(self.sample.design.forced))
 
         errors = (rows.response - fitted) * np.sqrt(rows.precision)
         near = serial.neighbours(self._rows[~gross], self._times)
