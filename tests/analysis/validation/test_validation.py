@@ -188,7 +188,7 @@ def test_a_refused_table_says_why(cli, tmp_path):
 
 
 def test_a_curves_law_and_its_groups_rest_on_rows_too():
-    rng, x, is_b = np.random.default_rng(2), np.linspace(0.2, 10, 48), np.arange(48) % 2
+    rng, x, is_b = np.random.default_rng(3), np.linspace(0.2, 10, 48), np.arange(48) % 2
     columns = {
         "x": x,
         "arm": ["a", "b"] * 24,
