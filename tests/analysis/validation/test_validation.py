@@ -187,18 +187,24 @@ def test_a_refused_table_says_why(cli, tmp_path):
     assert "never varies" in cli.error("validate", data)
 
 
-def test_a_curves_law_and_its_groups_rest_on_rows_too():
-    rng, x, is_b = np.random.default_rng(3), np.linspace(0.2, 10, 48), np.arange(48) % 2
-    columns = {
-        "x": x,
-        "arm": ["a", "b"] * 24,
-        "y": (5 + 0.18 * is_b) * x / (1.5 + x) + rng.normal(0, 0.15, 48),
-    }
-    study = study_of(columns)
-    law, along, group = study.get(study.checking()).supports
-    assert (law.term, along, group.term) == ("the curve “Michaelis-Menten”", ("x", None), "arm")
-    other, pooled = (study_of(columns, excluded_rows=each.rows).recommendation for each in (law, group))
+def two_arms(seed):
+    rng, x, is_b = np.random.default_rng(seed), np.linspace(0.2, 10, 48), np.arange(48) % 2
+    y = (5 + 0.18 * is_b) * x / (1.5 + x) + rng.normal(0, 0.15, 48)
+    study = study_of(columns := {"x": x, "arm": ["a", "b"] * 24, "y": y})
+    return columns, study.get(study.checking()).supports
+
+
+def test_a_curves_law_can_rest_on_a_few_rows():
+    columns, (law, along, _) = two_arms(3)
+    assert (law.term, along) == ("the curve “Michaelis-Menten”", ("x", None)) and len(law.rows) <= 5
+    other = study_of(columns, excluded_rows=law.rows).recommendation
     assert not other.curve or other.curve.options.name != "michaelis-menten"
+
+
+def test_so_can_its_groups():
+    columns, (_, _, group) = two_arms(2)
+    assert group.term == "arm" and len(group.rows) <= 5
+    pooled = study_of(columns, excluded_rows=group.rows).recommendation
     assert not any("arm" in text for text in pooled.design.texts(pooled.model))
 
 
