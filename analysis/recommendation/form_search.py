@@ -131,12 +131,13 @@ class FormSearch:
         )
 
     def _keep_out(self, apart: Apart) -> None:
-        self.apart = bool(self.best.gross[apart.group].mean() > 0.5)
-        if self.apart or is_far_behind(apart, self.best):
-            return
         responses = dict.fromkeys(each.response for each in (apart.without, *self._found))
-        if not any(can_take_in(self.scorer, apart, response) for response in responses):
-            self.best, self.apart = apart.without, True
+        if self.best.gross[apart.group].mean() <= 0.5:
+            taken_in = (can_take_in(self.scorer, apart, response) for response in responses)
+            if is_far_behind(apart, self.best) or any(taken_in):
+                return
+            self.best = apart.without
+        self.apart = bool(apart.group[self.best.gross].mean() > 0.5)
 
     def _worth_shaping(self, response: Response) -> list[int]:
         """Of many variables: those in the best plain model, then those that go with the response alone."""

@@ -1,4 +1,4 @@
-"""A group of rows that stands apart from the others.
+"""A row, or a group of rows, that stands apart from the others.
 
 By the score alone it could buy itself a bend or a term, which would then rest on that group and nothing else.
 """
@@ -16,7 +16,7 @@ from analysis.recommendation.result import CLEARLY
 from analysis.recommendation.sample import Response
 from analysis.recommendation.shapes import is_evener_as_log, is_measured
 
-_LEAST_GROUP = 3  # rows
+_FEW = 3  # rows; fewer must lie further out
 _MOST_SHARE = 0.3  # a larger one is a part of the data, which the model must describe
 _SUSPECT = 3.0  # standard deviations
 _REMOTE = 2.5  # of the middle of the group, in the predictors
@@ -86,7 +86,7 @@ def _beyond_a_gap(X: Floats, t: Floats, trusted: Mask) -> Mask | None:
     far = ~trusted & (np.abs(t) > _SUSPECT)
     sizes = t if np.sum(np.sign(t[far])) >= 0 else -t  # on the side where most of them are
     suspects = far & (sizes > 0)
-    if np.count_nonzero(suspects) < _LEAST_GROUP:
+    if not suspects.any():
         return None
     # The top of a few doses is no group apart, nor is the far end of a skewed column.
     X = np.array(
@@ -105,10 +105,11 @@ def _beyond_a_gap(X: Floats, t: Floats, trusted: Mask) -> Mask | None:
     places = np.column_stack([along / (along[~suspects].std() or np.inf), sizes])
     middle = np.median(places[suspects], axis=0)
     spread = np.maximum(1.5 * np.median(np.abs(places[suspects] - middle), axis=0), 1.0)
-    if middle[0] < _REMOTE or middle[1] < _MISFIT or np.any(spread > np.maximum(_LOOSEST * middle, 1.5)):
+    remote = _REMOTE * max(_FEW / np.count_nonzero(suspects), 1) ** 0.5
+    if middle[0] < remote or middle[1] < _MISFIT or np.any(spread > np.maximum(_LOOSEST * middle, 1.5)):
         return None
     way = places @ middle / (middle @ middle)  # 0 for an ordinary row, 1 in the middle of the group
     group = (way > _GAP[1]) & (np.hypot(*((places - middle) / spread).T) < _REACH)
     size, between = int(group.sum()), int(np.sum((way > _GAP[0]) & (way <= _GAP[1])))
-    is_clear = between <= max(_STRAGGLERS * size, size > _LEAST_GROUP)
-    return group if is_clear and _LEAST_GROUP <= size <= _MOST_SHARE * len(t) else None
+    is_clear = between <= max(_STRAGGLERS * size, size > _FEW)
+    return group if is_clear and 0 < size <= _MOST_SHARE * len(t) else None

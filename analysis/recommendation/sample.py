@@ -151,7 +151,7 @@ def recording_step(y: Floats) -> float:
     values, counts = np.unique(y, return_counts=True)
     if len(y) - len(values) < _TIED_SHARE * len(y) or len(values) < 2:
         step = lattice_step(y)
-        return step * (_LEAST_STEPS * step < values[-1] - values[0])
+        return step if _LEAST_STEPS * step < values[-1] - values[0] else 0.0
     repeated = values[counts > 1]
     gaps = np.diff(repeated if len(repeated) > 2 else values)
     real = gaps > 1e-9 * gaps.max()

@@ -139,7 +139,9 @@ def _choice(found: Recommendation) -> Iterator[Part | str]:
     else:
         yield Part(f"the choice {change_between(design, model, found.all_rows_model)}", Topic.ALL_ROWS)
     yield "."
-    if found.apart:
+    if found.apart and len(found.outliers) == 1:
+        yield " It lies far from the other rows, so it had no say in the model."
+    elif found.apart:
         yield " They are a group apart, far from the other rows, so they had no say in the model."
 
 

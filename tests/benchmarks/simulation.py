@@ -63,7 +63,9 @@ CASES = {"clean": (bad_leverage, 0)} | {
 # These shifted rows mingle with the clean ones, so no method could tell them all apart.
 OVERLAPPING = {f"20% shifted by {by} sd": (partial(shifted, by=by), 0.2) for by in (3, 4, 5)}
 # Small tables are priced for prediction, which must not cost them the true model.
-SMALL = {f"clean, {n} rows": (bad_leverage, 0, n, 1.6) for n in (30, 50, 100)}
+SMALL = {f"clean, {n} rows": (bad_leverage, 0, n, 1.6) for n in (30, 50, 100)} | {
+    f"2 bad leverage rows of {n}": (bad_leverage, 2 / n, n, 1.6) for n in (50, 100)
+}
 
 # name: rows, coefficients, the size of each effect, the sd of the noise, whether the response is rounded
 TABLES = {

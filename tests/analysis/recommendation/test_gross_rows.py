@@ -157,7 +157,20 @@ def test_a_crowd_of_plainly_bad_rows_is_still_found(form, share):
     assert rows(columns_of(*regression(0, 200, 3, bad, 20)), form) == first(bad)
 
 
-def test_a_bad_row_is_found_though_its_rounded_response_is_the_median(form):
-    X, y = regression(0, 61, 3)
-    X[0], y[0] = 8, np.median(y[1:])
-    assert rows(columns_of(X, y.round(3)), form) == [1]
+@pytest.mark.parametrize("bad", [1, 2])
+@pytest.mark.parametrize("seed", range(4))
+def test_a_stray_row_or_two_cannot_buy_a_bend_and_may_hold_the_median(form, seed, bad):
+    X, y = regression(seed, 61, 3)
+    y += X[:, 0]
+    X[:bad] += 8
+    y[0] = np.median(y[1:])
+    found = recommended(columns_of(X, y.round(3)), form)
+    assert found.outliers.tolist() == first(bad)
+    assert found.design.found.isdisjoint(found.design.texts(found.model))
+
+
+def test_the_verdict_says_that_a_stray_row_had_no_say(form):
+    X, y = regression(1, 61, 3)
+    y += X[:, 0]
+    X[0] += 8
+    assert "It lies far from the other rows" in str(verdict_on(recommended(columns_of(X, y), form)))
