@@ -147,7 +147,8 @@ def _on_recommendation(found: Recommendation) -> Iterator[str]:
         f"{choices[0].upper()}{choices[1:]} were chosen together by a stepwise search from least squares and "
         f"{_cited('least trimmed squares', 'lts')} starts. It minimised −2 times the log density of each "
         "observation, in its own units, as predicted from the others, with a penalty of about log n for each "
-        f"parameter (Schwarz, 1978) and a further one for each choice."
+        "parameter (Schwarz, 1978) and a further one for each choice. The penalty is nearer 2 for a "
+        "category's further levels and, with under 80 observations, for each predictor after the first."
     )
     if found.curve:
         yield from _on_curve(found.curve)
@@ -165,7 +166,7 @@ def _on_recommendation(found: Recommendation) -> Iterator[str]:
             "An observation was set aside as an outlier if it lay over 3.3 standard deviations from its "
             "prediction, and a uniform law described it better than the model, or a skewed tail of it, did"
             + ", or if it was one of many that share a shift"
-            + ("; a remote group was not allowed to shape the model" * found.apart)
+            + ("; remote observations were not allowed to shape the model" * found.apart)
             + f"; {aside}."
         )
     if found.better:
