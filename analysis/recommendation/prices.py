@@ -105,7 +105,8 @@ def _variable_prices(n: int, variables: int) -> Floats:
     """
     used, (fewest, most) = np.arange(1, variables + 1), _FEW_ROWS
     each: Floats = np.maximum(2 * np.log((variables - used + 1) / used), _CHEAPEST_VARIABLE)
-    narrowness = (_FEW_VARIABLES / max(variables, _FEW_VARIABLES)) ** 2  # a wide table has idle columns
+    few = min(_FEW_VARIABLES, n / 2)
+    narrowness = (few / max(variables, few)) ** 2  # a wide table has idle columns
     smallness = narrowness * np.clip(math.log(most / n) / math.log(most / fewest), 0, 1)
     each[1:] += smallness * np.minimum(_TO_PREDICT - parameter_price(n) - each[1:], 0)
     each[:1] += narrowness * _FIRST_VARIABLE
