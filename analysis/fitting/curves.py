@@ -88,12 +88,18 @@ def axis_of(column: Column) -> Axis:
     return Axis(column.name, positions, tuple(column.levels[code] for code in codes))
 
 
-def natural_variable(variables: Sequence[Column]) -> Column | None:
+def natural_variable(variables: Sequence[Column], fit: Fit) -> Column | None:
     """The one along which the data can be shown as they are."""
     numbers = [each for each in variables if not each.has_levels]
     if len(variables) == 1 or (len(variables) == 2 and len(numbers) == 1):
         return (numbers or variables)[0]
-    return None
+    return max(variables, key=lambda each: len(each.levels)) if _are_crossed(variables, fit) else None
+
+
+def _are_crossed(variables: Sequence[Column], fit: Fit) -> bool:
+    """Two categories that act together: with either held, the other's effect would mislead."""
+    are_two = len(variables) == 2 and all(each.has_levels for each in variables)
+    return are_two and any(len(fit.design.terms[term].variables) == 2 for term in fit.model)
 
 
 def section_along(along: Column, fits: Sequence[Fit], own_sums: Sums | None = None) -> Section:
@@ -101,7 +107,7 @@ def section_along(along: Column, fits: Sequence[Fit], own_sums: Sums | None = No
     first = fits[0]
     design = first.design
     others = [each for each in variables_of(design, *(fit.model for fit in fits)) if each.name != along.name]
-    group = None if along.has_levels else _grouping(others)
+    group = _grouping(others) if not along.has_levels or _are_crossed([along, *others], first) else None
     held = {each: typical_row(each) for each in others if each is not group}
 
     def among_held(varied: list[Column]) -> Table:

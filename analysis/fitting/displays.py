@@ -94,7 +94,7 @@ def picture(
         ]
         variables = {each.name: each for each in offered}
         wanted = wanted if wanted in variables or wanted == OBSERVED else offered[0].name
-    natural = natural_variable(list(variables.values()))
+    natural = natural_variable(list(variables.values()), fit)
     cells = design.n * len(fit.coefficients) * len(variables)
     offers_effects = not (natural or others) and cells <= _MOST_EFFECT_CELLS
     if wanted not in (*variables, OBSERVED, *[EFFECTS] * offers_effects):

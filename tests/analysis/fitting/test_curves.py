@@ -24,7 +24,7 @@ def fit_of(terms, columns=DATA):
 
 def test_one_variable_and_a_category_give_a_curve_for_each_level_over_the_data():
     fit = fit_of(["g", "x", "log(x)"])
-    section = section_along(natural_variable(variables_of(fit.design, fit.model)), [fit])
+    section = section_along(natural_variable(variables_of(fit.design, fit.model), fit), [fit])
     constant, b, c, slope, bend = fit.coefficients
     expected = constant + slope * section.grid + bend * np.log(section.grid) + np.array([[0], [b], [c]])
     np.testing.assert_allclose(section.curves[0].X @ fit.coefficients, expected)
@@ -32,9 +32,21 @@ def test_one_variable_and_a_category_give_a_curve_for_each_level_over_the_data()
     assert section.points(fit.coefficients).tolist() == DATA["y"].tolist()
 
 
+def test_two_categories_that_act_together_show_the_mean_of_each_cell():
+    y = np.arange(12.0) ** 2
+    columns = {"a": list("pq" * 6), "b": list("rrsstt" * 2), "y": y}
+    added = fit_of(["a", "b"], columns)
+    assert natural_variable(variables_of(added.design, added.model), added) is None
+    fit = fit_of(["a", "b", "a*b"], columns)
+    section = section_along(natural_variable(variables_of(fit.design, fit.model), fit), [fit])
+    assert (section.axis.levels, section.group_names) == (("r", "s", "t"), ("a = p", "a = q"))
+    heights = section.curves[0].heights(fit.coefficients)[:, 1::4]
+    np.testing.assert_allclose(heights, y.reshape(2, 3, 2).mean(axis=0).T)
+
+
 def test_partial_residuals_stand_off_the_curve_by_the_residuals():
     fit = fit_of(["x", "x*z"])
-    assert natural_variable(variables_of(fit.design, fit.model)) is None
+    assert natural_variable(variables_of(fit.design, fit.model), fit) is None
     section = section_along(variable(fit.design, "x"), [fit])
     line = np.interp(DATA["x"], section.grid, section.curves[0].X[0] @ fit.coefficients)
     np.testing.assert_allclose(section.points(fit.coefficients) - line, fit.residuals)
