@@ -22,7 +22,6 @@ WORTH = 0.005
 _SCALES = {1.0: 0.0, 0.0: 3.0, 0.5: 6.0, -1.0: 12.0}  # by power
 _LEAST_COEFFICIENT = 3.0
 _CHEAPEST_VARIABLE = -1.5
-_FIRST_VARIABLE = -1.5
 _TO_PREDICT = 2.3  # about AIC's price: a coefficient that gains more improves predictions
 _FURTHER_LEVEL = 2.2
 _FEW_ROWS = (25, 80)  # from the first to the second, a column's price goes from AIC's to BIC's
@@ -109,7 +108,6 @@ def _variable_prices(n: int, variables: int) -> Floats:
     narrowness = (few / max(variables, few)) ** 2  # a wide table has idle columns
     smallness = narrowness * np.clip(math.log(most / n) / math.log(most / fewest), 0, 1)
     each[1:] += smallness * np.minimum(_TO_PREDICT - parameter_price(n) - each[1:], 0)
-    each[:1] += narrowness * _FIRST_VARIABLE
     return each
 
 
