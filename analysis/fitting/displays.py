@@ -141,7 +141,10 @@ def _strength(section: Section, coefficients: Floats) -> float:
     spreads, positions = [0.0], section.axis.positions[:: len(section.axis.positions) // _RANKING_ROWS + 1]
     for heights in section.curves[0].heights(coefficients):
         if (known := np.isfinite(heights)).any():
-            spreads.append(float(np.interp(positions, section.grid[known], heights[known]).std()))
+            unit = np.abs(heights[known]).max() or 1.0  # a curve that runs away would overflow when squared
+            spreads.append(
+                float(unit * np.interp(positions, section.grid[known], heights[known] / unit).std())
+            )
     return max(spreads)
 
 
