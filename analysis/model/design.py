@@ -108,9 +108,9 @@ class Design:
 
     @cached_property
     def rows_dropped(self) -> Ints:
-        dropped = np.ones(self.table.row_count, dtype=bool)
-        dropped[self.rows - 1] = False
-        return np.flatnonzero(dropped) + 1
+        dropped = np.ones(self.table.row_count + 1, dtype=bool)  # by row number, to spare a copy of them all
+        dropped[self.rows] = False
+        return np.flatnonzero(dropped)[1:]
 
     @property
     def rows_used(self) -> int:
