@@ -145,7 +145,8 @@ class Candidates:
         """Also with the products of these terms in pairs; of each variable, the first term alone."""
         leading: dict[int, int] = {}
         # Where there are few, idle ones too: two effects that cross have no main effects.
-        for member in (*members, *range(self.variables * (self.variables <= _FEW_FACTORS))):
+        idle = range(self.variables) if self.variables <= _FEW_FACTORS else ()
+        for member in (*members, *idle):
             if not self.shapes[member].parents:
                 leading.setdefault(self.shapes[member].variable, member)
         known = {shape.parents for shape in self.shapes}

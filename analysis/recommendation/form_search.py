@@ -131,8 +131,8 @@ class FormSearch:
         )
 
     def _keep_out(self, apart: Apart) -> None:
-        responses = dict.fromkeys(each.response for each in (apart.without, *self._found))
         if self.best.gross[apart.group].mean() <= 0.5:
+            responses = dict.fromkeys(each.response for each in (apart.without, *self._found))
             taken_in = (can_take_in(self.scorer, apart, response) for response in responses)
             if is_far_behind(apart, self.best) or any(taken_in):
                 return

@@ -25,7 +25,7 @@ _REACH = 4.0  # of a row from that middle, in the group's own spread
 _LOOSEST = 0.4  # that spread, as a share of the group's distance
 _GAP = (0.42, 0.62)  # of the way to the group
 _STRAGGLERS = 0.12  # rows in the gap, for each in the group
-_FAR_BEHIND = 14.0
+_FAR_BEHIND = 14.0  # in the score
 _AS_WELL = 10.0  # how much worse a form that takes in the group may suit the other rows
 
 
