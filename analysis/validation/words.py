@@ -28,9 +28,13 @@ def _quoted(found: Recommendation, checks: Checks) -> Iterator[Part]:
             (rows, "a rival of the curve wins" if term == law else f"{term} drops out")
             for term, rows in fragile
         )
-        yield Part(f" The choice rests on {'a few rows' if len(rows) > 1 or others else 'one row'}: without ")
+        is_one_row = len({row for _, each in fragile for row in each}) == 1
+        yield Part(f" The choice rests on {'one row' if is_one_row else 'a few rows'}: without ")
         yield Part(rows_phrase(rows), Topic.SUPPORT)
-        second = "".join(f"; without {rows_phrase(rows)}, {change}" for rows, change in others[:1])
+        second = "".join(
+            f" and {also}" if own == rows else f"; without {rows_phrase(own)}, {also}"
+            for own, also in others[:1]
+        )
         either, most = listing((term for term, _ in fragile[2:]), _NAMED, "or"), len(fragile[-1][1])
         yield Part(
             f", {change}{second}." + f" Removing at most {count(most, 'row')} drops {either}." * bool(either)

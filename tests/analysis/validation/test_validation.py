@@ -6,6 +6,7 @@ import pytest
 from analysis.step import KeptResults
 from analysis.study import Study
 from analysis.validation import held_out
+from analysis.validation.result import Checks, Support
 from analysis.validation.words import checked_verdict, held_out_sentences, support_sentences
 from analysis.work import Work
 from tests.benchmarks.honesty import autoregression
@@ -220,3 +221,9 @@ def test_the_headings_say_which_figures_allow_for_the_selection(cli):
     )
     assert "without row 30, vis drops out; without rows 17, 31 and 58, ibh drops out" in chosen
     assert "Adj. p" not in typed and "Lower 95%" in typed
+
+
+def test_the_verdict_names_a_row_once_if_two_terms_rest_on_it():
+    checks = Checks(80, (Support("x1", (7,)), Support("x2", (7,))), 20, 0)
+    verdict = str(checked_verdict(study_of(table()).recommendation, checks))
+    assert verdict.endswith("rests on one row: without row 7, x1 drops out and x2 drops out.")
