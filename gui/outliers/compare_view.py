@@ -23,12 +23,12 @@ class SetAsideView(FitView):
         self.fits = SheetView(session, "Both fits", tip)
         self.plot = FitPlot(session, "Fit")
         self.picturing = self.derived_task()
-        grid = QGridLayout()
+        grid = self._tables = QGridLayout()
         for column, (heading, table) in enumerate(((self.summary, self.rows), (self._changes, self.fits))):
             grid.addWidget(heading, 0, column)
             grid.addWidget(table, 1, column)
             grid.setColumnStretch(column, 5 + column)
-        self.body.addLayout(grid, 2)
+        self.body.addLayout(grid)
         self.body.addWidget(self.plot, 3)
         self.rows.rows_picked.connect(self._select)
 
@@ -45,8 +45,10 @@ class SetAsideView(FitView):
         else:
             self.plot.show_nothing()
         found, sheets = self.session.recommending.complete, late.recommendation.sheets
+        has_outliers = bool(found and len(found.outliers))
         for part in (self._changes, self.rows, self.fits):
-            part.setVisible(bool(found and len(found.outliers)))
+            part.setVisible(has_outliers)
+        self.body.setStretchFactor(self._tables, 2 if has_outliers else 0)
         if not found:
             self.summary.setText("")
             self.hint.setText("")
