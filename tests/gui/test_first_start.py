@@ -14,9 +14,10 @@ application = make_application()
 QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, {folder!r})
 window = open_window(None)
-wait_until(lambda: window.session.table and window.reveal("Forward plot").notice.message.text() == COMPILING)
+wait_until(lambda: window.session.table)
 assert window.session.project.name == "example:ozone"
-assert window.statusBar().activity.text() == COMPILING
+labels = window.reveal("Forward plot").notice.message, window.statusBar().activity
+wait_until(lambda: all(label.text() == COMPILING for label in labels))  # each has a timer of its own
 
 window.session.document.edit_section("Exclude", "model", excluded_rows=(1,))
 wait_until(lambda: window.reveal("Dataset").table.cells.headerData(0, Qt.Orientation.Vertical) == "× 1")
