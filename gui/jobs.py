@@ -22,6 +22,7 @@ AUTOMATIC_SECONDS = 10.0  # work estimated to take longer waits for Run
 _POLL_MS = 15
 _LONGEST_WAIT = 5.0  # seconds, for a task that goes last
 _SNAPSHOT_SECONDS = 0.1
+_DELIVERY_SECONDS = 0.005
 
 
 class State(enum.Enum):
@@ -169,6 +170,7 @@ class Task(QObject, Generic[Result]):
         self, state: State, value: Result | None, error: str = "", rows: tuple[int, ...] = ()
     ) -> None:
         self.state, self.value, self.error, self.rows_at_fault = state, value, error, rows
+        self._jobs.note(self)
         self.changed.emit()
         self._jobs.changed.emit()
 
@@ -187,12 +189,21 @@ class Jobs(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._executor: ThreadPoolExecutor | None = ThreadPoolExecutor(32, "job", give_way)
+        self._in_use: dict[Task[Any], None] = {}
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._deliver)
         self.changed.connect(self._keep_polling)
 
     def tasks(self, *states: State) -> list[Task[Any]]:
-        return [task for task in self.children() if isinstance(task, Task) and task.state in states]
+        """None that is idle."""
+        return [task for task in self._in_use if task.state in states]
+
+    def note(self, task: Task[Any]) -> None:
+        """That its state has changed."""
+        if task.state is State.IDLE:
+            self._in_use.pop(task, None)
+        else:
+            self._in_use[task] = None
 
     @property
     def busy(self) -> bool:
@@ -268,7 +279,10 @@ class Jobs(QObject):
             self._timer.start()
 
     def _deliver(self) -> None:
+        """What does not fit into this pass of the event loop comes in the next."""
+        end = time.perf_counter() + _DELIVERY_SECONDS
         for task in self.tasks(State.RUNNING):
-            task.deliver()
+            if time.perf_counter() < end:
+                task.deliver()
         if not self.busy:
             self._timer.stop()

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from PySide6.QtCore import QObject, QPoint, Signal
 
+from analysis.arrays import Ints
 from analysis.data.table import Table
 from analysis.model.design import Design, Model
 from analysis.model.library import fault_without_terms
@@ -49,6 +51,7 @@ class Session(QObject):
         self.theme = Theme(self)
         self.preparing: Task[Table] = Task(self.jobs)
         self.building: Task[Design] = Task(self.jobs)
+        self.screening: Task[Design] = Task(self.jobs)
         # When there is no design: the fault if it is the response's or the weights', and "" if a term's.
         self.diagnosing: Task[str] = Task(self.jobs, "Checking the model")
         self._design_tasks: list[Task[Any]] = []
@@ -67,10 +70,16 @@ class Session(QObject):
         self.model: Model | None = None  # the one whose fit is shown
         self.shows_curve = False  # in its place
         self._announced_design: Design | None = None
+        self._excluded: tuple[tuple[int, ...], Ints] = ((), self.selection.rows)
         self._updating = False
 
         self.document.opened.connect(self.selection.clear)
-        for signal in (self.document.changed, self.preparing.changed, self.building.changed):
+        for signal in (
+            self.document.changed,
+            self.preparing.changed,
+            self.building.changed,
+            self.screening.changed,
+        ):
             signal.connect(self._update)
         self.selection.without_outliers_changed.connect(self._update)
         self.recommending.changed.connect(self._follow_search)
@@ -87,7 +96,15 @@ class Session(QObject):
         """Of the open project and the present selection. It raises `Pending` rather than wait."""
         assert self.project, "nothing is open"
         chosen, bounded = self.selection, not self.proving.complete
-        return Study(self.project, self.jobs, chosen.models, chosen.without_outliers, bounded=bounded)
+        screened = self.recommending.state is State.STOPPED
+        return Study(
+            self.project,
+            self.jobs,
+            chosen.models,
+            chosen.without_outliers,
+            screened=screened,
+            bounded=bounded,
+        )
 
     @property
     def table(self) -> Table | None:
@@ -103,8 +120,19 @@ class Session(QObject):
         return self.study.library if self.project else ModelSpec()
 
     @property
+    def excluded_rows(self) -> Ints:
+        """Ascending."""
+        if (rows := self.project.model.excluded_rows if self.project else ()) is not self._excluded[0]:
+            self._excluded = rows, np.sort(np.array(rows, dtype=np.int64))
+        return self._excluded[1]
+
+    @property
+    def design_makers(self) -> list[Task[Any]]:
+        return [self.preparing, self.recommending, self.building, self.screening]
+
+    @property
     def is_working_out_design(self) -> bool:
-        return any(task.state is State.RUNNING for task in (self.preparing, self.recommending, self.building))
+        return any(task.state is State.RUNNING for task in self.design_makers)
 
     @property
     def selected_models(self) -> list[Model]:
@@ -163,6 +191,10 @@ class Session(QObject):
                 self.building.follow(self.study.building)
             else:
                 self.building.clear()
+            if self.study.screened:
+                self.screening.follow(self.study.screening)
+            else:
+                self.screening.clear()
             if self.table and self.building.state is State.FAILED:
                 self.diagnosing.request(fault_without_terms, self.table, self.project.model)
             else:

@@ -23,11 +23,15 @@ def window_without_analyses(request):
 
 
 def place_of(chip_list, title):
-    return [entry.title for entry in chip_list.entries].index(title)
+    return chip_list.titles.index(title)
 
 
 def entry(chip_list, title):
-    return chip_list.entries[place_of(chip_list, title)]
+    return chip_list.entry(place_of(chip_list, title))
+
+
+def entries(chip_list):
+    return [chip_list.entry(row) for row in range(len(chip_list.titles))]
 
 
 def click_entry(chip_list, title, keys=NO_KEYS):

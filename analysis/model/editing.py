@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import msgspec
 
@@ -21,12 +22,19 @@ from analysis.model.preparation import (
 from analysis.model.spec import ModelSpec
 
 Edits = tuple[Edit, ...]
+Meaning = tuple[tuple[str, str | float, int], ...]
+# The window asks about each of perhaps thousands of terms after every edit.
+_meanings: WeakKeyDictionary[Table, dict[str, Meaning]] = WeakKeyDictionary()
 
 
-def meaning_of(text: str, table: Table) -> tuple[tuple[str, str | float, int], ...]:
+def meaning_of(text: str, table: Table) -> Meaning:
     """What two spellings of an expression share; empty if it cannot be read."""
     try:
-        return signature(parse(text, table, parameters=True))
+        if column := table.find(text):
+            return (("column", column.name, 0),)
+        if text not in (known := _meanings.setdefault(table, {})):
+            known[text] = signature(parse(text, table, parameters=True))
+        return known[text]
     except InputError:
         return ()
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from analysis.data.table import Table
 from analysis.errors import InputError
 from analysis.model.building import build_design, is_constant
-from analysis.model.editing import columns_used, meaning_of
+from analysis.model.editing import Meaning, columns_used, meaning_of
 from analysis.model.expression import parse
 from analysis.model.spec import ModelSpec, Term, TermState
 from analysis.work import Work
@@ -76,4 +76,8 @@ def fault_without_terms(table: Table, spec: ModelSpec, work: Work) -> str:
 
 
 def _constants(spec: ModelSpec, table: Table) -> list[Term]:
-    return [t for t in spec.terms if meaning_of(t.text, table) and is_constant(parse(t.text, table))]
+    def may_be_constant(meaning: Meaning) -> bool:
+        return ("number", 0, 0) in meaning or (bool(meaning) and "column" not in [n[0] for n in meaning])
+
+    possible = (term for term in spec.terms if may_be_constant(meaning_of(term.text, table)))
+    return [term for term in possible if is_constant(parse(term.text, table))]

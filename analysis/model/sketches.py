@@ -35,11 +35,11 @@ class TermFacts:
     error: str = ""
 
 
-def histograms(table: Table, work: Work) -> Iterator[dict[Column, Sketch]]:
+def histograms(columns: tuple[Column, ...], work: Work) -> Iterator[dict[Column, Sketch]]:
     found: dict[Column, Sketch] = {}
-    for column in table.columns:
+    for column in columns:
         found[column] = histogram(column)
-        work.report(len(found), len(table.columns))
+        work.report(len(found), len(columns))
         yield dict(found)
 
 

@@ -5,11 +5,13 @@ from typing import cast
 
 from PySide6.QtCore import QUrl
 
-from analysis.recommendation.result import Form
-from analysis.recommendation.verdict import Part, Topic, outline
+from analysis.recommendation.result import Form, Recommendation
+from analysis.recommendation.verdict import Part, Topic, Verdict, outline
+from analysis.validation.result import Checks
 from analysis.validation.words import checked_verdict
+from analysis.work import Work
 from gui.answer.evidence import show_evidence
-from gui.jobs import State
+from gui.jobs import State, Task
 from gui.session import Session
 from gui.widgets.passage import Passage
 
@@ -26,6 +28,8 @@ class VerdictText(Passage):
     def __init__(self, session: Session) -> None:
         super().__init__("Verdict", "Click an underlined part to see its evidence.", _MOST_LINES)
         self._session = session
+        self._wording: Task[Verdict] = Task(session.jobs, "Writing the verdict", stoppable=False)
+        self._wording.changed.connect(self._show_verdict)
         self.anchorClicked.connect(self._follow_link)
         for signal in (
             session.inputs_changed,
@@ -39,12 +43,17 @@ class VerdictText(Passage):
     def _show(self) -> None:
         task = self._session.recommending
         if task.complete:
-            verdict = checked_verdict(task.complete, self._session.checking.value)
-            self.show_markup("".join(map(self._markup_of, verdict.parts)))
-            self.setAccessibleDescription(str(verdict))
+            self._wording.request(_worded, task.complete, self._session.checking.value)
+            self._show_verdict()
         else:
+            self._wording.clear()
             run = " " + link(self._session, _RUN, "Run") if task.state is State.STOPPED else ""
             self.show_markup(html.escape(self._status()) + run, passing=True)
+
+    def _show_verdict(self) -> None:
+        if verdict := self._wording.complete:
+            self.show_markup("".join(map(self._markup_of, verdict.parts)))
+            self.setAccessibleDescription(str(verdict))
 
     def _status(self) -> str:
         session, task = self._session, self._session.recommending
@@ -70,6 +79,10 @@ class VerdictText(Passage):
             self._session.jobs.run_all()
         else:
             show_evidence(self._session, Topic[target.toString()])
+
+
+def _worded(found: Recommendation, checks: Checks | None, _: Work) -> Verdict:
+    return checked_verdict(found, checks)
 
 
 def link(session: Session, target: str, text: str) -> str:

@@ -11,7 +11,7 @@ from analysis.wording import count
 from gui.dataset.changes import ROLE_NAMES
 from gui.jobs import Task
 from gui.session import Session
-from gui.widgets.chip_list import ChipList, Entry, OnDemand
+from gui.widgets.chip_list import ChipList, Entry
 
 _WEIGHTS = {"relative": "relative", "frequency": "frequency", "sd": "std. deviation"}
 
@@ -24,27 +24,32 @@ class ColumnList(ChipList):
         self._shown: tuple[Project, Table] | None = None
         self._sketches: dict[Column, Sketch] = {}
         self._sketching: Task[dict[Column, Sketch]] = Task(session.jobs, "Drawing histograms")
-        self._sketching.changed.connect(self._show)
+        self._sketching.changed.connect(self._take_sketches)
+        self.sight_changed.connect(self._sketch)
 
     def show_columns(self, project: Project, table: Table) -> None:
         if not self._shown or (self._shown[0].model, self._shown[1]) != (project.model, table):
             self._shown, self.roles = (project, table), roles_of(project.model, table)
-            self._show()
-            self._sketching.request(histograms, table)
+            self._sketches = {each: self._sketches[each] for each in table.columns if each in self._sketches}
+            self.show_entries(table.names, partial(self._entry, project, table, self.roles))
 
     def show_nothing(self) -> None:
-        self._shown, self.roles = None, {}
-        self._show()
-        self._sketching.clear()
+        self._shown, self.roles, self._sketches = None, {}, {}
+        self.show_entries((), Entry)
 
-    def _show(self) -> None:
-        columns = self._shown[1].columns if self._shown else ()
-        known = self._sketches | (self._sketching.value or {})  # a column that is shared keeps its picture
-        self._sketches = {column: known[column] for column in columns if column in known}
-        make = self._shown and partial(self._entry, self._shown[0], self.roles)
-        self.show_entries(OnDemand(make, columns) if make else [])
+    def _sketch(self) -> None:
+        columns = map(self._shown[1].column, self.near_sight) if self._shown else ()
+        if missing := tuple(column for column in columns if column not in self._sketches):
+            self._sketching.request(histograms, missing)
+        else:
+            self._sketching.clear()
 
-    def _entry(self, project: Project, roles: dict[str, Role], column: Column) -> Entry:
+    def _take_sketches(self) -> None:
+        self._sketches |= self._sketching.value or {}
+        self.viewport().update()
+
+    def _entry(self, project: Project, table: Table, roles: dict[str, Role], name: str) -> Entry:
+        column = table.column(name)
         role, sketch = roles[column.name], self._sketches.get(column)
         kind: str = (
             "computed" if column.kind == "number" and is_added(column.name, project.edits) else column.kind

@@ -4,21 +4,31 @@ Qt's own selection is not used: it keeps a range for each run of rows, and a bru
 """
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
-from analysis.arrays import Ints, Mask
+from analysis.arrays import Ints
 from analysis.data.table import Table
-from gui.dataset.cells import Cells, shown, sorted_rows
+from gui.dataset.cells import Cells, Order, shown, sorted_rows
 from gui.jobs import Task
 from gui.session import Session
 from gui.widgets.text import described
 
 Keys = Qt.KeyboardModifier
-_MEASURED_COLUMNS = 300  # the rest keep the usual width, since measuring thousands would freeze the window
+_MEASURED_COLUMNS = 60  # the rest keep the usual width, since measuring thousands would freeze the window
 _MEASURED_ROWS = 8
 _WIDEST = 160
+
+
+class _Header(QHeaderView):
+    def __init__(self, orientation: Qt.Orientation, table: QTableView) -> None:
+        super().__init__(orientation, table, highlightSections=False)
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        """Qt's own measures 2,000 sections."""
+        return QSize(0, self.fontMetrics().height() + 6)
 
 
 class DataTable(QTableView):
@@ -31,9 +41,12 @@ class DataTable(QTableView):
         self.cells = Cells(self, session)
         self._anchor = 0  # the position from which a drag or Shift extends
         self._kept: Ints = np.empty(0, dtype=np.int64)  # rows that a drag with Ctrl adds to
+        self._selected = session.selection.rows
         self._picking = False
         self._measured: dict[int, str] = {}
-        self._sorting: Task[Ints] = Task(session.jobs, "Sorting")
+        self._sorting: Task[Order] = Task(session.jobs, "Sorting")
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
+        self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self))
         self.setModel(self.cells)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
@@ -57,19 +70,17 @@ class DataTable(QTableView):
         columns.setSortIndicatorClearable(True)
         columns.setTextElideMode(Qt.TextElideMode.ElideRight)
         columns.sortIndicatorChanged.connect(self._sort)
-        for header in (rows, columns):
-            header.setHighlightSections(False)
 
     def show_table(self, table: Table | None) -> None:
         width, row_count = (len(table.columns), table.row_count) if table else (0, 0)
-        if width < len(self.cells.columns) or row_count != len(self.cells.rows):
+        if width < len(self.cells.columns) or row_count != self.cells.row_count:
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         if width != len(self.cells.columns):
             self._measured.clear()
         self.cells.set_table(table)
         measure = self.fontMetrics().horizontalAdvance
-        self.verticalHeader().setFixedWidth(measure(f"◆ {len(self.cells.rows)}") + 10)
-        sample = np.linspace(0, len(self.cells.rows) - 1, _MEASURED_ROWS).astype(int).tolist()
+        self.verticalHeader().setFixedWidth(measure(f"◆ {self.cells.row_count}") + 10)
+        sample = np.linspace(0, self.cells.row_count - 1, _MEASURED_ROWS).astype(int).tolist()
         for place, column in enumerate(self.cells.columns[:_MEASURED_COLUMNS]):
             if self._measured.get(place) != column.name:  # otherwise the user may have set the width
                 self._measured[place] = column.name
@@ -77,18 +88,21 @@ class DataTable(QTableView):
                 self.setColumnWidth(place, min(max(measure(widest) + 18, measure(column.name) + 26), _WIDEST))
         self._repaint()
 
-    def reveal_column(self, place: int) -> None:
+    def reveal_column(self, name: str) -> None:
+        place = [column.name for column in self.cells.columns].index(name)
         self.scrollTo(self.cells.index(max(self.rowAt(0), 0), place))
 
     def selectAll(self) -> None:
-        self._pick(self.cells.rows)
+        self._pick(self.cells.rows_at(0, self.cells.row_count - 1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         place = self.rowAt(event.position().toPoint().y())
         if place < 0:
-            self._pick(self.cells.rows[:0])
-        elif event.button() == Qt.MouseButton.LeftButton or not self._is_selected(place):
+            self._pick(self._kept[:0])
+        elif event.button() == Qt.MouseButton.LeftButton or not self.cells.is_selected(
+            self.cells.row_at(place)
+        ):
             self._press(place, event.modifiers())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -105,21 +119,18 @@ class DataTable(QTableView):
         elif (place := self.currentIndex().row()) != before:
             self._press(place, event.modifiers() & Keys.ShiftModifier)
 
-    def _is_selected(self, place: int) -> bool:
-        return bool(self.cells.selected[self.cells.rows[place] - 1])
-
     def _press(self, place: int, keys: Keys) -> None:
         if keys & Keys.ShiftModifier:
             self._extend(place)
             return
         self._anchor = place
         toggles = keys & Keys.ControlModifier
-        self._pick(self.cells.rows[place : place + 1], keys & Keys.ControlModifier)
+        self._pick(self.cells.rows_at(place, place), keys & Keys.ControlModifier)
         self._kept = self._session.selection.rows if toggles else self._kept[:0]
 
     def _extend(self, place: int) -> None:
         first, last = sorted((self._anchor, place))
-        self._pick(np.concatenate([self._kept, self.cells.rows[first : last + 1]]))
+        self._pick(np.concatenate([self._kept, self.cells.rows_at(first, last)]))
 
     def _pick(self, rows: Ints, keys: Keys = Keys.NoModifier) -> None:
         self._picking = True
@@ -127,24 +138,23 @@ class DataTable(QTableView):
         self._picking = False
 
     def _show_selection(self) -> None:
-        before = self.cells.selected
-        self.cells.mark_selected()
+        before, self._selected = self._selected, self._session.selection.rows
         if not self._picking:
             self._kept = self._kept[:0]
-            added = self.cells.selected & ~before
-            self._scroll_to(added if added.any() else self.cells.selected)
+            added = self._selected[~np.isin(self._selected, before, kind="table")]
+            self._scroll_to(added if len(added) else self._selected)
         self._repaint()
 
-    def _scroll_to(self, wanted: Mask) -> None:
+    def _scroll_to(self, rows: Ints) -> None:
         """To the first of these rows, unless one of them is in sight."""
-        places = np.flatnonzero(wanted[self.cells.rows - 1])
+        places = self.cells.places_of(rows)
         top = self.rowAt(0)
         in_sight = self.viewport().height() // self.verticalHeader().defaultSectionSize()
         if len(places) and not np.any((places >= top) & (places < top + in_sight)):
-            self.verticalScrollBar().setValue(int(places[0]) - in_sight // 3)
+            self.verticalScrollBar().setValue(int(places.min()) - in_sight // 3)
 
     def _show_states(self) -> None:
-        self.cells.mark_states()
+        self.cells.follow_design()
         self._repaint()
 
     def _sort(self, place: int, order: Qt.SortOrder) -> None:
@@ -153,15 +163,15 @@ class DataTable(QTableView):
             self._sorting.request(sorted_rows, self.cells.columns[place], descending)
         else:
             self._sorting.clear()
-            self._set_order(np.arange(1, len(self.cells.rows) + 1))
+            self._set_order(None)
 
     def _show_order(self) -> None:
-        if (rows := self._sorting.complete) is not None and len(rows) == len(self.cells.rows):
-            self._set_order(rows)
+        if (order := self._sorting.complete) and len(order.rows) == self.cells.row_count:
+            self._set_order(order)
 
-    def _set_order(self, rows: Ints) -> None:
+    def _set_order(self, order: Order | None) -> None:
         self.setCurrentIndex(QModelIndex())  # closes a cell's editor while it is still over its own row
-        self.cells.rows = rows
+        self.cells.order = order
         self._repaint()
 
     def _repaint(self) -> None:

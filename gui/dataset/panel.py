@@ -22,6 +22,7 @@ from gui.dataset.remarks import Remarks
 from gui.dataset.row_actions import RowActions
 from gui.frame import Frame
 from gui.jobs import State
+from gui.turns import turns
 from gui.widgets.controls import action_button, on_right_click
 from gui.widgets.expression_edit import ExpressionEdit
 from gui.widgets.text import ErrorLabel, Heading, Label, described
@@ -78,14 +79,14 @@ class DatasetPanel(QWidget):
     def _connect(self) -> None:
         session, actions, header = self._session, self._column_actions, self.table.horizontalHeader()
         session.document.opened.connect(self.columns.show_nothing)
-        session.inputs_changed.connect(self._show)
-        self.columns.model().modelReset.connect(lambda: QTimer.singleShot(0, self, self._share_height))
+        session.inputs_changed.connect(lambda: turns().add(self, self._show))
+        self.table.cells.modelReset.connect(lambda: QTimer.singleShot(0, self, self._share_height))
         session.diagnosing.changed.connect(self._show_fault)
         self.response.editingFinished.connect(self._apply_response)
         actions.refused.connect(self.column_error.setText)
         self.columns.chip_pressed.connect(actions.role_menu.popup)
         self.columns.doubleClicked.connect(actions.rename.trigger)
-        self.columns.clicked.connect(lambda index: self.table.reveal_column(index.row()))
+        self.columns.clicked.connect(lambda index: self.table.reveal_column(index.data()))
         self.table.cells.corrected.connect(self._correct)
         on_right_click(self.columns, lambda _: actions.context_menu)
         on_right_click(header, self._menu_for_heading)
@@ -95,12 +96,13 @@ class DatasetPanel(QWidget):
     def _share_height(self) -> None:
         """The table gets the room that the list of columns does not need."""
         above, below = self._splitter.sizes()
-        needed = self.columns.sizeHintForRow(0) * len(self.columns.entries) + 2
+        needed = self.columns.sizeHintForRow(0) * len(self.columns.titles) + 2
         wanted = min(above + needed - self.columns.viewport().height(), round(_LIST_SHARE * (above + below)))
         self._splitter.setSizes([wanted, above + below - wanted])
 
     def _menu_for_heading(self, point: QPoint) -> QMenu:
-        self.columns.choose(self.table.horizontalHeader().logicalIndexAt(point))
+        if (place := self.table.horizontalHeader().logicalIndexAt(point)) >= 0:
+            self.columns.choose(self.table.cells.columns[place].name)
         return self._column_actions.context_menu
 
     def _show(self) -> None:

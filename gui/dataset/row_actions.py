@@ -2,11 +2,11 @@
 
 import sys
 
+import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from analysis.model.exclusion import marked
 from gui.dataset.changes import Changes
 from gui.dataset.dialogs import ConditionDialog
 from gui.frame import Frame
@@ -51,11 +51,10 @@ class RowActions(QObject):
         self._enable()
 
     def _enable(self) -> None:
-        project, table = self._session.project, self._session.table
-        excluded = project.model.excluded_rows if project else ()
-        row_count = table.row_count if table else 0
-        are_excluded = marked(excluded, row_count)[marked(self._session.selection.rows, row_count)]
+        selected, excluded = self._session.selection.rows, self._session.excluded_rows
+        is_ready = bool(self._session.table)
+        are_excluded = np.isin(selected if is_ready else selected[:0], excluded, kind="table")
         self.exclude.setEnabled(not are_excluded.all())
         self.bring_back.setEnabled(bool(are_excluded.any()))
-        self.by_condition.setEnabled(bool(table))
-        self.bring_back_all.setEnabled(bool(excluded))
+        self.by_condition.setEnabled(is_ready)
+        self.bring_back_all.setEnabled(len(excluded) > 0)

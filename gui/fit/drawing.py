@@ -11,7 +11,6 @@ import numpy as np
 
 from analysis.arrays import Floats, Mask
 from analysis.export.readable import readable_equation
-from analysis.model.exclusion import marked
 from gui.plots.data_plot import DataPlot, Scene
 from gui.plots.grid import PlotGrid
 from gui.plots.marks import Band, Line
@@ -210,4 +209,6 @@ class DiagnosticPlot(RowScatter):
 
 
 def _flagged(fit: Fit, outliers: Sequence[int]) -> Mask:
-    return marked(tuple(outliers), fit.design.table.row_count)[fit.design.rows - 1]
+    by_number = np.zeros(fit.design.table.row_count + 1, dtype=bool)
+    by_number[np.array(outliers, dtype=np.int64)] = True
+    return by_number[fit.design.rows]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QToolButton
 
 from analysis.arrays import Floats
 from analysis.forward.result import less_median
+from analysis.model.design import Design
 from analysis.recommendation.verdict import change_between
 from analysis.selection.space import possible_sizes
 from analysis.wording import count, without_flags
@@ -15,7 +16,7 @@ from analysis.work import Work
 from gui.forward.forward_plot import MOST_COLOURED, ForwardPlot
 from gui.forward.searching import Searcher
 from gui.forward.step_bar import StepBar
-from gui.jobs import State
+from gui.jobs import State, Task
 from gui.outliers.deletion_plot import DeletionPlot
 from gui.plots.plot import Keys
 from gui.plots.step_plot import StepPlot
@@ -72,6 +73,8 @@ class ForwardView(View):
         self.body.addWidget(self.lone_plot, 1)
         self._tracing = self.own_task()
         self.follow(session.monitoring)
+        self._sizing: Task[list[int]] = session.design_task("Listing the sizes")
+        self.redraw_on(self._sizing.changed)
         self._centring = self.own_task("Finding the median AIC")
         self.redraw_on(searcher.changed, session.following.changed, session.selection.models_changed)
         session.selection.step_changed.connect(self._caption_step)
@@ -89,6 +92,7 @@ class ForwardView(View):
     def request(self) -> None:
         self._searcher.search()
         found, study = self._searcher.shown, self.session.study
+        self._sizing.request(_sizes, study.design)
         if self._has_no_rivals:
             self._tracing.follow(study.tracing, study.design.full_model)
         else:
@@ -167,12 +171,12 @@ class ForwardView(View):
         self.remarks.setVisible(bool(notes))
 
     def _list_sizes(self, found: SizeSearch | None) -> None:
-        design, project = self.session.design, self.session.project
+        project = self.session.project
         given = project.forward.sizes if project else ()
         automatic = f"Size {found.size} (auto)" if found and not given else "Auto size"
         entries = [
             (automatic, None),
-            *((f"Size {size}", size) for size in (possible_sizes(design) if design else ())),
+            *((f"Size {size}", size) for size in self._sizing.complete or ()),
         ]
         shown = (found.size if found else given[0]) if given else None
         fill(self.size_box, entries, shown)
@@ -193,6 +197,10 @@ class ForwardView(View):
             )
             text = f"m = {step:,}: {entering}".removesuffix(": ")
         self.step_bar.caption.setText(text)
+
+
+def _sizes(design: Design, _: Work) -> list[int]:
+    return possible_sizes(design)
 
 
 def _less_median(found: SizeSearch, _: Work) -> tuple[SizeSearch, Floats]:

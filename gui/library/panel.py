@@ -9,6 +9,7 @@ from gui.jobs import State, Task
 from gui.library.actions import CONSTANT_STATES, FORM_TIP, LibraryActions
 from gui.library.tally import tally
 from gui.library.term_list import TermList
+from gui.turns import turns
 from gui.widgets.controls import action_button, on_right_click, small_button
 from gui.widgets.expression_edit import ExpressionEdit
 from gui.widgets.options import OptionEditor
@@ -65,7 +66,7 @@ class LibraryPanel(QWidget):
 
     def _connect(self) -> None:
         terms, actions = self.terms, self._actions
-        self._session.inputs_changed.connect(self._show)
+        self._session.inputs_changed.connect(lambda: turns().add(self, self._show))
         self._session.document.opened.connect(self._clear_typing)
         self._describing.changed.connect(terms.show_facts)
         for task in (self._tallying, self._session.diagnosing):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -12,7 +13,7 @@ from analysis.model.spec import ModelSpec, Term, TermState
 from analysis.wording import count
 from gui.jobs import Task
 from gui.theme import Theme
-from gui.widgets.chip_list import ChipList, Entry, OnDemand
+from gui.widgets.chip_list import ChipList, Entry
 
 STATES: dict[TermState, str] = {
     "candidate": "The search decides whether a model has it.",
@@ -29,25 +30,28 @@ class TermList(ChipList):
         tip = "Tick the terms to use. Each picture shows the term's shape over the range of the data."
         super().__init__(theme, name, tip, [" "] * chips)
         self._describing, self._chips_shown = describing, chips
-        self._terms: Sequence[Term] = ()
         self._facts: dict[str, TermFacts] = {}
-        self._basis: object = None
+        self._basis: tuple[Table | None, ModelSpec] | None = None
+        self.sight_changed.connect(self._describe)
 
     def show_terms(self, terms: Sequence[Term], table: Table | None, spec: ModelSpec) -> None:
         # News first, and last the terms that the search has turned off, which may be thousands.
-        self._terms = sorted(terms, key=lambda term: term.found * (1 if term.state == "off" else -1))
-        rows = replace(spec, terms=(), intercept=True, hierarchy=False)
-        if (table, rows) != self._basis:
-            self._basis, self._facts = (table, rows), {}
+        ordered = sorted(terms, key=lambda term: term.found * (1 if term.state == "off" else -1))
+        by_text = {term.text: term for term in ordered}
+        basis = (table, replace(spec, terms=(), intercept=True, hierarchy=False))
+        if basis != self._basis:
+            self._basis, self._facts = basis, {}
             self._describing.clear()
-        texts = tuple(term.text for term in terms)
-        if table and not all(text in self._facts for text in texts):
-            self._describing.request(describe_terms, table, rows, texts)
-        self.show_facts()
+        self.show_entries(list(by_text), partial(self._entry, by_text))
 
     def show_facts(self) -> None:
         self._facts |= self._describing.value or {}
-        self.show_entries(OnDemand(self._entry, self._terms))
+        self.viewport().update()
+
+    def _describe(self) -> None:
+        missing = tuple(text for text in self.near_sight if text not in self._facts)
+        if missing and self._basis and self._basis[0]:
+            self._describing.request(describe_terms, *self._basis, missing)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and self._removes(event):
@@ -65,7 +69,8 @@ class TermList(ChipList):
         deletes = isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
         return deletes and bool(self.chosen)
 
-    def _entry(self, term: Term) -> Entry:
+    def _entry(self, terms: dict[str, Term], text: str) -> Entry:
+        term = terms[text]
         facts, off = self._facts.get(term.text, TermFacts()), term.state == "off"
         rows = count(facts.rows_lost, "row")
         cost = f"{'would cost' if off else 'costs'} {rows}" if facts.rows_lost else ""

@@ -5,13 +5,20 @@ from PySide6.QtWidgets import QGridLayout
 from analysis.fitting.fit import Fit
 from analysis.late import late
 from analysis.recommendation.result import AS_GOOD, Recommendation
+from analysis.sheet import Sheet
 from analysis.wording import count, rows_phrase
+from analysis.work import Work
 from gui.fit.base import FitView
 from gui.fit.drawing import FitPlot, finished_fit
 from gui.session import Session
 from gui.widgets.sheet_view import SheetView
 from gui.widgets.text import Heading
 from gui.widgets.view import View
+
+
+def _tables(found: Recommendation, _: Work) -> tuple[Sheet, Sheet, str]:
+    sheets = late.recommendation.sheets
+    return sheets.set_aside_sheet(found), sheets.comparison_sheet(found), sheets.comparison_line(found)
 
 
 class SetAsideView(FitView):
@@ -23,6 +30,7 @@ class SetAsideView(FitView):
         self.fits = SheetView(session, "Both fits", tip)
         self.plot = FitPlot(session, "Fit")
         self.picturing = self.derived_task()
+        self._tabulating = self.own_task("Listing the outliers")
         grid = self._tables = QGridLayout()
         for column, (heading, table) in enumerate(((self.summary, self.rows), (self._changes, self.fits))):
             grid.addWidget(heading, 0, column)
@@ -36,6 +44,11 @@ class SetAsideView(FitView):
     def needs_all_rows(self) -> bool:
         return True
 
+    def request(self) -> None:
+        super().request()
+        if found := self.session.recommending.complete:
+            self._tabulating.request(_tables, found)
+
     def request_for(self, fit: Fit) -> None:
         self.picturing.follow(self.session.study.shown.picturing)
 
@@ -44,22 +57,23 @@ class SetAsideView(FitView):
             self.plot.show_fit(picture, finished_fit(picture), self.outliers or ())
         else:
             self.plot.show_nothing()
-        found, sheets = self.session.recommending.complete, late.recommendation.sheets
+        found, tables = self.session.recommending.complete, self._tabulating.complete
         has_outliers = bool(found and len(found.outliers))
         for part in (self._changes, self.rows, self.fits):
             part.setVisible(has_outliers)
         self.body.setStretchFactor(self._tables, 2 if has_outliers else 0)
-        if not found:
+        for table, sheet in zip((self.rows, self.fits), tables or (None, None), strict=False):
+            if sheet is not table.cells.sheet:
+                table.show_sheet(sheet)
+        if not found or not tables:
             self.summary.setText("")
             self.hint.setText("")
             return
         rows = found.outliers
         none = "No row is an outlier" if found.tested else "There are too few rows to test for outliers"
         self.summary.setText(f"{count(len(rows), 'outlier')}: {rows_phrase(rows, 4)}" if len(rows) else none)
-        self.rows.show_sheet(sheets.set_aside_sheet(found))
-        self.fits.show_sheet(sheets.comparison_sheet(found))
         self.hint.setText(
-            f"Diamonds are the outliers: check them in your records. {sheets.comparison_line(found)}"
+            f"Diamonds are the outliers: check them in your records. {tables[2]}"
             if len(rows)
             else "No row lies so far from the model that it should be set aside."
         )

@@ -12,7 +12,7 @@ from gui.plots.marks import Numbers
 from gui.turns import turns
 
 MOST_MARKERS = 2_000
-_POINTS_IN_A_PART = 150_000
+_POINTS_IN_A_PART = 60_000
 _MOST_CROWD_POINTS = 15_000  # drawn as curves
 _MOST_BINNED_POINTS = 1_000_000
 _CELL_PIXELS = 3

@@ -46,14 +46,15 @@ class Scale:
 
 def scale_for(values: Numbers, wanted: str | None, suits: bool = True) -> Scale:
     """With none `wanted`, it is logarithmic if that `suits` and the values crowd near zero over decades."""
-    if wanted == "linear" or np.any(values < 0) or not len(positive := values[values > 0]):
+    if wanted == "linear" or not (wanted or suits) or (lowest := np.fmin.reduce(values, initial=np.inf)) < 0:
         return Scale()
-    if not np.ptp(positive):
+    most, some = float(np.fmax.reduce(values, initial=0)), values[:: len(values) // _SAMPLE + 1]
+    is_crowded = np.any(some > 0) and np.median(np.unique(some[some > 0])) < _CROWDED * most
+    if not (wanted or is_crowded):
         return Scale()
-    least, most = float(positive.min()), float(positive.max())
-    is_crowded = np.median(np.unique(positive[:: len(positive) // _SAMPLE + 1])) < _CROWDED * most
-    if not wanted and not (suits and is_crowded and most >= _SPAN * least):
+    least = float(lowest or np.min(values, where=values > 0, initial=np.inf))
+    if least >= most or not (wanted or most >= _SPAN * least):
         return Scale()
-    if np.any(values == 0):
+    if lowest == 0:
         return Scale(True, least * (least / most) ** _ZERO_GAP, True)
     return Scale(True, least / 1e6)

@@ -44,6 +44,6 @@ def _sentence(before: Ranking, after: Ranking, gone: set[int], back: set[int]) -
     causes = [f"without {rows_phrase(list(gone), 3)}"] if gone else []
     causes += [f"with {rows_phrase(list(back), 3)} back"] if back else []
     cause = " and ".join(causes)
-    if before.best == after.best:
+    if {*before.design.texts(before.best)} == {*after.design.texts(after.best)}:
         return f"Same best model {cause}."
     return f"New best model {cause}; it was {before.design.label(before.best)}."

@@ -48,13 +48,22 @@ def make_columns(ranking: Ranking, before: Ranking | None, _: Work) -> Columns:
     fields["weight"] = replace(fields["weight"], heading="Weight")
     first = ["rank", ranking.telling_criterion, "difference", "terms", "size", "weight"]
     if before is not None:
-        places = before.places_of(ranking.members)
+        places = _places_in(before, ranking)
         fields["move"] = Field("Move", np.where(places < 0, NEW, places - np.arange(len(ranking))), _MOVE, 1)
         first.insert(1, "move")
     ranking.build_index()
     return Columns(
         ranking, late.selection.sheets.summary(ranking), {name: fields[name] for name in first} | fields
     )
+
+
+def _places_in(before: Ranking, ranking: Ranking) -> Ints:
+    """Or −1. On other rows, the search may have found other terms."""
+    columns = {term.text: column for column, term in enumerate(before.design.terms)}
+    former = np.array([columns.get(term.text, -1) for term in ranking.design.terms], dtype=np.int64)
+    members = np.zeros((len(ranking), len(columns)), dtype=bool)
+    members[:, former[former >= 0]] = ranking.members[:, former >= 0]
+    return np.where(ranking.members[:, former < 0].any(axis=1), -1, before.places_of(members))
 
 
 def with_searches(columns: Columns, monitoring: Monitoring, _: Work) -> Columns:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QItemSelection, QPoint, QRect, QRectF, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QLineEdit,
     QListView,
     QStyle,
     QStyledItemDelegate,
@@ -16,13 +17,14 @@ from PySide6.QtWidgets import (
 )
 
 from analysis.model.sketches import Sketch
+from analysis.wording import row_runs
 from gui.theme import Theme, faded
 from gui.widgets.sheet_view import Index, Role
 from gui.widgets.sketch import paint_sketch
 from gui.widgets.text import described, tooltip
 
-Item = TypeVar("Item")
-_ROOT = QModelIndex()
+_MOST_UNFILTERED = 30  # a longer list has a line for finding entries
+_NEAR = 60  # entries to either side of the first in sight
 _GAP = 5
 _SKETCH_WIDTH = 48
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
@@ -41,38 +43,29 @@ class Entry:
     tip: str = ""
 
 
-class OnDemand(Sequence[Entry]):
-    """An entry for each item, made when it is looked at. There may be thousands."""
+class _Titles(QStringListModel):
+    """Qt asks it about every row at each change, so all that it can answer is left to C++."""
 
-    def __init__(self, make: Callable[[Item], Entry], items: Sequence[Item]) -> None:
-        self._make, self._items = make, items
+    make: Callable[[str], Entry] = Entry
 
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __getitem__(self, row: Any) -> Any:
-        items: Any = self._items[row]
-        return list(map(self._make, items)) if isinstance(row, slice) else self._make(items)
-
-
-class _Entries(QAbstractListModel):
-    entries: Sequence[Entry] = ()
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.entries)
+    def entry(self, row: int) -> Entry:
+        return self.make(super().data(self.index(row)))
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        entry = self.entries[index.row()]
+        if role not in (Role.AccessibleDescriptionRole, Role.ToolTipRole):
+            return super().data(index, role)
+        entry = self.entry(index.row())
         if role == Role.AccessibleDescriptionRole:
             return f"{entry.chip} {entry.remark}"
-        if role == Role.ToolTipRole:
-            return tooltip("\n".join(filter(None, [entry.title, entry.tip or entry.remark])))
-        return entry.title if role == Role.DisplayRole else None
+        return tooltip("\n".join(filter(None, [entry.title, entry.tip or entry.remark])))
 
 
 class ChipList(QListView):
+    """It may hold thousands of entries. Each is made when it is looked at."""
+
     chip_pressed = Signal(QPoint)  # where to open the menu for the selected entries
     ticks_wanted = Signal(list, bool)  # titles, and whether to tick them
+    sight_changed = Signal()
 
     def __init__(self, theme: Theme, name: str, tip: str, chips: Sequence[str] = (), lines: int = 1) -> None:
         """`chips` are all the texts that a chip may have. With two lines, remarks stand under titles."""
@@ -80,40 +73,78 @@ class ChipList(QListView):
         self.setAlternatingRowColors(True)
         described(self, name, tip)
         self.theme, self.lines, self._chips = theme, lines, chips
-        self._entries = _Entries(self)
+        self.titles: list[str] = []  # those that pass the filter
+        self._all_titles: Sequence[str] = ()
+        self._entries = _Titles(self)
         self.setModel(self._entries)
         self.setItemDelegate(_Painter(self))
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(50)
+        tip = "List only the names that contain this. Enter selects them all."
+        self.filter = described(QLineEdit(self), f"Find in {name}", tip)
+        self.filter.hide()
+        self.filter.textChanged.connect(self._list)
+        self.verticalScrollBar().valueChanged.connect(self.sight_changed)
         theme.changed.connect(self.viewport().update)
 
-    @property
-    def entries(self) -> Sequence[Entry]:
-        return self._entries.entries
+    def entry(self, row: int) -> Entry:
+        return self._entries.entry(row)
 
     @property
     def chosen(self) -> list[str]:
-        return [self.entries[row].title for row in sorted(index.row() for index in self.selectedIndexes())]
+        selection = self.selectionModel().selection()
+        spans = sorted((span.top(), span.bottom()) for span in map(selection.at, range(selection.count())))
+        return [title for top, bottom in spans for title in self.titles[top : bottom + 1]]
 
-    def show_entries(self, entries: Sequence[Entry]) -> None:
-        """The scroll position stays, and so does the selection unless the number of entries changes."""
-        if len(entries) == len(self.entries):
-            self._entries.entries = entries
-            self.viewport().update()
-            return
-        scrolled = self.verticalScrollBar().value()
-        self.clearSelection()
-        self._entries.beginResetModel()
-        self._entries.entries = entries
-        self._entries.endResetModel()
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(scrolled)
+    @property
+    def near_sight(self) -> list[str]:
+        """The titles whose thumbnails are worth drawing."""
+        first = self.verticalScrollBar().value()
+        return self.titles[max(first - _NEAR, 0) : first + 2 * _NEAR]
 
-    def choose(self, row: int) -> None:
-        self.selectionModel().setCurrentIndex(
-            self._entries.index(row), self.selectionModel().SelectionFlag.ClearAndSelect
-        )
+    def show_entries(self, titles: Sequence[str], make: Callable[[str], Entry]) -> None:
+        """The scroll position stays, and so do the selected entries that are still there."""
+        self._all_titles, self._entries.make = titles, make
+        is_long = len(titles) > _MOST_UNFILTERED
+        self.filter.setVisible(is_long)
+        self.filter.setPlaceholderText(f"Find among {len(titles):,}")
+        self.setViewportMargins(0, self.filter.sizeHint().height() * is_long, 0, 0)
+        if not is_long:
+            self.filter.clear()
+        self._list()
+
+    def choose(self, title: str) -> None:
+        if title not in self.titles:
+            self.filter.clear()
+        self._select([self.titles.index(title)])
+
+    def _list(self) -> None:
+        wanted = self.filter.text().strip().casefold()
+        titles = [title for title in self._all_titles if wanted in title.casefold()]
+        if titles != self.titles:
+            scrolled, chosen = self.verticalScrollBar().value(), set(self.chosen)
+            self.clearSelection()
+            self.titles = titles
+            self._entries.setStringList(titles)
+            self.doItemsLayout()
+            self._select([row for row, title in enumerate(titles) if title in chosen])
+            self.verticalScrollBar().setValue(scrolled)
+        self.viewport().update()
+        self.sight_changed.emit()
+
+    def _select(self, rows: list[int]) -> None:
+        selection, model, index = QItemSelection(), self.selectionModel(), self._entries.index
+        for first, last in row_runs(rows):
+            selection.select(index(first), index(last))
+        model.select(selection, model.SelectionFlag.ClearAndSelect)
+        if rows:
+            model.setCurrentIndex(index(rows[0]), model.SelectionFlag.NoUpdate)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.filter.setGeometry(0, 0, self.viewport().width() + 2, self.filter.sizeHint().height() + 1)
 
     def small_font(self) -> QFont:
         font = self.font()
@@ -148,7 +179,13 @@ class ChipList(QListView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row = self.currentIndex().row()
         is_space = event.key() == Qt.Key.Key_Space
-        if row >= 0 and is_space and self.entries[row].ticked is not None:
+        if self.filter.hasFocus():  # which passes on the keys that it has no use for
+            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                self._select(list(range(len(self.titles))))
+                self.setFocus()
+            else:
+                event.ignore()
+        elif row >= 0 and is_space and self.entry(row).ticked is not None:
             self.toggle(row)
         elif row >= 0 and self._chips and (is_space or event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
             self._open_chip(row)
@@ -160,7 +197,7 @@ class ChipList(QListView):
         row = self.indexAt(point).row()
         if row < 0 or event.button() != Qt.MouseButton.LeftButton:
             return False
-        if self.entries[row].ticked is not None and point.x() <= self.tick_area(row).right() + _GAP:
+        if self.entry(row).ticked is not None and point.x() <= self.tick_area(row).right() + _GAP:
             self.toggle(row)
         elif self._chips and point.x() >= self.chip_area(row).left():
             self._open_chip(row)
@@ -169,12 +206,12 @@ class ChipList(QListView):
         return True
 
     def toggle(self, row: int) -> None:
-        entry, chosen = self.entries[row], self.chosen
+        entry, chosen = self.entry(row), self.chosen
         self.ticks_wanted.emit(chosen if entry.title in chosen else [entry.title], not entry.ticked)
 
     def _open_chip(self, row: int) -> None:
-        if self.entries[row].title not in self.chosen:
-            self.choose(row)
+        if self.entry(row).title not in self.chosen:
+            self._select([row])
         self.chip_pressed.emit(self.viewport().mapToGlobal(self.chip_area(row).bottomLeft()))
 
 
@@ -189,7 +226,7 @@ class _Painter(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, row, colours = self._view, index.row(), self._view.theme.colours
-        entry, area, chip = view.entries[row], view.visualRect(index), view.chip_area(row)
+        entry, area, chip = view.entry(row), view.visualRect(index), view.chip_area(row)
         painter.save()
         if view.selectionModel().isSelected(index):
             painter.fillRect(area, faded(colours.accent, 0.18))

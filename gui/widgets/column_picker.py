@@ -28,4 +28,4 @@ class ColumnPicker(ChipList):
         self.changed.emit()
 
     def _show(self) -> None:
-        self.show_entries([Entry(name, ticked=name in self._ticked) for name in self._names])
+        self.show_entries(self._names, lambda name: Entry(name, ticked=name in self._ticked))

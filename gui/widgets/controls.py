@@ -38,7 +38,8 @@ def fill(combo: QComboBox, entries: Iterable[tuple[str, object]], current: objec
     """`entries` are labels with their values. An unchanged list is left alone, in case it is open."""
     wanted = list(entries)
     with QSignalBlocker(combo):
-        if wanted != [(combo.itemText(i), combo.itemData(i)) for i in range(combo.count())]:
+        if wanted != vars(combo).get("entries"):  # asking the combo for thousands would be slow
+            vars(combo)["entries"] = wanted
             combo.clear()
             for label, value in wanted:
                 combo.addItem(label, value)

@@ -3,10 +3,10 @@
 from typing import Any
 
 from PySide6.QtCore import SignalInstance
-from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from gui.jobs import Task
+from gui.jobs import State, Task
 from gui.session import Session
 from gui.turns import turns
 from gui.widgets.controls import button
@@ -37,8 +37,8 @@ class View(QWidget):
         self.footer.addWidget(self.hint, 1)
         self.hint.setVisible(bool(hint))
         self.notice = Notice(self, self.body, session)
-        self._followed: list[Task[Any]] = [session.preparing]
-        self._followed += [session.recommending, session.building] * self.needs_design
+        self._followed: list[Task[Any]] = session.design_makers if self.needs_design else [session.preparing]
+        self._own: list[Task[Any]] = []
         self._outdated = True
         session.theme.changed.connect(self._recolour)
         self.redraw_on(session.inputs_changed, session.kind_changed)
@@ -57,6 +57,7 @@ class View(QWidget):
     def own_task(self, title: str = "") -> Task[Any]:
         """A task that only this view needs. It is dropped with the design."""
         task: Task[Any] = self.session.design_task(title)
+        self._own.append(task)
         self.follow(task)
         return task
 
@@ -97,6 +98,13 @@ class View(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Run must not start hours of work for a view that the user only glanced at."""
+        super().hideEvent(event)
+        for task in self._own:
+            if task.state is State.WAITING:
+                task.clear()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

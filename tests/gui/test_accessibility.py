@@ -49,7 +49,8 @@ SCREEN = QSize(1366, 740)
 def window(window):
     """With outliers, and a column selected, so that as little as possible is hidden or disabled."""
     load(window, "false_term")
-    control(window, "Columns and roles").choose(0)
+    columns = control(window, "Columns and roles")
+    columns.choose(columns.titles[0])
     return window
 
 

@@ -15,6 +15,7 @@ from tests.panel_driving import (
     choose_on_chip,
     click_entry,
     enter,
+    entries,
     entry,
     open_dialog,
     press,
@@ -23,7 +24,7 @@ from tests.panel_driving import (
 
 
 def chips(panel):
-    return [each.chip for each in panel.columns.entries]
+    return [each.chip for each in entries(panel.columns)]
 
 
 def on_column(frame, panel, name, text):
@@ -33,9 +34,9 @@ def on_column(frame, panel, name, text):
 
 
 def test_each_column_shows_its_kind_missing_count_histogram_and_role(panel):
-    assert [each.remark for each in panel.columns.entries[:3]] == ["number, 1 missing", "number", "category"]
+    assert [each.remark for each in entries(panel.columns)[:3]] == ["number, 1 missing", "number", "category"]
     assert chips(panel) == ["predictor"] * 3 + ["response"]
-    assert all(each.sketch for each in panel.columns.entries)
+    assert all(each.sketch for each in entries(panel.columns))
     assert "row 3: “x” is missing" in panel.row_notes.label.text()
 
 
@@ -76,7 +77,7 @@ def test_the_response_is_typed_and_a_bad_one_changes_nothing(frame, panel):
 def test_a_missing_response_is_reported_beside_the_response(frame, panel):
     choose_on_chip(frame, panel.columns, "y", "Ignored")
     assert "no response" in panel.fault.text()
-    assert len(panel.columns.entries) == 4
+    assert len(entries(panel.columns)) == 4
 
 
 def test_a_computed_column_is_added_and_removed(frame, panel):

@@ -154,7 +154,7 @@ def test_brushing_the_scatter_matrix_selects_rows_that_delete_excludes(frame, pa
     assert plot.accessibleName() == "y against x"
     drag(plot, (7, 3.5), (9.1, 6.1))
     assert selected(frame) == [4, 6]
-    assert panel.table.cells.selected.tolist() == [False, False, False, True, False, True]
+    assert [row for row in range(1, 7) if panel.table.cells.is_selected(row)] == [4, 6]
     plot.setFocus()
     QTest.keyClick(plot, Key.Key_Delete)
     settle(frame)

@@ -172,7 +172,7 @@ def test_the_palette_ticks_all_columns_and_offers_no_shape_of_a_column_with_two_
     press(frame, panel, "Add Terms…")
     dialog = open_dialog(frame)
     press(frame, dialog, "Tick all columns")
-    assert [each.title for each in dialog.preview.entries] == [
+    assert dialog.preview.titles == [
         "on",
         "x",
         "x^2",
