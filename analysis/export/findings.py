@@ -34,7 +34,7 @@ class Findings:
     recommendation: Recommendation | str
     ranking: Ranking | str
     monitoring: Monitoring | str
-    trajectory: Trajectory | str
+    trajectory: Trajectory | str | None  # of the model on show, unless the search has it
     sizes: list[SizeSummary] | str
     trace: tuple[OutlierTest, SearchTrace | None] | str
     fit: Fit | str  # of the curve or the model on show, without the outliers
@@ -69,12 +69,14 @@ def findings_of(
 
     fit = outcome(study.shown.fitting)
     resampling = outcome(study.resampling)
+    monitoring = outcome(lambda: study.monitoring(study.search_size))
+    searches = () if isinstance(monitoring, str) else monitoring.searches
     return Findings(
         study,
         outcome(study.recommending),
         outcome(study.ranking),
-        outcome(lambda: study.monitoring(study.search_size)),
-        outcome(study.following),
+        monitoring,
+        outcome(study.following) if any(study.model not in each.models for each in searches) else None,
         outcome(study.sweeping),
         outcome(lambda: study.tracing(design.full_model)),
         fit,

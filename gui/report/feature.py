@@ -68,7 +68,7 @@ class ReportProgress(QDialog):
         layout = QVBoxLayout(self)
         for widget in (self._activity, self._bar, buttons):
             layout.addWidget(widget)
-        self._timer = QTimer(self, singleShot=True, interval=10)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._advance)
         self._timer.start()
         self.finished.connect(self._timer.stop)
@@ -84,7 +84,7 @@ class ReportProgress(QDialog):
             show_problem(self._frame, "No Report", problem)
             return
         work = None if task.complete else task.work
-        self._activity.setText(f"{(work.activity or task.title) if work else 'Drawing the figures'}…")
+        self._activity.setText(work.status(task.title) if work else "Drawing the figures…")
         self._bar.setMaximum(1000 if work and work.fraction else 0)
         self._bar.setValue(round(1000 * work.fraction) if work else 0)
         if (findings := task.complete) and not turns().busy:  # small plots are drawn in turns
@@ -95,4 +95,4 @@ class ReportProgress(QDialog):
                 self.accept()
                 return
             self._figures = figures
-        self._timer.start()
+        self._timer.start(2 if findings else 15)
