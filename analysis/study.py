@@ -121,6 +121,8 @@ class Study:
         design, options, found = self.design, self.project.ranking, self.recommendation
         left_out: tuple[int, ...] = ()
         leader = None
+        if self.bounded and found and not found.proven:  # the answer's own proof goes first
+            options = replace(options, exact=False)
         if found and self.without_outliers:
             left_out = tuple(found.outliers.tolist())
         if found and found.criterion == SCORE and not options.criterion and not found.refusal:
@@ -142,10 +144,8 @@ class Study:
 
     def resampling(self, resamples: int | None = None) -> Step[Resampling]:
         """By default as many as the effort allows."""
-        procedure = self.procedure
-        return Step(
-            "Resampling", late.validation.resampling.resample, (procedure, resamples), procedure.seconds
-        )
+        inputs, module = (self.procedure, resamples), late.validation.resampling
+        return Step("Resampling", module.resample, inputs, partial(module.estimate_seconds, *inputs))
 
     def picturing_resamples(self, so_far: Resampling, along: str | None = None) -> Step[Bundle | None]:
         inputs = (self.get(self.recommending()), so_far.drawn, along)

@@ -84,8 +84,8 @@ class Session(QObject):
         self.selection.without_outliers_changed.connect(self._update)
         self.recommending.changed.connect(self._follow_search)
         self.proving.changed.connect(lambda: self._update() if self.proving.complete else None)
-        for signal in (self.selection.models_changed, self.ranking.changed):
-            signal.connect(self._follow_answer)
+        self.selection.models_changed.connect(self._follow_answer)
+        self.ranking.changed.connect(self._follow_ranking)
 
     @property
     def project(self) -> Project | None:
@@ -214,6 +214,12 @@ class Session(QObject):
     def _follow_search(self) -> None:
         if self.recommending.state is not State.RUNNING or self.recommending.value is None:
             self._update()
+
+    def _follow_ranking(self) -> None:
+        if self.ranking.state is State.WAITING and self.project and self.project.ranking.exact:
+            self.ranking.run()  # the user has asked for it, and Stop keeps the best so far
+        elif self.ranking.state is not State.RUNNING or self.ranking.value is None:
+            self._follow_answer()
 
     def _follow_answer(self) -> None:
         if self._updating:

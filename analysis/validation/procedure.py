@@ -13,7 +13,7 @@ from analysis.recommendation.result import Recommendation
 from analysis.selection.options import RankOptions
 from analysis.work import Work, final
 
-_SECONDS_PER_CELL = 5e-6
+_SECONDS_PER_CELL = 6e-7
 _HARD_CELLS = 400_000  # what an exact search costs that runs to its bound
 _THREADED_CELLS = 20_000
 
@@ -34,7 +34,7 @@ class Procedure:
         return design.n * (len(design.column_names) + design.passed_over) + _HARD_CELLS * is_hard
 
     def seconds(self, _: Work) -> float:
-        """Roughly, for the checks or for the resamples."""
+        """Roughly, for one recommendation, and so for the checks of a large table."""
         return self.cells * _SECONDS_PER_CELL
 
     def require_model(self) -> None:

@@ -36,14 +36,24 @@ _BATCH = 10
 Chooser = Callable[[np.random.Generator], Draw | None]
 
 
-def resample(procedure: Procedure, asked: int | None, work: Work) -> Iterator[Resampling]:
-    procedure.require_model()
+def _plan(procedure: Procedure, asked: int | None) -> tuple[bool, int]:
+    """Whether the whole analysis is repeated, and on how many resamples."""
     found = procedure.found
     # Columns that were screened on all the rows must be screened again.
     is_whole = not found.grounds or found.design.passed_over >= FEW
     is_dear = is_whole or (found.criterion != SCORE and len(found.design.terms) > _QUICKLY_RANKED)
     affordable = _CELLS // (procedure.cells * (10 if is_dear else 1))
-    total = asked or max(min(affordable, _DEAR if is_dear else RESAMPLES), _FEWEST)
+    return is_whole, asked or max(min(affordable, _DEAR if is_dear else RESAMPLES), _FEWEST)
+
+
+def estimate_seconds(procedure: Procedure, asked: int | None, work: Work) -> float:
+    is_whole, total = _plan(procedure, asked)
+    return procedure.seconds(work) * (total / work.threads if is_whole else 1)
+
+
+def resample(procedure: Procedure, asked: int | None, work: Work) -> Iterator[Resampling]:
+    procedure.require_model()
+    found, (is_whole, total) = procedure.found, _plan(procedure, asked)
     if is_whole or not found.grounds:
         choose = _whole(procedure, work)
     else:

@@ -34,7 +34,7 @@ class FitView(View):
             self.follow(task)
         self._fitting_all: Task[Fit] = self.own_task()
         self.without_outliers = OutlierSwitch(session)  # for the subclass to place
-        self.redraw_on(session.model_changed, session.ranking.changed, session.recommending.changed)
+        self.redraw_on(session.model_changed, session.recommending.changed)
         self.redraw_on(session.selection.without_outliers_changed)
 
     @property

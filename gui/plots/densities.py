@@ -80,6 +80,7 @@ class Points(_Binned):
     def _show_markers(self, shown: Numbers) -> None:
         shown = shown[np.isfinite(self.x[shown]) & np.isfinite(self.y[shown])]
         self._markers.setExportMode(not self.for_screen)
+        self._keep_pixels(self._markers)
         if len(shown) or len(self._markers.data):
             self._markers.setData(
                 self.x[shown],

@@ -54,7 +54,8 @@ class PlotGrid(QWidget, Generic[SomePlot]):
         ]
 
     def resizeEvent(self, _: object) -> None:
-        self._arrange()
+        for place in range(len(self.plots)):  # a plot of a new size is painted anew
+            turns().add(self, partial(self._move_plot, place), ("move", place))
 
     @property
     def row_count(self) -> int:
@@ -74,15 +75,15 @@ class PlotGrid(QWidget, Generic[SomePlot]):
 
     def _draw_plot(self, place: int, drawing: Callable[[SomePlot], None]) -> None:
         if place < self._count:
-            plot, area = self.places(self.size())[place]
+            plot = self._made[place]
             plot.names_y = place % self._columns == 0
-            plot.setGeometry(area)
+            self._move_plot(place)
             plot.show()
             drawing(plot)
 
-    def _arrange(self) -> None:
-        for plot, place in self.places(self.size()):
-            plot.setGeometry(place)
+    def _move_plot(self, place: int) -> None:
+        for plot, area in self.places(self.size())[place : place + 1]:
+            plot.setGeometry(area)
 
 
 Figure = Plot | PlotGrid[Any]

@@ -35,9 +35,12 @@ class Layer:
         return item
 
     def _hasten(self, curve: pg.PlotCurveItem, in_segments: bool) -> None:
-        """Keep the curve's pixels, so that a moving cursor does not stroke every curve again."""
         curve.setSegmentedLineMode("on" if in_segments and self.for_screen else "off")
-        curve.setCacheMode(_Cache.DeviceCoordinateCache if self.for_screen else _Cache.NoCache)
+        self._keep_pixels(curve)
+
+    def _keep_pixels(self, item: pg.GraphicsObject) -> None:
+        """So that a moving cursor or a shifted panel does not draw it all again."""
+        item.setCacheMode(_Cache.DeviceCoordinateCache if self.for_screen else _Cache.NoCache)
 
     def _near_view(self, y: Numbers) -> Numbers:
         """Qt takes very long over a dashed or wide line that leaves the view by far."""

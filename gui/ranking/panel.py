@@ -43,8 +43,8 @@ class RankingPanel(View):
         self.amount.setVisible(not brief)
         self.controls.addWidget(options)
         self.body.addWidget(self.title)
-        self.body.addWidget(self.keep_searching)
         self.body.addWidget(self.table, 1)
+        self.body.addWidget(self.keep_searching)
 
         self.follow(session.ranking)
         self.redraw_on(self._columns.changed, self._linked.changed, self._listing.changed)

@@ -172,9 +172,7 @@ def test_a_search_says_when_it_is_unproven_or_stopped(window):
     wait_until(lambda: "not proven" in panel.title.text())
     assert panel.keep_searching.isVisible()
     panel.keep_searching.control.click()
-    wait_until(lambda: session.ranking.state is State.WAITING)
-    session.ranking.run()
-    wait_until(lambda: panel.table.listing)
+    wait_until(lambda: panel.title.text().startswith("Incomplete"))
     session.jobs.stop_all()
     settle(window)
     assert panel.title.text().startswith("Incomplete")
@@ -188,13 +186,14 @@ def test_the_bounded_answer_stands_until_its_proof_is_done(window, monkeypatch):
     monkeypatch.setattr("analysis.recommendation.recommend.ranked", beyond_the_bound)
     session = window.session
     load(window, "ozone")
-    bounded = session.recommending.complete
+    bounded, ranking = session.recommending.complete, session.ranking.complete
     assert not bounded.proven
     session.document.edit_section("Keep Searching", "ranking", exact=True)
     assert session.proving.state is State.RUNNING and session.recommending.complete is bounded
     session.proving.stop()
     settle(window)
     assert session.recommending.complete is bounded and session.model == bounded.model
+    assert session.ranking.complete is ranking
     session.proving.run()
     settle(window)
     assert session.recommending.complete.proven and session.design is session.proving.complete.design
