@@ -19,7 +19,7 @@ from analysis.recommendation.prices import (
     model_prices,
 )
 from analysis.recommendation.sample import Sample
-from analysis.recommendation.shapes import Shape, rows_needed, shapes_of
+from analysis.recommendation.shapes import Shape, rests_on_two_rows, rows_needed, shapes_of
 
 Members = tuple[int, ...]  # places among the candidates, ascending
 
@@ -157,7 +157,8 @@ class Candidates:
             if pair not in known and len(left) * len(right) <= _WIDEST_PRODUCT:
                 block = (left[:, None] * right).reshape(-1, self.sample.n)
                 # The factors are zero where they are level, or off.
-                if np.count_nonzero(block, axis=1).min() >= rows_needed(self.sample.n / len(block)):
+                fewest = np.count_nonzero(block, axis=1).min()
+                if fewest >= rows_needed(self.sample.n / len(block)) and not rests_on_two_rows(block).all():
                     shapes.append(Shape("product", NONE, price, pair))
                     blocks.append(block)
         return self.extended(shapes, blocks) if shapes else self

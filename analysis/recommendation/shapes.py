@@ -1,6 +1,5 @@
 """The shapes that one number may take: a logarithm, a polynomial, a broken line, a category and so on."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +23,8 @@ _POWERS = {"square": (2, 4), "cube": (3, 10)}  # the exponent, and the different
 _MEASURED = 8  # different values; a column with fewer holds codes or doses
 _WIDE = 1.3  # the largest value over the smallest
 _SKEWED = 0.8
-_ONE_ROW = 0.5  # of a column's variance
+_TWO_ROWS = 0.5  # of a column's variance
+_TWO_OF_FEW = 12  # times the average row's part of it, which is more in a short table
 _FAMILIES = {"sqrt": 16, "reciprocal": 32, "category": 64}
 
 
@@ -75,7 +75,7 @@ def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tu
         found.append(
             (Shape("log", variable, MONOTONE_SHAPES["log"], logged=True, power_law=is_wide), bases[True][1])
         )
-        if not _rests_on_one_row(inverse := x.min() / x):
+        if not rests_on_two_rows(inverse := x.min() / x):
             found.append((Shape("reciprocal", variable, MONOTONE_SHAPES["reciprocal"]), inverse))
     if least >= 0:
         found.append((Shape("sqrt", variable, MONOTONE_SHAPES["sqrt"]), np.sqrt(x)))
@@ -83,7 +83,7 @@ def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tu
 
     for logged, (parent, base) in bases.items():
         for name, (exponent, needed) in _POWERS.items():
-            if len(values) < needed or _rests_on_one_row(power := (base - base.mean()) ** exponent):
+            if len(values) < needed or rests_on_two_rows(power := (base - base.mean()) ** exponent):
                 break
             found.append(
                 (Shape("power", variable, OTHER_SHAPES[name] + choice, (parent,), exponent, logged), power)
@@ -91,19 +91,19 @@ def shapes_of(sample: Sample, variable: int, first: int, rivals: int) -> list[tu
             parent = first + len(found) - 1
 
     logged, price = bool(least > 0 and is_evener_as_log(x)), OTHER_SHAPES["bend"] + choice
+    knots = _knots(values, counts, max(_KNOTS, _KNOTS_IN_ALL // (rivals + 2)))
+    bends = {kind: bend_column(own, kind, knots[:, None], logged) for kind in ("above", "below")}
+    # Beside the column itself, either side of a knot makes the other.
+    sound = ~(rests_on_two_rows(bends["above"]) | rests_on_two_rows(bends["below"]))
     last, reach = None, cliff_width(own, logged)
-    for knot in _knots(values, counts, max(_KNOTS, _KNOTS_IN_ALL // (rivals + 2))):
-        if last is not None and are_close(knot, last, reach, logged):
-            continue
-        last = knot
-        for kind in ("above", "below"):
-            found.append(
-                (Shape(kind, variable, price, (), knot, logged), bend_column(own, kind, knot, logged))
-            )
+    for place in np.flatnonzero(sound):
+        if last is None or not are_close(knots[place], last, reach, logged):
+            last = float(knots[place])
+            found += [(Shape(kind, variable, price, (), last, logged), bends[kind][place]) for kind in bends]
     return found
 
 
-def bend_column(x: Floats, kind: str, knot: float, logged: bool) -> Floats:
+def bend_column(x: Floats, kind: str, knot: Floats | float, logged: bool) -> Floats:
     held = np.maximum(x, knot) if kind == "above" else np.minimum(x, knot)
     return np.log(held) if logged else held - knot * (kind == "above")
 
@@ -132,31 +132,33 @@ def rows_needed(n: float) -> float:
     return max(_LEAST_ROWS, _LEAST_SHARE * n)
 
 
+def rests_on_two_rows(columns: Floats) -> Mask:
+    """By column. Such a term would fit those rows whatever their response, and say little about any other."""
+    squares = (columns - columns.mean(axis=-1, keepdims=True)) ** 2
+    share = max(_TWO_ROWS, _TWO_OF_FEW / columns.shape[-1])
+    return np.asarray(np.partition(squares, -2)[..., -2:].sum(axis=-1) > share * squares.sum(axis=-1))
+
+
 def _are_codes(values: Floats, counts: Ints) -> bool:
     are_whole = not np.any(values % 1) and np.abs(values).max() < _LARGEST_CODE
     return bool(are_whole and len(values) <= _MOST_CODES and counts.min() >= _LEAST_IN_LEVEL)
 
 
-def _knots(values: Floats, counts: Ints, most: int) -> Iterator[float]:
+def _knots(values: Floats, counts: Ints, most: int) -> Floats:
     """Values of the data at even quantiles, with enough rows on either side."""
     up_to, n = np.cumsum(counts), int(counts.sum())
     usable = np.flatnonzero(np.minimum(up_to - counts, n - up_to) >= rows_needed(n))
     if not len(usable):
-        return
+        return values[:0]
     low, high = up_to[usable[[0, -1]]]
     most = min(most, int(high - low) // _LEAST_ROWS + 1)  # a zigzag through a few rows is no shape
     if len(usable) > most:
         wanted = np.linspace(low, high, most) if most > 1 else np.array([(low + high) / 2])
         usable = np.unique(np.searchsorted(up_to, wanted - 1e-9))
-    yield from values[usable].tolist()
+    return values[usable]
 
 
 def _skewness(x: Floats) -> float:
     centred = (x - x.mean()) / (np.ptp(x) or 1.0)
     squares = centred * centred
     return float(np.mean(squares * centred) / (np.mean(squares) ** 1.5 or 1.0))
-
-
-def _rests_on_one_row(x: Floats) -> bool:
-    squares = (x - x.mean()) ** 2
-    return bool(squares.max() > max(_ONE_ROW, 6 / len(x)) * squares.sum())

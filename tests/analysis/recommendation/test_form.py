@@ -187,6 +187,13 @@ def test_two_effects_that_cross_are_found_without_main_effects():
     assert [len(found.design.terms[term].variables) for term in found.model] == [1, 1, 2]
 
 
+@pytest.mark.parametrize("far", [40, 60])
+def test_two_rows_far_out_buy_no_product_or_bend(far):
+    a, b = np.append(A[2:], [far, 1.3 * far]), np.append(B[2:], [0.9 * far, 1.2 * far])
+    found = recommended({"a": a, "b": b, "y": a + b + NOISE - 0.01 * a * b * (a > 30)})
+    assert (form_of(found), found.outliers.tolist()) == (("y", "a", "b"), [N - 1, N])
+
+
 def test_a_few_consecutive_codes_get_no_logarithm():
     rng = np.random.default_rng(0)
     diet = np.tile([1.0, 2, 3, 4], 50)
