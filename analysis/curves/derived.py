@@ -9,7 +9,7 @@ from analysis.curves.formula import read_formula
 from analysis.curves.problem import inputs_of, problem_of
 from analysis.curves.trouble import FIXED, UNDETERMINED
 from analysis.data.table import Column, Table
-from analysis.fitting.inference import t_multiplier
+from analysis.fitting.inference import t_multipliers
 
 _ONE_ROW = Table((Column("", "number", np.zeros(1)),))
 
@@ -27,7 +27,7 @@ class DerivedValue(NamedTuple):
 def derived_values(fit: CurveFit) -> list[DerivedValue]:
     """A function of one free parameter takes its limits from that one's. Any other uses the delta method."""
     setup, remarks, found = fit.setup, fit.remarks, []
-    for name, text in setup.placed.curve.derived if setup.placed else ():
+    for name, text, positive in setup.placed.curve.derived if setup.placed else ():
         formula = read_formula(text, _ONE_ROW)
         function = problem_of(formula, inputs_of(formula, _ONE_ROW), np.zeros(1), None)
         used = [setup.formula.position(each) for each in formula.names]
@@ -38,8 +38,11 @@ def derived_values(fit: CurveFit) -> list[DerivedValue]:
                 continue
             point, free = fit.coefficients[places], setup.problem.free[places]
             (value,), (slopes,) = function.at(point)
+            gradient = slopes[free] @ np.eye(len(fit.coefficients))[places[free]]
             error = float(np.linalg.norm(fit.covariance_root[:, places[free]] @ slopes[free]))
-            ends = value + t_multiplier(fit) * error * np.array([-1, 1])
+            reach = t_multipliers(fit, gradient[None]) * error * np.array([-1, 1])
+            with np.errstate(over="ignore"):
+                ends = value * np.exp(reach / value) if positive and value > 0 else value + reach
             if np.count_nonzero(free) == 1:
                 limits = (np.where(free, each[places], point) for each in fit.limits[:2])
                 ends = np.array([function.at(each)[0][0] for each in limits])

@@ -14,7 +14,7 @@ from analysis.arrays import Floats, Mask
 from analysis.curves.problem import CLOSE, Problem
 from analysis.curves.setup import Setup
 from analysis.fitting.fit import Fit
-from analysis.fitting.inference import t_multiplier
+from analysis.fitting.inference import t_multipliers
 from analysis.work import Work
 
 _MOST_WORK = 1.5e8  # rows × coefficients × (coefficients² + 100): a few seconds
@@ -37,7 +37,8 @@ class Limits(NamedTuple):
 def limits_of(fit: Fit, setup: Setup, converged: bool, work: Work) -> Limits:
     """Too large a fit gets ± t standard errors, which is what the profile tends to as rows are added."""
     point, problem, (least, most) = fit.coefficients, setup.problem, setup.bounds
-    reach = t_multiplier(fit) * fit.standard_errors
+    multipliers = t_multipliers(fit)
+    reach = multipliers * fit.standard_errors
     is_quick = fit.design.n * len(point) * (len(point) ** 2 + 100) <= _MOST_WORK
     if not (is_quick and converged and fit.scale > 0 and fit.residual_df):
         return Limits(np.maximum(point - reach, least), np.minimum(point + reach, most), False)
@@ -45,7 +46,7 @@ def limits_of(fit: Fit, setup: Setup, converged: bool, work: Work) -> Limits:
         problem = setup.placed.bounded(replace(problem, lower=least, upper=most), _SLACK)
     if fit.robust:
         problem = problem.weighted(problem.weights * fit.robust.weights)
-    rises = np.full(len(point), t_multiplier(fit) * fit.scale)
+    rises = multipliers * fit.scale
     if fit.robust or fit.options.errors == "hc3" or (fit.design.errors and fit.design.errors.inflation > 1):
         # The rise at which a straight model's limits would be this fit's own ± t standard errors.
         used = fit.ordinary.solution.independent
@@ -70,7 +71,7 @@ def _limit(fit: Fit, problem: Problem, j: int, sign: int, wanted: float, room: f
     error = float(np.linalg.norm(root[:, j]))
     trend = root.T @ root[:, j] / error**2 if error > 0 else np.zeros(len(point))
     size = abs(point[j])
-    first = t_multiplier(fit) * error if fit.identified[j] and error else size or 1.0
+    first = wanted / fit.scale * error if fit.identified[j] and error else size or 1.0
     # The rise is nearly proportional to the distance, so the secant through two trials is a good guide.
     inner, inner_rise, outer, outer_rise, near = 0.0, 0.0, math.inf, math.inf, point
     # A long first step could land on another branch of the formula, as across zero.

@@ -27,6 +27,7 @@ class Meaning(NamedTuple):
 class Derived(NamedTuple):
     name: str
     formula: str  # of the parameters
+    positive: bool = False  # such as a dose, whose uncertainty is a factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +116,7 @@ _WAVE = {
     "b": Meaning("the size of the cosine part", 1),
     "period": Meaning("the length of one cycle", 3, roles.PERIOD),
 }
-_SWING = Derived("amplitude", "sqrt({a}^2 + {b}^2)"), Derived("frequency", "1/{period}")
+_SWING = Derived("amplitude", "sqrt({a}^2 + {b}^2)", positive=True), Derived("frequency", "1/{period}")
 _CORNER = Meaning("where the slope changes", 4, roles.CORNER)
 
 CURVES = (
@@ -213,7 +214,7 @@ CURVES = (
         },
         (
             Derived("elimination half-life", "log(2)/{ke}"),
-            Derived("time of the peak", "log({ka}/{ke})/({ka} - {ke})"),
+            Derived("time of the peak", "log({ka}/{ke})/({ka} - {ke})", positive=True),
             Derived("height of the peak", "{A}*(1 - {ke}/{ka})*({ke}/{ka})^({ke}/({ka} - {ke}))"),
             Derived("area under the curve", "{A}*(1/{ke} - 1/{ka})"),
         ),
@@ -241,7 +242,7 @@ CURVES = (
             "Ki": Meaning("the inhibition constant", 3, roles.SCALE),
         },
         (
-            Derived("best concentration", "sqrt({Km}*{Ki})"),
+            Derived("best concentration", "sqrt({Km}*{Ki})", positive=True),
             Derived("greatest rate", "{Vmax}/(1 + 2*sqrt({Km}/{Ki}))"),
         ),
         "nonnegative",
@@ -255,7 +256,7 @@ CURVES = (
             "EC50": Meaning("the concentration that gives half of Vmax", 3, roles.SCALE),
             "hill": _HILL,
         },
-        (Derived("EC90", "{EC50}*9^(1/{hill})"),),
+        (Derived("EC90", "{EC50}*9^(1/{hill})", positive=True),),
         "nonnegative",
         "Vmax",
     ),
@@ -273,7 +274,10 @@ CURVES = (
         "Dose-response, 4 parameters",
         {"{plateau}": "", "({start} - {plateau})": "1/(1 + (x/{EC50})^{hill})"},
         {**_DOSES, "hill": _HILL},
-        (Derived("EC10", "{EC50}/9^(1/{hill})"), Derived("EC90", "{EC50}*9^(1/{hill})")),
+        (
+            Derived("EC10", "{EC50}/9^(1/{hill})", positive=True),
+            Derived("EC90", "{EC50}*9^(1/{hill})", positive=True),
+        ),
         "nonnegative",
         "plateau",
         common=True,
@@ -289,7 +293,7 @@ CURVES = (
             "hill": _HILL._replace(typical=6),
             "asymmetry": Meaning("1 for a symmetric curve", 0.3, roles.SHAPE),
         },
-        (Derived("EC50", "{C}*(2^(1/{asymmetry}) - 1)^(1/{hill})"),),
+        (Derived("EC50", "{C}*(2^(1/{asymmetry}) - 1)^(1/{hill})", positive=True),),
         "nonnegative",
         "plateau",
     ),
@@ -341,7 +345,7 @@ CURVES = (
             "scale": Meaning("where 63% of the change is done", 5, roles.SCALE),
             "shape": Meaning("1 for an exponential, more for an S", 2.5, roles.SHAPE),
         },
-        (Derived("half way at", "{scale}*log(2)^(1/{shape})"),),
+        (Derived("half way at", "{scale}*log(2)^(1/{shape})", positive=True),),
         "nonnegative",
         "plateau",
     ),

@@ -97,6 +97,14 @@ class Fit:
         return np.where(self.identified, np.hypot.reduce(self.covariance_root, axis=0, initial=0.0), np.nan)
 
     @cached_property
+    def serial_doubt(self) -> Floats | None:
+        """`Serial.doubt_on` the model's columns, once those are made orthonormal by the solution's root."""
+        design, columns = self.design, self.ordinary.solution.root
+        if not design.serial:
+            return None
+        return design.serial.doubt_on(design.rows, design.weights, columns @ self.ordinary.X.T)
+
+    @cached_property
     def outcome(self) -> Outcome:
         """Outside a recommendation, a model predicts its response as typed."""
         return outcome_of(self.design, self.model) if self.design.errors else Outcome(self.design.response)

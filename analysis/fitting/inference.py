@@ -17,6 +17,7 @@ from analysis.fitting.least_squares import LeastSquares, making_one
 from analysis.wording import listing
 
 _HALVINGS = 60
+_LEAST_DF = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,18 +76,20 @@ def spent_df(fit: Fit) -> float:
     return min(fit.choice.spent_df, fit.residual_df / 2) if fit.choice else 0.0
 
 
-def t_multiplier(fit: Fit, tails: float = np.inf) -> float:
-    """An interval reaches this many standard errors to either side. `tails` are a single row's."""
-    if fit.residual_df <= 0:
-        return np.nan
-    df, factor = _error_estimate(fit)
-    return float(-stdtrit(df / (1 + df / tails), (1 - fit.options.level) / 2) * factor)
+def t_multipliers(fit: Fit, X: Floats | None = None) -> Floats:
+    """An interval reaches so many standard errors to either side: of each coefficient, or of X @ them."""
+    return _multipliers(fit, _degrees(fit, X))
+
+
+def row_multiplier(fit: Fit, tails: float) -> Floats:
+    """The same for one new row, whose own error has these degrees of freedom."""
+    return _multipliers(fit, 1 / (1 / _error_df(fit) + 1 / tails))
 
 
 def coefficient_tests(fit: Fit) -> CoefficientTests:
     errors = fit.standard_errors
     t = fit.coefficients / np.where(errors > 0, errors, np.nan)
-    (df, factor), reach = _error_estimate(fit), t_multiplier(fit) * errors
+    df, factor, reach = _degrees(fit), _flattery(fit), t_multipliers(fit) * errors
     lower, upper = fit.coefficients - reach, fit.coefficients + reach
     hurdles = _hurdles(fit)
     needed = np.sqrt([_needed(hurdles, np.array([j]), t[j] ** 2) for j in range(len(t))]) / factor
@@ -109,10 +112,32 @@ def term_tests(fit: Fit) -> list[TermTest]:
     return tests
 
 
-def _error_estimate(fit: Fit) -> tuple[float, float]:
-    """Its degrees of freedom, and the factor by which the search has made the standard errors too small."""
-    df = fit.residual_df - spent_df(fit)
-    return df, math.sqrt(fit.residual_df / df) if df > 0 else 1.0
+def _multipliers(fit: Fit, df: Floats | float) -> Floats:
+    return np.asarray(-stdtrit(df, (1 - fit.options.level) / 2) * _flattery(fit))
+
+
+def _error_df(fit: Fit) -> float:
+    return fit.residual_df - spent_df(fit) if fit.residual_df > 0 else np.nan
+
+
+def _flattery(fit: Fit) -> float:
+    """The factor by which the search has made the standard errors too small."""
+    return math.sqrt(fit.residual_df / _error_df(fit))
+
+
+def _degrees(fit: Fit, X: Floats | None = None) -> Floats:
+    """Of freedom, of each standard error.
+
+    That of a slow change, such as a trend, hangs on an autocorrelation that was only estimated, which leaves
+    it fewer (Satterthwaite's).
+    """
+    df, root = _error_df(fit), fit.ordinary.solution.root
+    if fit.serial_doubt is None:
+        return np.full(root.shape[1] if X is None else len(X), df)
+    places = root.T if X is None else X @ root.T
+    with np.errstate(invalid="ignore"):
+        moves = np.sum(places @ fit.serial_doubt * places, axis=1) / np.sum(places**2, axis=1)
+    return np.asarray(np.maximum(1 / (1 / df + np.nan_to_num(moves) ** 2 / 2), min(df, _LEAST_DF)))
 
 
 def _positions(fit: Fit, terms: Iterable[int]) -> Ints:
@@ -144,7 +169,7 @@ def _given(beyond: Floats | float, beyond_hurdle: Floats | float) -> Floats:
     return np.asarray(np.minimum(beyond / np.maximum(beyond_hurdle, np.finfo(float).tiny), 1.0))
 
 
-def _least_mean(sizes: Floats, needed: Floats, df: float, chance: float) -> Floats:
+def _least_mean(sizes: Floats, needed: Floats, df: Floats, chance: float) -> Floats:
     """The μ at which μ + t exceeds each size with this chance, given that it lies outside ±`needed`."""
     low, high = np.full(len(sizes), 2 * stdtrit(df, chance) - 1), sizes
     for _ in range(_HALVINGS):
@@ -178,7 +203,8 @@ def _test(
     f = _quadratic_form(tested(coefficients), tested(fit.covariance_root)) / df
     adjusted = _quadratic_form(tested(solution.coefficients), tested(solution.root))
     sums = (np.nan, np.nan) if fit.robust else (float(solution.effects[positions].sum()), adjusted)
-    (left, factor), needed = _error_estimate(fit), _needed(hurdles, positions, f * df) / df
+    left, factor = _degrees(fit)[positions].min(), _flattery(fit)
+    needed = _needed(hurdles, positions, f * df) / df
     p = _given(fdtrc(df, left, f / factor**2), fdtrc(df, left, needed / factor**2))
     return TermTest(name, df, *sums, f, float(p))
 

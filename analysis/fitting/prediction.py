@@ -8,7 +8,7 @@ from analysis.arrays import Floats, Mask
 from analysis.data.table import Column, Table
 from analysis.fitting.aliasing import estimable
 from analysis.fitting.fit import Fit
-from analysis.fitting.inference import spent_df, t_multiplier
+from analysis.fitting.inference import row_multiplier, spent_df, t_multipliers
 from analysis.fitting.new_rows import matched, table_of, variables_of
 from analysis.model.design import Design
 from analysis.model.error_law import ErrorLaw
@@ -54,7 +54,7 @@ def estimates_at(fit: Fit, rows: Table, times: Floats | None = None) -> Estimate
     """
     law, outcome = fit.design.errors or ErrorLaw(), fit.outcome
     free, X = fit.at(inside := outcome.holding(rows))
-    sums, errors = outcome.limited(free), _lengths(X, fit.covariance_root)
+    sums, estimated = outcome.limited(free), X
     moved = (np.abs(a.values - b.values) > 0 for a, b in zip(rows.columns, inside.columns, strict=True))
     variances = _variances(fit.design, rows)
     noise = law.spread_at(sums, rows) * np.sqrt(_typical_variance(fit) if variances is None else variances)
@@ -64,8 +64,9 @@ def estimates_at(fit: Fit, rows: Table, times: Floats | None = None) -> Estimate
         near, weights = law.serial.neighbours(fit.design.rows, times), fit.design.weights
         roots = 1.0 if weights is None else np.sqrt(weights)
         sums = sums + noise * near.foretold(fit.residuals * roots)
-        errors = _lengths(X - (noise * near.foretold(fit.ordinary.X.T * roots)).T, fit.covariance_root)
+        estimated = X - (noise * near.foretold(fit.ordinary.X.T * roots)).T
         noise = noise * np.sqrt(near.left)
+    errors = _lengths(estimated, fit.covariance_root)
     # The search has fitted noise too, which no coefficient's standard error shows.
     doubt = np.hypot(errors, fit.scale * noise * np.sqrt(spent_df(fit) / fit.design.n))
     doubt = np.hypot(doubt, fit.disagreement(rows))
@@ -86,8 +87,8 @@ def estimates_at(fit: Fit, rows: Table, times: Floats | None = None) -> Estimate
         values,
         means,
         slopes * doubt,
-        within(t_multiplier(fit) * doubt),
-        within(t_multiplier(fit, law.tails) * np.hypot(doubt, fit.scale * noise)),
+        within(t_multipliers(fit, estimated) * doubt),
+        within(row_multiplier(fit, law.tails) * np.hypot(doubt, fit.scale * noise)),
     )
 
 

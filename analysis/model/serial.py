@@ -1,6 +1,6 @@
 """Errors that follow one another in time: two rows g steps apart have the correlation ρ^g."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from analysis.arrays import Floats, Ints
 
 _LEAST_SHARE = 1e-6
+_STEP = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +81,21 @@ class Serial:
         carried[later] = shared[later] * np.sqrt(weights[earlier] / weights[later])
         carried[np.abs(1 - carried) < _LEAST_SHARE] = 1 - _LEAST_SHARE
         return Innovations(previous, carried, weights * (1 - carried) ** 2 / (1 - shared**2))
+
+    def doubt_on(self, rows: Ints, weights: Floats | None, columns: Floats) -> Floats:
+        """How far the products of the whitened (columns, n) move with a standard error of the correlation.
+
+        The innovations' variance is held, since its estimate is independent of the correlation's.
+        """
+
+        def products(correlation: float) -> Floats:
+            new = replace(self, correlation=correlation).innovations(rows, weights)
+            whitened = new.of(columns) * np.sqrt(new.weights)
+            return np.asarray(whitened @ whitened.T * (1 - correlation**2) / unshared)
+
+        unshared, step = 1 - self.correlation**2, _STEP * self.correlation * (1 - self.correlation)
+        slopes = (products(self.correlation) - products(self.correlation - step)) / step
+        return np.asarray(slopes * np.sqrt(unshared / len(rows)))
 
     def neighbours(self, rows: Ints, times: Floats) -> Neighbours:
         """Among these rows of the table. A row is no neighbour of its own time, and NaN has none."""

@@ -20,6 +20,7 @@ from analysis.work import Work
 
 _LEAST_ROWS = 12
 _FILE_ORDER = 4.0  # the price of taking it for time
+_DATED = 2.0  # off the price: to miss a dependence spoils intervals far more than to assume one
 _PROMISING = 0.5  # of the price: what the residuals must show before the law is fitted
 _LEAST_CORRELATION = 0.01
 _MEMORY = 10  # times the span of the rows: errors that last so long are a random walk
@@ -54,9 +55,9 @@ def suspected_timeline(sample: Sample, found: Explanation) -> Timeline | None:
 def _price(timeline: Timeline, n: int, correlation: float) -> float:
     """A parameter costs the log of the information on it, and on a long memory there is little.
 
-    Dated rows are as likely to be dependent as not, so they pay for no more than that.
+    Dated rows are as likely to be dependent as not, so they pay less than that.
     """
-    price = parameter_price(n) if timeline.column else law_price(n) + _FILE_ORDER
+    price = parameter_price(n) - _DATED if timeline.column else law_price(n) + _FILE_ORDER
     return price + math.log(1 - correlation + 1 / n)
 
 

@@ -115,6 +115,18 @@ def effect_under_autoregression(runs, seed, correlation=0.8, effect=0.5):
     return len(held) / runs, np.mean(held)
 
 
+def trend_held(runs, seed, steps, correlation):
+    """Of the tables whose answer is the true one, a line in the year. It rises by six standard deviations."""
+    rng, years, held = np.random.default_rng(seed), np.arange(steps), []
+    for _ in range(runs):
+        errors = autoregression(rng, correlation, steps) * np.sqrt(1 - correlation**2)
+        fit = recommended({"year": 1900 + years, "y": 50 + 6 * years / steps + errors}).fit
+        if (fit.design.response, *fit.names[1:]) == ("y", "year"):
+            tests = coefficient_tests(fit)
+            held.append(tests.lower[1] <= 6 / steps <= tests.upper[1])
+    return np.mean(held)
+
+
 def short_walks_with_a_curve(runs, seed, steps=30):
     rng, year = np.random.default_rng(seed), 1900 + np.arange(steps)
     tables = ({"year": year, "y": 50 + autoregression(rng, 1.0, steps)} for _ in range(runs))
@@ -220,6 +232,10 @@ def main():
         "An effect under AR(1) errors is found": found,
         "Its interval holds it": held,
     }
+    for steps, correlation in ((30, 0.5), (60, 0.7), (120, 0.95)):
+        shares[f"A trend is held: {steps} rows, AR(1) of {correlation}"] = trend_held(
+            runs, seed, steps, correlation
+        )
     for order in ("none", "response", "column"):
         shares[f"False alarms, sorted by {order}"] = false_alarms(runs, seed, order)
     print()

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import optimize, stats
+from scipy.stats import t as student
 
 from analysis.curves.named import CURVES, find_curve
 from analysis.fitting.robust.options import ROBUST_NAMES
@@ -97,6 +98,18 @@ def test_derived_values_are_what_a_fine_drawing_shows(cli, data, curve, name, me
     fine = np.linspace(0, 60, 120_001)
     value = derived(cli("fit", data(x=x, y=y), "--curve", curve), name)["value"]
     assert value == pytest.approx(measure(fine, law(find_curve(curve), fine)), rel=1e-3)
+
+
+def test_a_dose_has_the_limits_of_its_logarithm(cli, data):
+    x, y, _ = noisy(find_curve("dose-response-4"), noise=0.15)
+    dose = derived(cli("fit", data(x=x, y=y), "--curve", "dose-response-4"), "EC10")
+    formula = "{plateau} + ({start} - {plateau})/(1 + (x/exp({log_dose}))^{hill}/9)"
+    direct = cli("fit", data(x=x, y=y), "--formula", formula, "--start", "hill=2")
+    j = direct["coefficient_names"].index("log_dose")
+    reach = student.ppf(0.975, len(x) - 4) * direct["standard_errors"][j] * np.array([-1, 1])
+    assert [dose["lower"], dose["upper"]] == pytest.approx(
+        np.exp(direct["coefficients"][j] + reach), rel=1e-4
+    )
 
 
 def test_a_half_life_has_the_interval_of_the_fit_that_estimates_it_directly(cli, data):

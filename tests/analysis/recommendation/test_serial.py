@@ -3,12 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.optimize import curve_fit
+from scipy.stats import t as student
 
 from analysis.data.table import Table
 from analysis.export.curve import equation_of
 from analysis.export.r_code import R
 from analysis.fitting.covariance import Covariance
 from analysis.fitting.fit import fit_model
+from analysis.fitting.inference import coefficient_tests
 from analysis.fitting.options import FitOptions
 from analysis.fitting.prediction import predict
 from analysis.recommendation.recommend import recommend
@@ -68,6 +70,26 @@ def test_the_fit_is_generalised_least_squares_even_with_gaps_and_weights():
     dense = fit_model(replace(found.fit.design, errors=None, weights=None), found.model, options, 0, Work())
     for name in ("coefficients", "standard_errors", "residuals", "standardised", "aic", "r_squared"):
         np.testing.assert_allclose(getattr(found.fit, name), getattr(dense, name), rtol=1e-8, err_msg=name)
+
+
+def test_a_trend_has_the_degrees_of_freedom_that_the_doubt_on_the_correlation_leaves():
+    years = np.arange(STEPS, dtype=float)
+    columns = series(correlation=0.7)
+    found = recommended({"year": years} | columns | {"y": columns["y"] + 0.1 * years})
+    fit, rho = found.fit, found.errors.serial.correlation
+    assert fit.names[1:] == ["year", "x"]
+
+    def log_variances(rho):
+        covariance = rho ** np.abs(np.subtract.outer(years, years)) / (1 - rho**2)
+        X = fit.ordinary.X
+        return np.log(np.diag(np.linalg.inv(X.T @ np.linalg.solve(covariance, X))))
+
+    slopes = (log_variances(rho + 1e-5) - log_variances(rho - 1e-5)) / 2e-5
+    plain = fit.residual_df - fit.choice.spent_df
+    df = 1 / (1 / plain + slopes**2 * (1 - rho**2) / STEPS / 2)
+    assert df[1] < 25 and df[2] > 75
+    reach = student.ppf(0.975, df) * fit.standard_errors * np.sqrt(fit.residual_df / plain)
+    np.testing.assert_allclose(coefficient_tests(fit).upper, fit.coefficients + reach, rtol=1e-4)
 
 
 def test_a_date_gives_the_order_whatever_the_files():
