@@ -104,7 +104,7 @@ def test_a_dose_has_the_limits_of_its_logarithm(cli, data):
     x, y, _ = noisy(find_curve("dose-response-4"), noise=0.15)
     dose = derived(cli("fit", data(x=x, y=y), "--curve", "dose-response-4"), "EC10")
     formula = "{plateau} + ({start} - {plateau})/(1 + (x/exp({log_dose}))^{hill}/9)"
-    direct = cli("fit", data(x=x, y=y), "--formula", formula, "--start", "hill=2")
+    direct = cli("fit", data(x=x, y=y), "--formula", formula, "--parameter", "hill=2")
     j = direct["coefficient_names"].index("log_dose")
     reach = student.ppf(0.975, len(x) - 4) * direct["standard_errors"][j] * np.array([-1, 1])
     assert [dose["lower"], dose["upper"]] == pytest.approx(
