@@ -25,7 +25,7 @@ class Problem:
     weights: Floats | None
     centres: Floats  # all zero unless the first column is the constant 1
     factors: Floats  # powers of two that bring the weighted, centred columns near 1; 0 for a constant one
-    block_rows: int = 8_192  # not set by the threads, so that the order of the sums is always the same
+    block_rows: int  # not set by the threads, so that the order of the sums is always the same
 
     def block(self, first: int) -> Floats:
         """Some rows, centred, weighted and scaled: (2, p + 1, rows)."""

@@ -13,7 +13,8 @@ from analysis.model.design import Design, Model
 from analysis.model.expression import parse
 from analysis.work import Work
 
-_TALL, _WELL_APART = 20_000, 1e-4
+_LARGE, _WELL_APART = 100_000, 1e-4
+_BLOCK = 2_000_000  # numbers
 _SPANNED = 1e-10  # of a constant column's length
 
 
@@ -110,7 +111,7 @@ def has_constant(design: Design, model: Model) -> bool:
 
 def making_one(design: Design, columns: Ints) -> Floats | None:
     """Coefficients with which these columns give 1 in every row, if there are any."""
-    X = design.scaled.X[:, columns]
+    X = design.scaled.lines(columns).T
     one = np.ones(design.n) if design.weights is None else np.sqrt(design.weights)
     coefficients = np.linalg.lstsq(X, one)[0]
     if np.linalg.norm(X @ coefficients - one) > _SPANNED * np.linalg.norm(one):
@@ -120,9 +121,9 @@ def making_one(design: Design, columns: Ints) -> Floats | None:
 
 def span_of(X: Floats) -> Floats:
     """Orthonormal columns."""
-    if len(X) > _TALL:  # five times as quick, and accurate so long as the columns are far from dependent
+    if X.size > _LARGE:  # several times as quick, and accurate so long as the columns are far from dependent
         squares, directions = np.linalg.eigh(np.dot(X.T, X))
-        if len(squares) and squares[0] > _WELL_APART * squares[-1]:
+        if squares[0] > _WELL_APART * squares[-1]:
             return np.asarray(((directions / np.sqrt(squares)).T @ X.T).T)
     basis, sizes, _ = np.linalg.svd(X, full_matrices=False)
     return np.asarray(basis[:, sizes > _SPANNED * sizes.max(initial=0.0)])
@@ -139,12 +140,12 @@ def problem_of(design: Design, model: Model, work: Work) -> Problem:
     indices = design.columns_of(model)
     columns = [*(design.X[:, j] for j in indices), design.y]
     low_parts = low_parts_of(design, parse(design.response, design.table), {len(indices): design.y})
-    for term in (design.terms[index] for index in model):
+    for term in (design.terms[index] for index in model if index not in design.categories):
         work.check()
         positions = np.searchsorted(indices, term.columns).tolist()
         low_parts |= low_parts_of(design, term.node, {position: columns[position] for position in positions})
     scaled = design.scaled
-    varies = [*(scaled.X[:, j].any() for j in indices), scaled.y.any()]
+    varies = np.append(scaled.varies[indices], scaled.y.any())
     centres = np.append(scaled.x_centre[indices], scaled.y_centre)
     factors = varies / np.append(scaled.x_scale[indices], scaled.y_scale)
-    return Problem(columns, low_parts, design.weights, centres, factors)
+    return Problem(columns, low_parts, design.weights, centres, factors, min(8_192, _BLOCK // len(columns)))

@@ -222,29 +222,43 @@ def _swap_while_better(walk: Walk, size: int) -> None:
 
 
 @kernel(_nrt=False)
-def _shrink(walk: Walk, size: int, smallest: int) -> None:
-    while size > smallest:
-        cheapest, least = 0, math.inf
-        for place in range(size):
-            loss = walk.slopes[place, -1] ** 2 / walk.inverse[place, place]
-            if loss < least:
-                cheapest, least = place, loss
-        _drop(walk, size, cheapest)
-        size -= 1
-        _swap_while_better(walk, size)
+def _drop_cheapest(walk: Walk, size: int) -> None:
+    cheapest, least = 0, math.inf
+    for place in range(size):
+        loss = walk.slopes[place, -1] ** 2 / walk.inverse[place, place]
+        if loss < least:
+            cheapest, least = place, loss
+    _drop(walk, size, cheapest)
 
 
 @kernel(_nrt=False)
-def climb(walk: Walk, prices: Floats, beyond: int, stop: StopFlag) -> None:
-    """From no column to `beyond` more than the size with the lowest log(SSE) + price, and back again."""
-    size = lowest = ZERO
+def _lower(walk: Walk, prices: Floats, size: int, other: int) -> int:
+    """The size whose best model has the lower log(SSE) + price."""
+    gain = math.log(walk.best_sse[size] / walk.best_sse[other])
+    return other if gain > prices[other] - prices[size] else size
+
+
+@kernel(_nrt=False)
+def climb(walk: Walk, prices: Floats, hopes: Floats, beyond: int, stop: StopFlag) -> None:
+    """From no column to `beyond` more than the best size under the lower prices of `hopes`.
+
+    Then back to as many fewer than the best size under `prices`, with swaps where it is near.
+    """
+    size = lowest = hoped = ZERO
+    least = hopes[0]
     _restart(walk, walk.chosen[:size])
-    while size < min(lowest + beyond, len(walk.chosen)) and not stop[0] and _grow(walk, size):
+    while size < min(hoped + beyond, len(walk.chosen)) and not stop[0] and _grow(walk, size):
         size += 1
-        if math.log(walk.best_sse[size] / walk.best_sse[lowest]) < prices[lowest] - prices[size]:
-            lowest = size
+        lowest, score = _lower(walk, prices, lowest, size), math.log(max(walk.left[-1], _EXACT)) + hopes[size]
+        if score < least:
+            hoped, least = size, score
     _swap_while_better(walk, size)
-    _shrink(walk, size, max(lowest - beyond, 1))
+    while size > max(lowest - beyond, 1) and not stop[0]:
+        _drop_cheapest(walk, size)
+        size -= 1
+        if size < lowest + beyond:
+            _swap_while_better(walk, size)
+        lowest = _lower(walk, prices, lowest, size)
 
 
 @kernel(_nrt=False)
@@ -279,4 +293,6 @@ def wander(walk: Walk, size: int, sharpness: float, draws: Floats, around: int, 
     while largest < min(size + around, len(walk.chosen)) and _grow(walk, largest):
         largest += 1
         _swap_while_better(walk, largest)
-    _shrink(walk, largest, max(size - 3 * around, 1))
+    for smaller in range(largest - 1, max(size - 3 * around, 1) - 1, -1):
+        _drop_cheapest(walk, smaller + 1)
+        _swap_while_better(walk, smaller)

@@ -12,9 +12,9 @@ from analysis.model.evaluation import (
     Coding,
     categories_in,
     evaluate,
-    evaluate_columns,
     evaluate_numbers,
     levels_of,
+    spread,
 )
 from analysis.model.expression import Node, fold, parse
 from analysis.model.spec import ModelSpec, Term
@@ -50,15 +50,15 @@ def build_design(table: Table, spec: ModelSpec, work: Work) -> Design:
     terms = _lay_out(library, nodes, table, indices, intercept)
     width = terms[-1].columns.stop if terms else 1
     _refuse_huge(len(indices), width)
-    X = np.empty((len(indices), width), order="F")
+    X = np.zeros((len(indices), width), order="F")
     X[:, : int(intercept)] = 1.0
     every_row = len(indices) == table.row_count and shared.kept.all()
     rows = slice(None) if every_row else indices
     for laid in terms:
         work.check()
-        block = evaluate_columns(values.pop(0)[rows], laid.codings, table, rows)
-        X[:, laid.columns.start : laid.columns.stop] = block
-        _refuse_tiny(block, laid.text)
+        own = values.pop(0)[rows]
+        _refuse_tiny(own, laid.text)
+        spread(own, laid.codings, table, rows, X[:, laid.columns.start : laid.columns.stop])
     _refuse_tiny(y[rows], spec.response)
 
     always_constant = intercept or any(term.forced and is_constant(term.node) for term in terms)

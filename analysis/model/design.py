@@ -13,9 +13,10 @@ import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
 from analysis.data.table import Table
+from analysis.model.category import Category, category_in
 from analysis.model.choice import Choice
 from analysis.model.error_law import ErrorLaw
-from analysis.model.evaluation import ALL_ROWS, Coding, evaluate, evaluate_columns
+from analysis.model.evaluation import ALL_ROWS, Coding, evaluate, spread
 from analysis.model.expression import Node, columns_in, walk
 from analysis.model.scaling import Scaled, scale_design
 from analysis.model.serial import Serial
@@ -124,6 +125,13 @@ class Design:
     def scaled(self) -> Scaled:
         return scale_design(self.X, self.y, self.weights, self.intercept)
 
+    @cached_property
+    def categories(self) -> dict[int, Category]:
+        """By term: those of many levels, the widest first."""
+        widest = np.argsort(-self.widths, kind="stable").tolist()
+        found = ((index, category_in(self.X, self.terms[index].columns)) for index in widest)
+        return {index: category for index, category in found if category}
+
     @property
     def serial(self) -> Serial | None:
         return self.errors.serial if self.errors else None
@@ -204,7 +212,8 @@ class Design:
         """The model's columns on another table; NaN where a term is undefined or a level is unknown."""
         blocks = [np.ones((table.row_count, int(self.intercept)))]
         for term in (self.terms[index] for index in model):
-            blocks.append(evaluate_columns(evaluate(term.node, table), term.codings, table, ALL_ROWS))
+            blocks.append(np.zeros((table.row_count, len(term.columns))))
+            spread(evaluate(term.node, table), term.codings, table, ALL_ROWS, blocks[-1])
         return np.hstack(blocks)
 
 

@@ -54,7 +54,7 @@ def categories_in(node: Node, table: Table) -> tuple[str, ...]:
 
 
 def evaluate(node: Node, table: Table, rows: Rows = ALL_ROWS) -> Floats:
-    """One value per row. A category counts as 1 where it is present: `evaluate_columns` spreads it."""
+    """One value per row. A category counts as 1 where it is present: `spread` gives it its columns."""
     length = table.row_count if isinstance(rows, slice) else len(rows)
 
     def combine(each: Node, arguments: list[_Value]) -> _Value:
@@ -93,14 +93,17 @@ def evaluate_numbers(node: Node, table: Table, purpose: str) -> Floats:
     return evaluate(node, table)
 
 
-def evaluate_columns(values: Floats, codings: Mapping[str, Coding], table: Table, rows: Rows) -> Floats:
-    """Spread the `values` from `evaluate` over one column per combination of levels: (rows, columns)."""
-    block = values[:, None]
+def spread(values: Floats, codings: Mapping[str, Coding], table: Table, rows: Rows, out: Floats) -> None:
+    """Put the `values` from `evaluate` into zeros that have one column per combination of levels."""
+    if not codings:
+        out[:, 0] = values
+        return
+    columns, indicated = np.zeros(len(values)), np.ones(len(values), dtype=bool)
     for name, coding in codings.items():
-        position = level_positions(table.column(name), coding.levels, rows)[:, None]
-        indicators = (position == np.arange(coding.has_reference, len(coding.levels))) + 0 * position
-        block = (block[:, :, None] * indicators[:, None, :]).reshape(len(values), -1)
-    return block
+        position = level_positions(table.column(name), coding.levels, rows) - coding.has_reference
+        columns, indicated = columns * len(coding.indicated) + position, indicated & (position >= 0)
+    out[indicated, columns[indicated].astype(np.int64)] = values[indicated]
+    out[np.isnan(values + columns)] = np.nan
 
 
 def levels_of(column: Column, indices: Ints) -> tuple[str, ...]:

@@ -2,13 +2,14 @@
 
 import itertools
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from analysis.arrays import Floats, Ints
+from analysis.arrays import Floats, Ints, Mask
 
 _CENTRE_SAMPLE = 2_000
-_BLOCK = 50_000  # numbers that are scaled together, which the processor's cache can hold
+_BLOCK = 50_000  # numbers that are measured together, which the processor's cache can hold
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +20,28 @@ class Scaled:
     cannot swamp the other rows and whole numbers stay exact. Scales are powers of two, which round nothing.
     """
 
-    X: Floats  # (n, columns), column-major; largest size in each column from 1/2 to 1, or all zero
+    unscaled: Floats  # (n, columns), column-major
+    roots: Floats | None  # of the weights
     y: Floats  # (n,)
     x_centre: Floats  # (columns,)
     x_scale: Floats  # (columns,)
+    varies: Mask  # (columns,) the others are all zero here
     y_centre: float
     y_scale: float
     intercept: bool
+
+    @cached_property
+    def X(self) -> Floats:
+        """Column-major, with the largest size in each column from 1/2 to 1. `lines` spares this copy."""
+        return self.lines(slice(None)).T
+
+    def lines(self, columns: Ints | list[int] | slice, rows: slice = slice(None)) -> Floats:
+        """A part of X, as (columns, rows)."""
+        lines = self.unscaled.T[columns, rows] - self.x_centre[columns, None]
+        if self.roots is not None:
+            lines *= self.roots[rows]
+        lines *= (self.varies[columns] / self.x_scale[columns])[:, None]
+        return lines
 
     def coefficients(self, columns: Ints, scaled: Floats) -> Floats:
         """Coefficients of these columns, shaped (..., p), in the user's units."""
@@ -36,39 +52,30 @@ class Scaled:
 
 
 def scale_design(X: Floats, y: Floats, weights: Floats | None, intercept: bool) -> Scaled:
-    root_weights = None if weights is None else np.sqrt(weights)
-    scaled_X, scaled_y = np.empty(X.shape, order="F"), np.empty(len(y))
-    centres, scales = np.zeros(X.shape[1]), np.ones(X.shape[1])
+    roots = None if weights is None else np.sqrt(weights)
+    centres, sizes = np.zeros((2, X.shape[1]))
     edges = sorted({0, *range(intercept, X.shape[1], _BLOCK // len(y) + 1), X.shape[1]})
     for part in itertools.starmap(slice, itertools.pairwise(edges)):
-        centred = intercept and part.start > 0
-        centres[part], scales[part] = _scale_into(scaled_X.T[part], X.T[part], root_weights, centred)
-    (y_centre,), (y_scale,) = _scale_into(scaled_y[None], y[None], root_weights, intercept)
-    return Scaled(scaled_X, scaled_y, centres, scales, float(y_centre), float(y_scale), intercept)
-
-
-def _scale_into(
-    out: Floats, values: Floats, root_weights: Floats | None, centred: bool
-) -> tuple[Floats, Floats]:
-    """Both are (columns, n)."""
-    sample = np.sort(values[:, :: values.shape[1] // _CENTRE_SAMPLE + 1])
-    centres = sample[:, sample.shape[1] // 2] if centred else np.zeros(len(values))
-    np.subtract(values, centres[:, None], out=out)
-    sizes = (
-        np.maximum(sample[:, -1] - centres, centres - sample[:, 0])
-        if sample.size == out.size
-        else _sizes(out)
+        centres[part], sizes[part] = _measured(X.T[part], roots, intercept and part.start > 0)
+    (y_centre,), (y_size,) = _measured(y[None], roots, intercept)
+    y_scale = float(_power_above(y_size))
+    scaled_y = (y - y_centre) * (1.0 if roots is None else roots) * (bool(y_size) / y_scale)
+    return Scaled(
+        X, roots, scaled_y, centres, _power_above(sizes), sizes > 0, float(y_centre), y_scale, intercept
     )
+
+
+def _measured(lines: Floats, roots: Floats | None, centred: bool) -> tuple[Floats, Floats]:
+    """The centre of each, and its largest weighted distance from that."""
+    sample = np.sort(lines[:, :: lines.shape[1] // _CENTRE_SAMPLE + 1])
+    centres = sample[:, sample.shape[1] // 2] if centred else np.zeros(len(lines))
+    sizes = np.maximum(lines.max(axis=1) - centres, centres - lines.min(axis=1))
     # Constant but for rounding, which must not be blown up into a predictor.
-    level = sizes <= 4 * np.spacing(np.abs(centres))
-    out[level] = sizes[level] = 0.0
-    if root_weights is not None:
-        out *= root_weights
-        sizes = _sizes(out)
-    scales = np.ldexp(1.0, np.frexp(sizes)[1])
-    out /= scales[:, None]
-    return centres, scales
+    varies = sizes > 4 * np.spacing(np.abs(centres))
+    if roots is not None:
+        sizes = np.abs((lines - centres[:, None]) * roots).max(axis=1)
+    return centres, sizes * varies
 
 
-def _sizes(columns: Floats) -> Floats:
-    return np.asarray(np.maximum(columns.max(axis=1), -columns.min(axis=1)))
+def _power_above(sizes: Floats) -> Floats:
+    return np.asarray(np.ldexp(1.0, np.frexp(sizes)[1]))

@@ -8,9 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
-from analysis.kernels.form.descent import NONE, Prices, Terms
+from analysis.kernels.form.descent import NONE, Prices, Products, Terms
 from analysis.kernels.form.errors import Columns
 from analysis.model.building import is_constant
+from analysis.model.category import Category
 from analysis.recommendation.prices import (
     OTHER_SHAPES,
     addition_price,
@@ -24,7 +25,6 @@ from analysis.recommendation.shapes import Shape, rests_on_two_rows, rows_needed
 Members = tuple[int, ...]  # places among the candidates, ascending
 
 _WIDEST_PRODUCT = 12  # columns
-_MANY_LEVELS = 16
 _NO_LEVELS = np.zeros(0, dtype=np.int64)
 _FEW_FACTORS, _MOST_FACTORS = 6, 25  # terms whose products are tried
 _MOST_ADDED = 60  # coefficients, beyond those of the library
@@ -39,13 +39,19 @@ class Candidates:
     variables: int  # the number of the library's own terms
     blocks: list[Floats] = field(repr=False)  # each term's columns, centred and scaled: (columns, n)
     shaped: bool = False  # the search may go beyond the library
+    largest: tuple[int, Category] | None = None  # a term whose levels stand in for its block of truth values
 
     def __len__(self) -> int:
         return len(self.shapes)
 
     @cached_property
     def columns(self) -> Floats:
-        return np.concatenate([np.ones((int(self.sample.design.intercept), self.sample.n)), *self.blocks])
+        """Of all the terms but the largest category."""
+        return self.matrix(tuple(each for each in range(len(self)) if each != self.terms.category))
+
+    @cached_property
+    def widths(self) -> Ints:
+        return np.array(list(map(len, self.blocks)), dtype=np.int64)
 
     @cached_property
     def terms(self) -> Terms:
@@ -53,53 +59,39 @@ class Candidates:
         forced = np.zeros(len(self), dtype=bool)
         forced[list(design.forced)] = True
         added = np.array([shape.added for shape in shapes], dtype=bool)
+        category = self.largest[0] if self.largest else NONE
         return Terms(
-            np.cumsum([int(design.intercept), *map(len, self.blocks)]),
+            np.cumsum([int(design.intercept), *(self.widths * (np.arange(len(self)) != category))]),
             np.array([shape.variable for shape in shapes], dtype=np.int64),
             np.array([(*shape.parents, NONE, NONE)[:2] for shape in shapes], dtype=np.int64).reshape(-1, 2),
             np.array([shape.price for shape in shapes]),
             np.array([shape.families for shape in shapes], dtype=np.int64),
             added,
             forced,
-            self._largest_category[0],
+            category,
         )
-
-    @cached_property
-    def _largest_category(self) -> tuple[int, Ints]:
-        """If it has many levels: its place, and each row's column in its block, counted from 1."""
-        term = max(range(self.variables), key=lambda each: len(self.blocks[each]), default=NONE)
-        if term != NONE and len(block := self.blocks[term]) >= _MANY_LEVELS:
-            levels, rows = np.nonzero(block)
-            if np.all(block[levels, rows] == 1) and np.bincount(rows).max(initial=0) == 1:
-                return term, np.bincount(rows, levels + 1, self.sample.n).astype(np.int64)
-        return NONE, _NO_LEVELS
 
     def columns_of(self, members: Members) -> Columns:
-        term, levels = self._largest_category
-        if term not in members:
+        if not self.largest or self.largest[0] not in members:
             return Columns(self.matrix(members), _NO_LEVELS, 0)
-        return Columns(
-            self.matrix(tuple(each for each in members if each != term)), levels, len(self.blocks[term])
-        )
+        term, category = self.largest
+        others = tuple(each for each in members if each != term)
+        return Columns(self.matrix(others), category.levels, len(category.columns))
 
-    def products(self, response: Floats, weights: Floats) -> Floats:
-        """Of the columns and the response. NaN, but for the largest category's, which are sums by level."""
-        products, (term, levels) = np.full((len(self.columns) + 1,) * 2, np.nan), self._largest_category
-        if term != NONE:
-            own = slice(*self.terms.first[term : term + 2])
-            width = own.stop - own.start
-            products[own, own] = np.diag(np.bincount(levels, weights, width + 1)[1:])
-            for j in (*range(own.start), *range(own.stop, len(products))):
-                column = self.columns[j] if j < len(self.columns) else response
-                products[own, j] = products[j, own] = np.bincount(levels, weights * column, width + 1)[1:]
-        return products
+    def products(self, response: Floats, weights: Floats) -> Products:
+        plain = np.full((len(self.columns) + 1,) * 2, np.nan)
+        if not self.largest:
+            return Products(plain, np.empty((0, 0)), 0)
+        category = self.largest[1]
+        sizes = category.sums(weights)[1:]
+        sums = np.array([category.sums(weights * line)[1:] for line in (*self.columns, response)])
+        sums /= np.sqrt(np.where(sizes > 0, sizes, 1.0))
+        return Products(plain, sums @ sums.T, int(np.count_nonzero(sizes)))
 
     def own_prices(self, power: float) -> Floats:
         """Of each term, when the response is on this scale."""
         terms, n = self.terms, self.sample.n
-        prices = terms.price + np.where(
-            terms.added, addition_price(n), level_relief(n) * (1 - np.diff(terms.first))
-        )
+        prices = terms.price + np.where(terms.added, addition_price(n), level_relief(n) * (1 - self.widths))
         return np.where(self._power_laws, 0.0, prices) if power == 0 else prices
 
     @cached_property
@@ -108,7 +100,7 @@ class Candidates:
 
     def prices(self, rows: int) -> Prices:
         design = self.sample.design
-        most = min(len(self.columns), design.X.shape[1] + _MOST_ADDED)
+        most = min(design.intercept + int(self.widths.sum()), design.X.shape[1] + _MOST_ADDED)
         return model_prices(rows, self.variables + design.passed_over, most)
 
     def price(self, members: Members, size: int, rows: int, power: float) -> float:
@@ -125,9 +117,8 @@ class Candidates:
         return float(prices.size[size] + max(prices.caution[size] * choices, choices))
 
     def matrix(self, members: Members) -> Floats:
-        first = self.terms.first
-        spans = [range(first[0]), *(range(first[member], first[member + 1]) for member in members)]
-        return self.columns[list(itertools.chain(*spans))]
+        constant = np.ones((int(self.sample.design.intercept), self.sample.n))
+        return np.concatenate([constant, *(self.blocks[member] for member in members)])
 
     def mask(self, members: Members) -> Mask:
         mask = np.zeros(len(self), dtype=bool)
@@ -176,11 +167,19 @@ class Candidates:
 
 
 def given_candidates(sample: Sample) -> Candidates:
-    columns = _standardised(sample.design.X.T.take(sample.positions, axis=1), sample)  # `sample.X` would stay
-    blocks = [columns[term.columns.start : term.columns.stop] for term in sample.design.terms]
-    return Candidates(
-        sample, [Shape("given", variable) for variable in range(len(blocks))], len(blocks), blocks
-    )
+    design, largest, own = sample.design, None, range(0)
+    for index, category in itertools.islice(design.categories.items(), 1):
+        largest, own = (index, category._replace(levels=category.levels[sample.positions])), category.columns
+    parts = design.X.T[: own.start], design.X.T[own.stop :]
+    columns = _standardised(np.vstack([part.take(sample.positions, axis=1) for part in parts]), sample)
+    blocks, first = [], int(design.intercept)
+    for term in design.terms:
+        if largest and term.columns == own:
+            blocks.append(largest[1].levels == np.arange(1, len(own) + 1)[:, None])
+        else:
+            blocks.append(columns[first : (first := first + len(term.columns))])
+    shapes = [Shape("given", variable) for variable in range(len(blocks))]
+    return Candidates(sample, shapes, len(blocks), blocks, largest=largest)
 
 
 def with_shapes(given: Candidates, variables: list[int]) -> Candidates:

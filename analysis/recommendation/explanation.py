@@ -30,6 +30,7 @@ _PROMISING = 0.5  # of a law's price: what a quick test must show before the law
 _KURTOSIS = 3.5  # the same for heavy tails
 _TIE = 1e-6
 _MANY_TERMS, _SPARE_TERMS = 40, 4
+_LONG_CLIMB = 60  # terms: a start that is so much smaller than another is too dear to try
 _NO_GROUPS = np.zeros(0, dtype=np.int64)
 
 
@@ -170,7 +171,8 @@ class Scorer:
 
         def from_starts(allowed: Mask, starts: list[Members]) -> Members:
             best, found = math.inf, starts[0]
-            for model in map(candidates.mask, dict.fromkeys(starts)):
+            near = (start for start in starts if len(start) + _LONG_CLIMB >= max(map(len, starts)))
+            for model in map(candidates.mask, dict.fromkeys(near)):
                 score = descend(
                     candidates.columns,
                     z,

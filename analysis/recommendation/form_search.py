@@ -144,8 +144,9 @@ class FormSearch:
         candidates, sample = self.scorer.candidates, self._sample
         if candidates.variables <= _MOST_SHAPED:
             return list(range(candidates.variables))
-        used = self.scorer.descend(response, sample.precision, candidates.everything, [sample.design.forced])
-        columns = candidates.columns[candidates.terms.first[:-1]]
+        starts = [sample.design.forced, self.scorer.widest]
+        used = self.scorer.descend(response, sample.precision, candidates.everything, starts)
+        columns = np.array([block[0] for block in candidates.blocks], dtype=float)
         columns = columns - columns.mean(axis=1, keepdims=True)
         ranks = np.linspace(-1, 1, sample.n)  # the sample is in the order of the response
         strengths = [

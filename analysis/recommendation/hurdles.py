@@ -122,7 +122,8 @@ def _losses(design: Design, model: Model, R: Floats, basis: Floats) -> dict[int,
     """By term: how much the model's SSE would grow without it."""
     columns, effects = design.columns_of(model), basis.T @ R[:, -1]
     # Each is orthogonal to all the other columns.
-    duals: Floats = np.asarray(np.linalg.pinv(basis.T @ R[:, columns]).T)
+    inverse = np.linalg.inv if basis.shape[1] == len(columns) else np.linalg.pinv
+    duals: Floats = np.asarray(inverse(basis.T @ R[:, columns]).T)
     own = (span_of(duals[:, np.searchsorted(columns, design.terms[term].columns)]) for term in model)
     return {term: float(np.sum((effects @ each) ** 2)) for term, each in zip(model, own, strict=True)}
 

@@ -74,7 +74,7 @@ def _narrowed(
     if len(spec.active_terms) <= FEW and levels <= limits.SEARCHED_COLUMNS:
         return spec, []
     design, auto = build_design(with_gaps_filled(table, spec), spec, work), spec.form == "auto"
-    if refusal_of(design, design.n) or not is_wide(design, work):
+    if refusal_of(design, design.n) or not is_wide(design):
         return spec, []
     terms = yield from shortlisted(design, lambda few: _search(few, distinct_rows(few)[0], auto, work), work)
     dropped = set(design.texts(design.full_model)).difference(design.texts(terms))

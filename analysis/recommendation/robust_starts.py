@@ -34,9 +34,10 @@ def straightened(scorer: Scorer, found: Explanation) -> Members:
 def robust_weights(scorer: Scorer, response: Response, full: Members) -> Iterator[Floats]:
     """For rows that follow these terms, chosen so that a mass of bad rows cannot sway them."""
     n, precision = scorer.sample.n, scorer.sample.precision
-    X = scorer.candidates.matrix(full)
-    if n < 2 * len(X) + LEAST_DF or len(X) > _WIDEST:
+    size = scorer.sample.design.intercept + scorer.candidates.widths[list(full)].sum()
+    if n < 2 * size + LEAST_DF or size > _WIDEST:
         return
+    X = scorer.candidates.matrix(full)
     pools, distances = [(np.arange(n), default_coverage(n, len(X)))], remoteness(X)
     inner = np.flatnonzero(distances <= _INNER)
     # A group far out in the predictors can capture even least trimmed squares.

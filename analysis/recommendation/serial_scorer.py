@@ -102,14 +102,14 @@ class SerialScorer(Scorer):
         """The same candidates and response as independent rows, whose weights are the new precisions."""
         rows, candidates = response.rows, self.candidates
         new = self._estimate(response, members, gross).innovations(self._rows, rows.precision * ~gross)
-        first, columns = candidates.terms.first, new.of(candidates.columns)
-        blocks = [columns[first[term] : first[term + 1]] for term in range(len(candidates))]
+        columns = new.of(np.concatenate(candidates.blocks, dtype=float))
+        blocks = np.split(columns, np.cumsum(candidates.widths)[:-1])
         rows = rows._replace(
             response=new.of(rows.response),
             rounding=rows.rounding * (1 + new.carried**2) / (1 - new.carried) ** 2,
             precision=np.where(gross, rows.precision, new.weights),
         )
-        scorer = Scorer(replace(candidates, blocks=blocks), self.work)
+        scorer = Scorer(replace(candidates, blocks=blocks, largest=None), self.work)
         return scorer, replace(response, rows=rows)
 
     def _without(self, response: Response, members: Members, gross: Mask) -> Explanation:

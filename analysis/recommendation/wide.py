@@ -11,7 +11,7 @@ from analysis.recommendation.explanation import Law
 from analysis.recommendation.form_search import FormSearch
 from analysis.recommendation.prices import choice_price
 from analysis.recommendation.result import Form
-from analysis.selection.screening import first_look, full_terms, refuse_crowded, screening_of
+from analysis.selection.screening import first_look, full_terms, screening_of
 from analysis.work import Work
 
 _MOST_ROUNDS = 3
@@ -24,10 +24,9 @@ def shortlisted(
 ) -> Generator[Form, None, Model]:
     """Screening and the search take turns, since another scale or other weights can bring out more terms."""
     work.enter("screening the terms")
+    screening = screening_of(design, work)
     clipped = replace(design, y=np.clip(design.y, *np.quantile(design.y, [_CLIPPED, 1 - _CLIPPED])))
-    best = screening_of(design, work).best
-    refuse_crowded(design, best)
-    wanted = {*first_look(clipped, work).best, *_curved(design, _residuals(design, best))}
+    wanted = {*first_look(clipped, work).best, *_curved(design, screening.residuals)}
     for _ in range(_MOST_ROUNDS):
         terms = full_terms(design, work, wanted)
         search = search_of(design.among(terms))
@@ -48,15 +47,10 @@ def shortlisted(
     return full_terms(design, work, wanted)
 
 
-def _residuals(design: Design, model: Model) -> Floats:
-    X, y = design.scaled.X[:, design.columns_of(model)], design.scaled.y
-    return np.asarray(y - X @ np.linalg.lstsq(X, y)[0])
-
-
 def _curved(design: Design, residuals: Floats) -> list[int]:
     """The terms whose squares go with the residuals beyond chance. No straight line would find them."""
     numbers = [index for index, term in enumerate(design.terms) if not term.codings]
-    squares = design.scaled.X.T[[design.terms[index].first_column for index in numbers]]
+    squares = design.scaled.lines([design.terms[index].first_column for index in numbers])
     squares -= squares.mean(axis=1, keepdims=True)
     squares *= squares
     squares -= squares.mean(axis=1, keepdims=True)

@@ -14,6 +14,7 @@ from analysis.selection.stepwise import Stepwise
 from analysis.work import Work
 
 FIRST_LOOK = 0.25 * EFFORT_PER_SECOND  # most searches end within this, and need nothing else
+_MOST_GUESSED = 150  # columns
 _HOPELESS = 1_000  # times the bound: a search that is twice estimated at more gives up early
 
 
@@ -55,7 +56,8 @@ class BoundedSearch:
     def _guess(self, work: Work) -> None:
         design = self.candidates.design
         name = self.criterion if self.criterion in LIKELIHOOD_CRITERIA else "aic"
-        search = Stepwise(design, penalties(design, name, np.arange(self.sizes.stop)) / design.n, work)
+        sizes = np.arange(min(self.sizes.stop, self.candidates.library.forced_size + _MOST_GUESSED + 1))
+        search = Stepwise(design, penalties(design, name, sizes) / design.n, work)
         search.improve(self.every_size)
         for model in dict.fromkeys(map(search.model, search.sizes)):
             if (measured := self.candidates.sse_and_size(model, work)) and measured[1] in self.sizes:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from analysis import limits
 from analysis.arrays import Floats, Ints
 from analysis.errors import InputError
 from analysis.fitting.least_squares import least_squares
@@ -20,7 +21,15 @@ from analysis.selection.ordering import best_first, contest_by_size, overall_con
 from analysis.selection.plan import PRESS_EFFORT, Plan, plan_for
 from analysis.selection.press import press_effort, press_of, with_twins_equal
 from analysis.selection.result import Ranking
-from analysis.selection.screening import FEW, full_terms, is_searchable, is_wide, screening_note, screening_of
+from analysis.selection.screening import (
+    FEW,
+    full_terms,
+    is_crowded,
+    is_searchable,
+    is_wide,
+    screening_note,
+    screening_of,
+)
 from analysis.selection.search import EFFORT_PER_SECOND, Found, TreeSearch
 from analysis.work import Work
 
@@ -48,16 +57,17 @@ def rank(
     Unless the options ask for a proof, the exact search gives up after the effort of so many `seconds`.
     Without `press` that statistic is left empty, unless it is the criterion.
     """
-    if not _is_screened(design, options, work):
+    if not _is_screened(design, options):
         yield from _rank(_plan(design, design, options, work), leader, _bound(options, seconds), press, work)
         return
     work.enter("screening the terms")
     found, full = screening_of(design, work), full_terms(design, work, leader or ())
     largest = options.max_size or len(design.columns_of(found.best)) + _PAST_THE_BEST
-    kept = set(full)
+    kept, most = set(full), limits.SEARCHED_WHOLE + len(design.forced)
     for model in found.models:
-        if len(design.columns_of(model)) <= largest and is_searchable(design, kept.union(model)):
-            kept.update(model)
+        more = kept.union(model)
+        if len(design.columns_of(model)) <= largest and len(more) <= most and not is_crowded(design, more):
+            kept = more
     terms = tuple(sorted(kept))
     plan = _plan(design.among(terms), design, replace(options, max_size=largest), work)
     note = f"Only {len(terms):,} of the terms, and sizes up to {largest:,}, were searched closely."
@@ -69,10 +79,8 @@ def rank(
         yield replace(ranking, design=design, members=members, proven=False, notes=notes)
 
 
-def _is_screened(design: Design, options: RankOptions, work: Work) -> bool:
-    if options.exact or options.all:
-        return False
-    return not is_searchable(design, design.full_model) and is_wide(design, work)
+def _is_screened(design: Design, options: RankOptions) -> bool:
+    return not (options.exact or options.all or is_searchable(design))
 
 
 def _bound(options: RankOptions, seconds: float) -> float:
@@ -81,7 +89,7 @@ def _bound(options: RankOptions, seconds: float) -> float:
 
 def _plan(searched: Design, whole: Design, options: RankOptions, work: Work) -> Plan:
     candidates = candidates_of(searched, work)
-    if (searched is whole and whole.n > whole.X.shape[1]) or not is_wide(whole, work):
+    if (searched is whole and whole.n > whole.X.shape[1]) or not is_wide(whole):
         return plan_for(candidates, options)
     if whole.n < FEW:  # some terms would fit any response
         return plan_for(replace(candidates, variance=math.nan), options)
@@ -112,7 +120,7 @@ def _rank(plan: Plan, leader: Model | None, bound: float, press: bool, work: Wor
 
 def estimate_seconds(design: Design, options: RankOptions, work: Work, seconds: float = BOUND) -> float:
     """Good to a factor of a few. A large search is begun and sampled, so call this off the GUI thread."""
-    if _is_screened(design, options, work):
+    if _is_screened(design, options):
         return 2 * _SCREENED_BOUND
     plan = _plan(design, design, options, work)
     slots = plan.contest.places * (int(plan.contest.group.max()) + 1)

@@ -1,5 +1,7 @@
 """Good models of each size, without proof, for a library of any width."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from analysis.arrays import Floats, Ints
@@ -8,46 +10,56 @@ from analysis.model.design import Design, Model
 from analysis.selection.space import space_of
 from analysis.work import Work
 
-LARGEST = 150  # coefficients, besides the forced ones
-_BEYOND = 12  # sizes past the best, where a model whose terms only help together may still appear
+BEYOND = 12  # sizes past the best, where a model whose terms only help together may still appear
 _AROUND = 3
+_MARGIN = 1.0  # in χ², above what the best of the idle columns gains
 _SWAPS = 30  # in one walk, for each column of the model
 _EFFORT = 1.5e9  # multiplications; a few tenths of a second
 _WALKS = 150
 _ALL_PRODUCTS = 1_000  # columns up to which one matrix product is cheaper than the lines that are needed
+_LINES_PER_PRODUCT = 40  # the whole matrix product costs about as much as one line in so many
+_FEWEST_LINES = 50
+_PRODUCT_BLOCK = 256
+_SWEEPS = 5  # to take off several categories, one after another
+_LEVELLED = 1e-9  # of a column's length: what rounding leaves of one that is constant in each level
 
 
 class Stepwise:
     """It takes a category's columns one by one, and a term is in a model if any of its columns is."""
 
-    def __init__(self, design: Design, prices: Floats, work: Work) -> None:
+    def __init__(self, design: Design, prices: Floats, work: Work, skipped: Collection[int] = ()) -> None:
         """The best model has the lowest log(SSE) + price. `prices` go by size, and end at the largest."""
         self._space, self._work = space_of(design), work
-        self._owners = np.repeat(np.arange(len(design.terms)), design.widths)
-        given = design.columns_of(self._space.forced)
-        self._owners = np.delete(self._owners, given[design.intercept :] - design.intercept)
-        columns = _unit_residuals(design, given)
+        free = tuple(sorted(set(self._space.free).difference(skipped)))
+        self._owners = np.repeat(np.array(free, dtype=np.int64), design.widths[list(free)])
+        columns = _unit_residuals(design, self._space.forced, design.columns_of(free)[design.intercept :])
         self._prices = np.fmin(prices[self._space.forced_size :], np.inf)  # NaN is too dear
-        most = max(min(len(self._prices) - 1, len(self._owners), LARGEST), 0)
+        most = max(min(len(self._prices) - 1, len(self._owners)), 0)
         self._prices = np.append(self._prices, 0.0)[: most + 1]
         self._walk = _new_walk(columns, most)
+        if len(columns) <= min(_ALL_PRODUCTS, design.n):
+            self._learn_all_products()
         if columns[-1].any():
-            climb(self._walk, self._prices, _BEYOND, work.stop)
-        work.check()
+            self._climb(self._prices, BEYOND)
 
     def improve(self, every_size: bool = False) -> "Stepwise":
         """By random walks near the best size. They are seeded, and their effort is counted."""
         walk, random = self._walk, np.random.default_rng(0)
-        if every_size and self._reached:
-            climb(walk, self._prices, LARGEST, self._work.stop)
-        rows, enough = walk.columns.shape[1] - self._space.forced_size, walk.effort[0] + _EFFORT
+        rows = walk.columns.shape[1] - self._space.forced_size
+        if self._reached:
+            # Where hundreds of terms matter each is weak against the rest, until most of them are in.
+            sizes = np.arange(1, len(self._prices))
+            by_chance = (2 * np.log(len(self._owners) / sizes) + _MARGIN) / np.maximum(rows - sizes, 1)
+            hopes = np.cumsum([0.0, *by_chance])
+            self._climb(np.fmin(hopes, self._prices - self._prices[0]), len(hopes) if every_size else BEYOND)
+        enough = walk.effort[0] + _EFFORT
         for turn in range(_WALKS * bool(self._reached)):
-            size = self.sizes[0] + int(random.integers(-1, 2 * _BEYOND if turn % 2 else _AROUND))
+            size = self.sizes[0] + int(random.integers(-1, 2 * BEYOND if turn % 2 else _AROUND))
             size = min(size, max(rows // 4, self.sizes[0]) + 2)  # larger models fit noise too well to guide
             if every_size and turn % 2:
                 size = 1 + int(random.integers(self._reached))
             size = min(max(size, 1), self._reached)
-            draws = random.random((_SWAPS * size, 2))
+            draws = random.random((min(_SWAPS * size, int(_EFFORT / 8 / size / len(walk.columns))), 2))
             wander(walk, size, max(rows - size, 1) / 2, draws, _AROUND, self._work.stop)
             self._work.check()
             if walk.effort[0] > enough:
@@ -80,33 +92,78 @@ class Stepwise:
         return self._owners[np.argsort(-likeness.round(9), kind="stable")]
 
     @property
+    def enough(self) -> Model:
+        """The best model; or the largest, if up to there each further column still gains what BIC asks."""
+        last, n = self._walk.best_sse[-BEYOND - 2 : -1], self._walk.columns.shape[1]
+        is_gaining = self._reached == len(self._prices) - 1 > BEYOND and (
+            (n - self._reached) * np.log(last[0] / last[-1]) > BEYOND * np.log(n)
+        )
+        return self.model(self._reached) if is_gaining else self.best
+
+    def residuals(self) -> Floats:
+        """Of the best model's columns, times the roots of the weights, in no particular units."""
+        walk, size = self._walk, self.sizes[0]
+        chosen = walk.best[size, :size]
+        products = walk.products[walk.lines[chosen]]
+        slopes = np.linalg.lstsq(products[:, chosen], products[:, -1])[0]
+        return np.asarray(walk.columns[-1] - slopes @ walk.columns[chosen])
+
+    @property
     def _reached(self) -> int:
         return int(np.isfinite(self._walk.best_sse).sum()) - 1
 
+    def _climb(self, hopes: Floats, beyond: int) -> None:
+        walk, lines = self._walk, max(len(self._walk.columns) // _LINES_PER_PRODUCT, _FEWEST_LINES)
+        climb(walk._replace(chosen=walk.chosen[:lines]), self._prices, hopes, beyond, self._work.stop)
+        if len(walk.chosen) > lines and np.argmin(np.log(walk.best_sse) + hopes) + beyond > lines:
+            self._learn_all_products()
+            climb(walk, self._prices, hopes, beyond, self._work.stop)
+        self._work.check()
 
-def _unit_residuals(design: Design, forced: Ints) -> Floats:
-    """(columns, n): what the forced columns leave of the others and, last, of the response."""
-    X, taken = np.ascontiguousarray(design.X.T), np.delete(np.arange(design.X.shape[1]), forced)
-    roots = np.ones(design.n) if design.weights is None else np.sqrt(design.weights / design.weights.max())
-    basis, columns = np.empty((len(forced), design.n)), np.empty((len(taken) + 1, design.n))
-    for place in range(len(forced)):
+    def _learn_all_products(self) -> None:
+        columns, products, lines = self._walk.columns, self._walk.products, self._walk.lines
+        for first in range(0, len(columns) * bool(lines[-1] < len(columns)), _PRODUCT_BLOCK):
+            end = first + _PRODUCT_BLOCK
+            products[first:end, :end] = columns[first:end] @ columns[:end].T
+            products[:first, first:end] = products[first:end, :first].T
+            self._work.check()
+        lines[:] = np.arange(len(lines))
+
+
+def root_weights(design: Design) -> Floats:
+    return np.ones(design.n) if design.weights is None else np.sqrt(design.weights / design.weights.max())
+
+
+def _unit_residuals(design: Design, forced: Model, taken: Ints) -> Floats:
+    """(columns, n): what the forced terms leave of these columns and, last, of the response."""
+    absorbed = [term for term in forced if term in design.categories]
+    given = design.columns_of(tuple(term for term in forced if term not in absorbed))
+    X, y, roots = np.ascontiguousarray(design.X.T), np.array([design.y]), root_weights(design)
+    basis, columns = np.empty((len(given), design.n)), np.empty((len(taken) + 1, design.n))
+
+    def fill(source: Floats, lines: Ints, known: int, out: Floats) -> None:
         unit_residuals(
-            X, forced[place : place + 1], roots, basis[:place], design.intercept and place > 0, basis[place:]
+            source, lines, roots, basis[: known * (not absorbed)], design.intercept and known > 0, out
         )
-    unit_residuals(X, taken, roots, basis, design.intercept, columns)
-    unit_residuals(
-        np.array([design.y]), np.zeros(1, dtype=np.int64), roots, basis, design.intercept, columns[-1:]
-    )
+        if absorbed:
+            for term in absorbed * (_SWEEPS if len(absorbed) > 1 else 1):
+                design.categories[term].take_off(out, roots)
+            out[np.einsum("ji,ji->j", out, out) < _LEVELLED**2] = 0.0
+            unit_residuals(out, np.arange(len(out)), np.ones(design.n), basis[:known], False, out)
+
+    for place in range(len(given)):
+        fill(X, given[place : place + 1], place, basis[place : place + 1])
+    fill(X, taken, len(given), columns[:-1])
+    fill(y, np.zeros(1, dtype=np.int64), len(given), columns[-1:])
     return columns
 
 
 def _new_walk(columns: Floats, most: int) -> Walk:
     side = len(columns)
-    at_once = side <= min(_ALL_PRODUCTS, columns.shape[1])
     return Walk(
         columns,
-        columns @ columns.T if at_once else np.empty((side, side)),
-        np.arange(side + 1) if at_once else np.append(np.full(side, -1), 0),
+        np.empty((side, side)),
+        np.append(np.full(side, -1), 0),
         np.zeros(most, dtype=np.int64),
         np.empty((most, side)),
         np.empty((most, most)),

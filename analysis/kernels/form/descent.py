@@ -19,6 +19,7 @@ _DEPENDENT = 1e-9  # of a column's sum of squares
 _EXACT = 1e-13  # of the response's
 _GAIN = 1e-6
 _LARGE = 40  # terms: beyond this even removals are dear, and wait until no addition helps
+_WEAKEST = 12  # of the plain terms of such a model, only so many may leave
 
 
 class Terms(NamedTuple):
@@ -31,7 +32,7 @@ class Terms(NamedTuple):
     families: Ints  # as bits: a variable's terms in one model must all have a family in common
     added: Mask  # a bend or a product, which gets cheaper the more of them there are
     forced: Mask
-    category: int  # a term of many columns that have no row in common, or NONE
+    category: int  # a term of many levels, which has no columns here, or NONE
 
 
 class Prices(NamedTuple):
@@ -41,17 +42,24 @@ class Prices(NamedTuple):
     additions: Floats  # by the number of added terms
 
 
+class Products(NamedTuple):
+    """Of the columns and, last, the response."""
+
+    plain: Floats  # NaN until needed
+    between: Floats  # the part that the category's levels explain; empty if there is none
+    levels: int  # the category's rank
+
+
 class _Factor(NamedTuple):
     """The Cholesky factor of the columns taken so far."""
 
     columns: Floats  # (columns, rows)
     response: Floats
     weights: Floats
-    products: Floats  # of the columns and, last, the response; NaN until needed
+    products: Products
     taken: Ints
     L: Floats
     effects: Floats
-    apart: tuple[int, int]  # the range of the columns of `Terms.category`
 
 
 @kernel(fastmath={"reassoc", "contract"})
@@ -63,48 +71,79 @@ def weighted_dot(a: Floats, b: Floats, weights: Floats) -> float:
 
 
 @kernel(inline="always")
-def _product(factor: _Factor, a: int, b: int) -> float:
-    value: float = factor.products[a, b]
+def _product(factor: _Factor, a: int, b: int, within: bool) -> float:
+    value: float = factor.products.plain[a, b]
     if math.isnan(value):
         other = factor.columns[b] if b < len(factor.columns) else factor.response
-        value = factor.products[a, b] = weighted_dot(factor.columns[a], other, factor.weights)
-    return value
-
-
-@kernel(inline="always")
-def _is_level(factor: _Factor, column: int) -> bool:
-    return factor.apart[0] <= column < factor.apart[1]
+        value = factor.products.plain[a, b] = weighted_dot(factor.columns[a], other, factor.weights)
+    return value - factor.products.between[a, b] if within else value
 
 
 @kernel(_nrt=False, fastmath={"reassoc", "contract"})
-def _take(factor: _Factor, start: int, stop: int, rank: int) -> tuple[int, float]:
+def _take(factor: _Factor, start: int, stop: int, rank: int, within: bool) -> tuple[int, float]:
     """Extend a factor of this rank by these columns. Gives the new rank and the fall in SSE.
 
-    If the category's levels come first, their part of the factor is diagonal, and is neither set nor read.
+    If `within`, the factor is of what the category's levels leave.
     """
     L, effects, explained = factor.L, factor.effects, 0.0
-    leads = _is_level(factor, factor.taken[0] if rank else start)
     for column in range(start, stop):
         if rank == len(L):
             return rank + 1, 0.0
-        length = left = _product(factor, column, column)
-        effect = _product(factor, column, len(factor.columns))
-        is_level, own = _is_level(factor, column), L[rank]
-        for j in range(0 if leads and is_level else rank):
-            other, beside_level = L[j], _is_level(factor, factor.taken[j])
-            value = 0.0 if is_level and beside_level else _product(factor, column, factor.taken[j])
-            for i in range(0 if leads and beside_level else j):
+        left, own = _product(factor, column, column, within), L[rank]
+        effect = _product(factor, column, len(factor.columns), within)
+        for j in range(rank):
+            other, value = L[j], _product(factor, column, factor.taken[j], within)
+            for i in range(j):
                 value -= own[i] * other[i]
             L[rank, j] = value = value * L[j, j]
             left -= value * value
             effect -= value * effects[j]
-        if left > _DEPENDENT * length:
+        if left > _DEPENDENT * factor.products.plain[column, column]:
             L[rank, rank] = 1 / math.sqrt(left)  # the diagonal is kept inverted
             effects[rank] = effect * L[rank, rank]
             explained += effects[rank] ** 2
             factor.taken[rank] = column
             rank += 1
     return rank, explained
+
+
+@kernel(_nrt=False, fastmath={"reassoc", "contract"})
+def _weigh_terms(factor: _Factor, terms: Terms, model: Mask, losses: Floats) -> None:
+    """For each of the model's terms: the mean rise in SSE from dropping one of its columns."""
+    L, within = factor.L, terms.category != NONE and model[terms.category]
+    rank = _take(factor, ZERO, terms.first[0], ZERO, within)[0]
+    for t in range(len(model)):
+        if model[t] and rank <= len(L):
+            rank = _take(factor, terms.first[t], terms.first[t + 1], rank, within)[0]
+    term = 0
+    for j in range(rank if rank <= len(L) else 0):
+        # Column j of the factor's inverse goes into the empty upper part of line j.
+        dual = L[j]
+        length, effect = dual[j] ** 2, dual[j] * factor.effects[j]
+        for k in range(j + 1, rank):
+            line, known, value = L[k, j:k], dual[j:k], 0.0
+            for i in range(len(line)):
+                value -= line[i] * known[i]
+            dual[k] = value = value * L[k, k]
+            length, effect = length + value * value, effect + value * factor.effects[k]
+        while terms.first[term + 1] <= factor.taken[j]:
+            term += 1
+        if factor.taken[j] >= terms.first[0]:
+            losses[term] += effect**2 / length / (terms.first[term + 1] - terms.first[term])
+
+
+@kernel
+def _may_leave(factor: _Factor, terms: Terms, model: Mask, allowed: Mask) -> Mask:
+    """Of a large model: the weakest terms, and those for which another shape could stand."""
+    losses, may_leave = np.zeros(len(model)), model.copy()
+    _weigh_terms(factor, terms, model, losses)
+    for t in range(len(model)):
+        weaker = akin = 0
+        for other in range(len(model) * model[t]):
+            weaker += model[other] and not terms.forced[other] and losses[other] < losses[t]
+            akin += allowed[other] and terms.variable[other] == terms.variable[t]
+        may_leave[t] &= weaker < _WEAKEST or akin > 1
+    return may_leave
 
 
 @kernel
@@ -143,18 +182,16 @@ def _best_addition(
 ) -> tuple[float, int]:
     """The lowest score of the model as it is (NONE) or with one of the terms to be tried, and that term."""
     shared = np.full(len(prices.variables), _UNUSED)  # by variable: the families of all its terms
-    has_category = terms.category != NONE and model[terms.category]
-    levels, explained = _take(factor, factor.apart[0], factor.apart[int(has_category)], ZERO)
-    rank, gain = _take(factor, ZERO, terms.first[0], min(levels, len(factor.L)))
-    explained += gain
-    if max(rank, levels) > len(factor.L):
+    within = terms.category != NONE and model[terms.category]
+    rank, explained = _take(factor, ZERO, terms.first[0], ZERO, within)
+    if rank > len(factor.L):
         return math.inf, NONE
-    size, variables, additions, price = rank - levels, 0, 0, 0.0
+    size, variables, additions, price = rank, 0, 0, 0.0
+    if within:
+        size, explained = size + factor.products.levels - 1, explained + factor.products.between[-1, -1]
     for t in np.flatnonzero(model):
-        before, gain = rank - levels, 0.0
-        if t != terms.category:
-            before = rank
-            rank, gain = _take(factor, terms.first[t], terms.first[t + 1], rank)
+        before = rank
+        rank, gain = _take(factor, terms.first[t], terms.first[t + 1], rank, within)
         if rank > len(factor.L):
             return math.inf, NONE
         explained += gain
@@ -167,7 +204,7 @@ def _best_addition(
             shared[variable] &= terms.families[t]
 
     lacking, best, best_term = np.empty(8, np.int64), math.inf, NONE
-    for term in range(NONE, len(model)):
+    for term in range(NONE, len(tried)):
         if term != NONE and (model[term] or not tried[term]):
             continue
         new_rank, sse, new_variables, new_additions, new_price = (
@@ -181,7 +218,7 @@ def _best_addition(
             t, before = lacking[place], new_rank
             variable = terms.variable[t]
             if shared[variable] & terms.families[term if terms.variable[term] != NONE else t]:
-                new_rank, gain = _take(factor, terms.first[t], terms.first[t + 1], new_rank)
+                new_rank, gain = _take(factor, terms.first[t], terms.first[t + 1], new_rank, within)
                 sse -= gain
             if new_rank == before or new_rank > len(factor.L):
                 new_price = math.inf
@@ -200,12 +237,35 @@ def _best_addition(
 
 
 @kernel
+def _best_step(
+    factor: _Factor,
+    terms: Terms,
+    prices: Prices,
+    model: Mask,
+    tried: Mask,
+    rows: int,
+    total: float,
+    noise: float,
+) -> tuple[float, int]:
+    """`_best_addition`, or that of the category, for which the factor is made anew."""
+    best, term = _best_addition(factor, terms, prices, model, tried, rows, total, noise)
+    category = terms.category
+    if category != NONE and tried[category] and not model[category]:
+        model[category] = True
+        score = _best_addition(factor, terms, prices, model, tried[:0], rows, total, noise)[0]
+        model[category] = False
+        if score < best - _GAIN:
+            return score, category
+    return best, term
+
+
+@kernel
 def descend(
     columns: Floats,
     response: Floats,
     weights: Floats,
     noise: float,
-    products: Floats,
+    products: Products,
     terms: Terms,
     prices: Prices,
     allowed: Mask,
@@ -214,23 +274,23 @@ def descend(
 ) -> float:
     """Improve `model` in place with the allowed terms, and give its score. `noise` is added to every SSE."""
     most = min(len(prices.size) - 1, len(columns))
-    apart = terms.first[max(terms.category, 0)], terms.first[terms.category + 1]
     taken, L, effects = np.empty(most, np.int64), np.empty((most, most)), np.empty(most)
-    factor = _Factor(columns, response, weights, products, taken, L, effects, apart)
+    factor = _Factor(columns, response, weights, products, taken, L, effects)
     rows, total = int(np.count_nonzero(weights)), weighted_dot(response, response, weights)
     rest, tried, chosen = model.copy(), allowed.copy(), model.copy()
     lacking = np.empty(8, np.int64)
     tried[:] = False
     score = _best_addition(factor, terms, prices, model, tried, rows, total, noise)[0]
     while not stop[0]:
-        best, best_term = _best_addition(factor, terms, prices, model, allowed, rows, total, noise)
+        best, best_term = _best_step(factor, terms, prices, model, allowed, rows, total, noise)
         for t in range(len(model)):
             chosen[t] = model[t]
         adding = best < score - _GAIN
         seen = np.zeros(len(prices.variables), np.int64)
-        for dropped in np.flatnonzero(model):
-            if adding and model.sum() > _LARGE:
-                break
+        leaving = model
+        if model.sum() > _LARGE:
+            leaving = model[:0] if adding else _may_leave(factor, terms, model, allowed)
+        for dropped in np.flatnonzero(leaving):
             variable = terms.variable[dropped]
             # A swap puts another shape in its place, or another variable as it is. Swaps are dear to
             # weigh, so they wait until no addition helps.
@@ -240,7 +300,7 @@ def descend(
             seen[variable] += 1
             for whole in range(1 + ((variable != NONE) & (seen[variable] == 2))):
                 _without(terms, model, int(dropped), whole == 1, rest)
-                found, term = _best_addition(factor, terms, prices, rest, tried, rows, total, noise)
+                found, term = _best_step(factor, terms, prices, rest, tried, rows, total, noise)
                 if found < best - _GAIN:
                     best, best_term = found, term
                     for t in range(len(model)):

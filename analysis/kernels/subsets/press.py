@@ -25,11 +25,12 @@ def add_press(
 
     Each of `vectors` is a column (the last the response) in two forms: its `inner` entries of the triangular
     factor, which give all inner products, and then its values on the rows. Gram-Schmidt on the first form is
-    carried along to the second. The three scratch arrays hold the state after each number of columns.
+    carried along to the second. The three scratch arrays hold the state after each number of columns,
+    and `leverages[0]` is given.
     """
     length = vectors.shape[1]
     for i in range(length):
-        residuals[0, i], leverages[0, i] = vectors[-1, i], 0.0
+        residuals[0, i] = vectors[-1, i]
     known = 0
     for model in range(len(members)):
         if stop[0]:

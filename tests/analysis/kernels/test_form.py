@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -89,10 +90,10 @@ def test_a_category_of_many_levels_is_fitted_as_its_columns_are(monkeypatch, int
     level, X = rng.integers(30, size=200), rng.normal(size=(200, 3))
     y = 3 * np.sin(level) + X[:, 1] + rng.standard_t(3, 200)
     design = design_of({"g": [f"L{each}" for each in level]} | columns_of(X, y), intercept=intercept)
-    sample, results = Sample(design, np.argsort(y)), []
-    weights = (rng.uniform(0.5, 2, 200) * (level != 7))[sample.positions]
+    weights, results = (rng.uniform(0.5, 2, 200) * (level != 7))[np.argsort(y)], []
     for many in (16, 99):
-        monkeypatch.setattr("analysis.recommendation.candidates._MANY_LEVELS", many)
+        monkeypatch.setattr("analysis.model.category.MANY_LEVELS", many)
+        sample = Sample(replace(design), np.argsort(y))
         scorer, response = Scorer(given_candidates(sample), Work(1)), response_of(sample, 1.0)
         assert (scorer.candidates.terms.category == 0) == (many == 16)
         members = [

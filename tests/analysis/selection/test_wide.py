@@ -157,19 +157,45 @@ def test_many_levels_are_screened_and_the_idle_categories_left_out():
 def test_too_many_levels_that_matter_are_refused(monkeypatch):
     monkeypatch.setattr(limits, "SEARCHED_COLUMNS", 20)
     columns = _categories(600, 2, 30, effective=2)
-    with pytest.raises(InputError, match="There are 29 coefficients in the terms that seem to matter"):
+    with pytest.raises(InputError, match="seem to matter have more than 20 coefficients"):
         recommended(columns)
     design = design_of(columns)
-    with pytest.raises(InputError, match="Turn off a category"):
+    with pytest.raises(InputError, match="Turn off one of “g1” and “g2”"):
         final(rank(design, RankOptions(), Work(1)))
     assert final(rank(design, RankOptions(exact=True), Work(1))).best == (0, 1)
 
 
-def test_a_library_whose_terms_all_matter_is_searched_whole():
-    rng = np.random.default_rng(5)
-    X = rng.normal(size=(1_500, 205))
-    design = design_of(columns_of(X, X @ np.geomspace(1, 30, 205) + rng.normal(size=1_500)))
-    assert final(rank(design, RankOptions(top=1), Work(1))).best == design.full_model
+def test_hundreds_of_terms_are_found_though_each_is_weak_against_the_rest():
+    X, y, true = sparse_table(np.random.default_rng(1), 900, 700, 220, 0.5, noise=1)
+    design = design_of(columns_of(X, y))
+    assert len(first_look(design, Work(1)).best) < 150
+    found = set(final(rank(design, RankOptions(top=1), Work(1))).best)
+    assert true <= found and len(found) <= 223
+
+
+def test_more_terms_than_the_limit_are_refused_even_if_fewer_seem_best(monkeypatch):
+    monkeypatch.setattr(limits, "SEARCHED_COLUMNS", 60)
+    X, y, _ = sparse_table(np.random.default_rng(1), 1_200, 400, 400, 0.0, noise=1)
+    design = design_of(columns_of(X, y))
+    assert len(first_look(design, Work(1)).best) < 60
+    with pytest.raises(InputError, match=r"more than 60 coefficients.* Use fewer terms"):
+        next(rank(design, RankOptions(), Work(1)))
+
+
+def test_a_panel_keeps_its_finest_category_and_the_weak_effects_within_it(monkeypatch):
+    monkeypatch.setattr(limits, "SEARCHED_COLUMNS", 40)
+    rng = np.random.default_rng(6)
+    person, X = np.arange(1_200) // 6, rng.normal(size=(1_200, 20))
+    X[:, 5] = rng.normal(size=200)[person]
+    y = (
+        30 * rng.normal(size=200)[person]
+        + 30 * rng.normal(size=50)[person // 4]
+        + X[:, 3]
+        + rng.normal(size=1_200)
+    )
+    columns = {"town": [f"T{each // 4}" for each in person], "person": [f"P{each}" for each in person]}
+    found = recommended(columns | columns_of(X, y))
+    assert found.design.texts(found.model) == ("person", "x4")
 
 
 def test_the_first_look_depends_on_neither_units_nor_origins():
@@ -178,3 +204,23 @@ def test_the_first_look_depends_on_neither_units_nor_origins():
     moved = (X + 1e10) * units
     moved[:, min(set(range(300)) - true)] = np.where(y > 0, 0.1 + 0.2, 0.3)  # constant but for rounding
     assert set(first_look(design_of(columns_of(moved, y + 1e9)), Work(1)).best) == true
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_sums_by_level_give_the_sse_and_press_of_the_columns(intercept):
+    rng = np.random.default_rng(7)
+    level = np.append(np.arange(80) % 20, np.full(120, 3))  # one level has most of the rows
+    X = np.column_stack([rng.normal(size=(200, 2)), rng.normal(size=20)[level]])
+    columns = {"g": [f"L{each}" for each in level], "w": rng.uniform(1, 5, 200)}
+    columns |= columns_of(X, np.sin(level) + X[:, 0] + rng.normal(size=200))
+    whole = design_of(columns, ["x1", "g", "x2", "x3"], response="y", weights="w", intercept=intercept)
+    for design in (whole, whole.keeping(level != 0), whole.keeping(level != 5)):
+        ranking = final(rank(design, RankOptions(all=True), Work(1)))
+        assert list(design.categories) == [1] and len(ranking) == 11 + intercept
+        roots = np.sqrt(design.weights)
+        for place in range(len(ranking)):
+            A = roots[:, None] * design.X[:, design.columns_of(ranking.model(place))]
+            hat = A @ np.linalg.pinv(A, 1e-10)
+            errors = roots * design.y - hat @ (roots * design.y)
+            assert ranking.sse[place] == pytest.approx(errors @ errors)
+            assert ranking.press[place] == pytest.approx(np.sum((errors / (1 - hat.diagonal())) ** 2))
