@@ -27,6 +27,7 @@ _MOST_REFITS = 6  # for each term
 _REFIT_CELLS, _MOST_REFITTED = 1_000_000, 8  # together these bound the terms whose sets are checked
 _PRODUCTS = 1e8  # bounds the terms that are searched
 _SWAPS = 3
+_COPY, _COPY_ROWS = 0.99, 2_000  # the correlation, and about how many rows it is taken from
 
 
 def supported(procedure: Procedure, work: Work) -> Checks:
@@ -74,10 +75,30 @@ def _kin(found: Recommendation, terms: Model, variables: tuple[str, ...]) -> lis
     return [term for term in terms if set(found.design.terms[term].variables) == set(variables)]
 
 
+def _copies(found: Recommendation, term: int) -> set[str]:
+    """Unused columns that measure what this term's column does, such as a height in inches as well."""
+    design, own = found.design, found.design.terms[term].variables
+    used = {name for each in found.model for name in design.terms[each].variables}
+    plain = {t.node.text: t.first_column for t in design.terms if t.node.kind == "column" and not t.codings}
+    if len(own) != 1 or own[0] not in plain:
+        return set()
+    X = design.X[:: design.n // _COPY_ROWS + 1]
+    with np.errstate(all="ignore"):
+        return {
+            name
+            for name in plain.keys() - used
+            if abs(np.corrcoef(X[:, plain[own[0]]], X[:, plain[name]])[0, 1]) > _COPY
+        }
+
+
 def _lacks(again: Recommendation, found: Recommendation, term: int) -> bool:
-    """A found shape is not out if another has merely taken its place, as when a knot moves."""
-    own = found.design.terms[term]
-    if own.text in again.design.texts(again.model):
+    """A found shape is not out if another has merely taken its place, as when a knot moves.
+
+    Nor is a column, if a copy of it has.
+    """
+    own, used = found.design.terms[term], [again.design.terms[each] for each in again.model]
+    copies = _copies(found, term)
+    if any(each.text == own.text or copies.intersection(each.variables) for each in used):
         return False
     if found.spec.form == "given":
         return True
@@ -94,6 +115,8 @@ def _rivals(found: Recommendation, design: Design, term: int) -> Iterator[Model]
         barred = [
             t for t in _kin(found, design.full_model, design.terms[term].variables) if t not in kin
         ] + gone
+    copies = _copies(found, term)
+    barred += [each for each in design.full_model if copies.intersection(design.terms[each].variables)]
     dropped = frozenset().union(*(with_dependants(design, model, each) for each in gone))
     if not dropped.isdisjoint(design.forced):
         return

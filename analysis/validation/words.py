@@ -42,7 +42,8 @@ def _quoted(found: Recommendation, checks: Checks) -> Iterator[Part]:
     if (held := checks.held_out) and not found.fit.ordinary.exact:
         yield Part(" Outliers aside, new rows are " if held.outlying.any() else " New rows are ")
         units = f" in {held.name}" * (held.name != found.design.response)
-        yield Part(f"typically missed by {number(held.typical_miss, 2)}{units}", Topic.HELD_OUT)
+        miss = number(float(f"{held.typical_miss:.2g}"), 2)  # the whole part too
+        yield Part(f"typically missed by {miss}{units}", Topic.HELD_OUT)
         is_idle = bool(found.model) and not held.has_skill
         yield Part(", which is not clearly better than by the mean alone" * is_idle + ".")
 

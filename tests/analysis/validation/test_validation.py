@@ -123,6 +123,15 @@ def test_support_is_as_small_as_trying_every_pair_finds(seed):
     assert not any(map(drops, map(list, itertools.combinations(range(40), min(len(rows) - 1, 2)))))
 
 
+@pytest.mark.parametrize("form", ["auto", "given"])
+def test_a_column_does_not_rest_on_the_rows_that_set_it_above_its_copy(form):
+    height, noise = np.random.default_rng(1).normal([[170], [0]], [[10], [1]], (2, 200))
+    study = study_of(
+        {"cm": height.round(1), "inch": (height / 2.54).round(1), "y": height / 3 + noise}, form=form
+    )
+    assert [rows for _, rows in study.get(study.checking()).supports] == [None]
+
+
 def test_a_moved_knot_is_no_lost_term():
     rng = np.random.default_rng(0)
     x, z = rng.uniform(0, 10, (2, 200))
