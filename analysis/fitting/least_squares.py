@@ -1,6 +1,6 @@
 """Least squares for one model, by the accurate default solver."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from analysis.work import Work
 
 _LARGE, _WELL_APART = 100_000, 1e-4
 _BLOCK = 2_000_000  # numbers
+_ROUNDING = 1e-15  # of the largest response
 _SPANNED = 1e-10  # of a constant column's length
 
 
@@ -98,6 +99,10 @@ class LeastSquares:
 def least_squares(design: Design, model: Model, work: Work) -> LeastSquares:
     solution = solve_accurately(problem_of(design, model, work), work)
     residuals = solution.weighted_residuals
+    if not residuals.any():  # or an exact sum would get a constant such as 1e-32
+        reach = np.abs(design.X[:, design.columns_of(model)]).max(axis=0) * np.abs(solution.coefficients)
+        is_real = reach > _ROUNDING * np.abs(design.y).max()
+        solution = replace(solution, coefficients=np.where(is_real, solution.coefficients, 0.0))
     if design.weights is not None:
         residuals = residuals / np.sqrt(design.weights)
     total = sum_of_squares(design.y, design.weights, has_constant(design, model))

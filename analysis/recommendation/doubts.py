@@ -12,6 +12,7 @@ from analysis.wording import count, listing, rows_phrase
 _FEW_ROWS = 10
 _SMALL_LEVEL = 2  # rows
 _NAMED = 3
+_NAMES = 10  # small levels
 
 
 def refusal_of(design: Design, distinct: int) -> str:
@@ -32,7 +33,10 @@ def doubts_on(design: Design, model: Model, outliers: Ints) -> Iterator[str]:
     """In a level of one or two rows, an error and an effect look the same."""
     lone, split = [], []
     for index, term in enumerate(design.terms):
-        for level, rows in _small_levels(design, index):
+        small = list(_small_levels(design, index))
+        if index not in model and len(small) > _NAMES:  # a column of names, which have no effect of their own
+            continue
+        for level, rows in small:
             where = f"{term.text} = {level}"
             if np.isin(rows, outliers).any():
                 split.append((where, rows))

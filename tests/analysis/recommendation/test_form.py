@@ -160,6 +160,16 @@ def test_a_level_of_one_or_two_rows_is_said_to_be_beyond_testing():
     assert form_of(pair) == ("y", "a")
 
 
+def test_an_unused_column_of_names_casts_no_doubt_on_an_outlier():
+    found = recommended(table(A + NOISE + 30 * (np.arange(N) == 0), name=[f"n{i // 2}" for i in range(N)]))
+    assert found.outliers.tolist() == [1] and "cannot say" not in verdict(found)
+
+
+def test_an_exact_sum_has_no_constant():
+    a, b = A.round(1), B.round(1)
+    assert recommended({"a": a, "b": b, "y": (a + b).round(1)}).fit.equation() == "y = 1·a + 1·b"
+
+
 def test_a_logarithm_that_misses_the_large_values_by_far_gives_way():
     x = np.linspace(0, 1, 60)
     y = np.maximum(600 * x * (1 + 0.1 * NOISE[:60]), 1) * np.where(x < 0.2, np.exp(NOISE[60:120]), 1)
