@@ -156,7 +156,7 @@ def _likeliest_header(lines: Sequence[Line], pattern: Pattern) -> Line | None:
 
 def _rank(line: Line, pattern: Pattern) -> tuple[int, int, int]:
     """How much it looks like a header, against the other lines. A blank first name is common."""
-    names = [line.cell(position) for position in pattern.used]
+    names = line.at(pattern.used)
     named = [name for position, name in enumerate(names) if name or position == 0]
     return pattern.tally(line)[1], len(named), len(set(named))
 

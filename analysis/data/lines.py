@@ -1,13 +1,14 @@
 """Lines of cells, and the pattern that the rows of a table follow."""
 
+import operator
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
 from analysis.data.shapes import is_missing, shape_of
-from analysis.data.survey import WORD, sort_of
+from analysis.data.survey import WORD, sort_of, sorts_of
 
 _JUDGED_CELLS = 20_000
 _JUDGED_LINES = 60
@@ -29,6 +30,10 @@ class Line(NamedTuple):
 
     def cell(self, position: int) -> str:
         return self.cells[position].strip() if position < len(self.cells) else ""
+
+    def at(self, positions: Iterable[int]) -> list[str]:
+        cells, length = self.cells, len(self.cells)
+        return [cells[position].strip() if position < length else "" for position in positions]
 
 
 def with_gaps(lines: Sequence[Line]) -> list[Line]:
@@ -81,7 +86,7 @@ class Pattern:
             cells = [cell for line in rows if (cell := line.cell(position))]
             if 4 * len(cells) > len(rows):
                 used.append(position)
-                found = Counter(filter(None, map(sort_of, cells)))
+                found = Counter(filter(None, sorts_of(cells)))
                 sort = max(found, key=lambda each: (found[each], each != WORD), default=WORD)
                 if sort != WORD and 2 * found[sort] >= found.total():
                     sorts[position] = sort
@@ -89,12 +94,12 @@ class Pattern:
 
     def tally(self, line: Line) -> tuple[int, int]:
         """How many of its cells are the values that their columns hold, and how many are something else."""
-        found = [(sort_of(line.cell(position)), sort) for position, sort in self.sorts.items()]
-        values = sum(sort == usual for sort, usual in found)
-        return values, sum(bool(sort) for sort, _ in found) - values
+        found = sorts_of(line.at(self.sorts))
+        values = sum(map(operator.eq, found, self.sorts.values()))
+        return values, len(found) - found.count("") - values
 
     def is_full(self, line: Line) -> bool:
-        return 2 * sum(bool(line.cell(position)) for position in self.used) > len(self.used)
+        return 2 * line.at(self.used).count("") < len(self.used)
 
     def fits(self, line: Line) -> bool:
         """True if it looks like a row of the table."""

@@ -1,5 +1,6 @@
 """Column names: making them distinct, and what they say about a column."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ _TIME = re.compile(
 )
 
 
+@functools.lru_cache(16)
 def _words(name: str) -> str:
     """The words of PatientID, patient_id or № in lower case, with spaces between."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))

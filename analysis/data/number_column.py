@@ -83,7 +83,7 @@ def _both_marks(survey: Survey) -> Ambiguity:
 
 
 def read_number_column(survey: Survey, mark: str) -> Floats:
-    readers = {shape: partial(form.read, mark=mark) for shape, form in _usable(survey, mark).items()}
+    readers = {shape: form.reader(mark) for shape, form in _usable(survey, mark).items()}
     values = survey.raw.read(readers.get, with_stored=True)
     if clock_unit(survey) == "minutes":
         is_long = survey.raw.having(_has_hours_to_seconds)
@@ -105,7 +105,7 @@ def clock_unit(survey: Survey) -> Written:
         return "hours"
     if any(match["fraction"] for match in short):
         return "minutes"
-    values = survey.raw.read({shape: partial(form.read, mark="point") for shape, form in forms.items()}.get)
+    values = survey.raw.read({shape: form.reader("point") for shape, form in forms.items()}.get)
     is_long = survey.raw.having(_has_hours_to_seconds)
     longer, shorter = values[is_long & (values > 0)], values[~is_long & (values > 0)]
     are_minutes = len(longer) and len(shorter) and np.median(shorter) > np.sqrt(60) * np.median(longer)

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
 from analysis.arrays import Floats
 from analysis.data.clock import CLOCK, clock_seconds
 from analysis.data.dates import month_named
-from analysis.data.shapes import LONGEST_VALUE, Characters, to_floats
+from analysis.data.shapes import LONGEST_VALUE, Characters, Reader, to_floats
 
 MARKS = {"point": ".", "comma": ","}
 CLOCK_UNIT = "h:mm"
@@ -29,6 +29,7 @@ _DIGITS = {
     for name, mark, other in (("point", ".", ","), ("comma", ",", "."))
 }
 _CLOCK = re.compile(rf"\s*{CLOCK}\s*", re.IGNORECASE)
+_BARE = re.compile(r"[-+]?\d{0,40}[.,]?\d{1,40}([eE][-+]?\d\d?)?")
 _NO_UNITS = ("st", "nd", "rd", "th", "am", "pm", "e")
 _SHIFTS = {"%": "e-2", "‰": "e-3"}
 
@@ -43,7 +44,7 @@ class NumberForm:
     currency: str = ""
     digits: str = ""  # with their marks
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         return not re.search(r"[.,]\d", self.digits)
 
@@ -55,7 +56,14 @@ class NumberForm:
     def is_grouped(self, mark: str) -> bool:
         return bool(self.digits.strip("09" + MARKS[mark]))
 
-    def read(self, characters: Characters, mark: str) -> Floats:
+    def reader(self, mark: str) -> Reader:
+        return "bare" if self._is_bare and not self.is_grouped(mark) else partial(self._read, mark=mark)
+
+    @cached_property
+    def _is_bare(self) -> bool:
+        return bool(_BARE.fullmatch(self.match.string))
+
+    def _read(self, characters: Characters, mark: str) -> Floats:
         """The text is rewritten and converted once, so that 12,3 % is the float nearest to 0.123."""
         if self.unit == CLOCK_UNIT:
             return clock_seconds(characters, self.match) / 3600

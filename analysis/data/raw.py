@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, compress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.arrays import Floats, Mask
-from analysis.data.shapes import Reader, characters_of, shape_of
+from analysis.data.shapes import Reader, characters_of, plain, shape_of
 from analysis.work import Work
 
 Codes = NDArray[np.int32]
@@ -48,9 +48,9 @@ class Words:
     def _shapes(self) -> tuple[list[str], Codes]:
         return factorised(shape_of(self.joined).split("\0"))
 
-    def shape_counts(self) -> dict[str, int]:
+    def shape_counts(self) -> Iterator[tuple[str, int]]:
         shapes, of_text = self._shapes
-        return dict(zip(shapes, np.bincount(of_text[self.codes]).tolist(), strict=True))
+        return zip(shapes, np.bincount(of_text[self.codes]).tolist(), strict=True)
 
     def having(self, test: Callable[[str], object]) -> Mask:
         shapes, of_text = self._shapes
@@ -58,14 +58,20 @@ class Words:
 
     def read(self, reader_of: Callable[[str], Reader | None]) -> Floats:
         shapes, of_text = self._shapes
-        characters = characters_of(self.joined)
-        starts = np.append(0, np.flatnonzero(characters == 0) + 1)
-        values = np.full(len(starts), np.nan)
-        order, ends = np.argsort(of_text), np.cumsum(np.bincount(of_text)).tolist()
-        for shape, first, end in zip(shapes, [0, *ends], ends, strict=False):
-            if reader := reader_of(shape):
-                texts = order[first:end]
-                values[texts] = reader(characters[starts[texts, None] + np.arange(len(shape))])
+        readers = list(map(reader_of, shapes))
+        values = np.full(len(of_text), np.nan)
+        if "bare" in readers:
+            bare = np.array([reader == "bare" for reader in readers])[of_text]
+            numbers = compress(plain(self.joined).replace(",", ".").split("\0"), bare.tolist())
+            values[bare] = np.fromiter(map(float, numbers), float)
+        if any(map(callable, readers)):
+            characters = characters_of(self.joined)
+            starts = np.append(0, np.flatnonzero(characters == 0) + 1)
+            order, ends = np.argsort(of_text), np.cumsum(np.bincount(of_text)).tolist()
+            for shape, reader, first, end in zip(shapes, readers, [0, *ends], ends, strict=False):
+                if callable(reader):
+                    texts = order[first:end]
+                    values[texts] = reader(characters[starts[texts, None] + np.arange(len(shape))])
         return values[self.codes]
 
 
@@ -78,7 +84,7 @@ class Piece:
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "Piece":
-        if len(set(cells[:_PROBED])) > 0.9 * _PROBED:  # too few repeats to be worth looking for
+        if len(set(probed := cells[:_PROBED])) > 0.9 * len(probed):  # too few repeats to be worth looking for
             return cls(words=Words(cells, np.arange(len(cells), dtype=np.int32)))
         return cls(words=Words(*factorised(cells)))
 
@@ -125,7 +131,8 @@ class RawColumn:
         """Of the cells that are not empty."""
         counts: Counter[str] = Counter()
         for piece in self.each_piece():
-            counts.update(piece.words.shape_counts() if piece.words else {})
+            for shape, amount in piece.words.shape_counts() if piece.words else ():
+                counts[shape] = counts.get(shape, 0) + amount
         del counts[""]
         return counts
 

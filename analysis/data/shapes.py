@@ -5,6 +5,7 @@ A million cells have only a few shapes, so each format is recognised once and re
 
 import re
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from analysis.arrays import Floats
 
 Characters = NDArray[np.uint8]  # (cells, length of their shape); "?" stands for whatever is not ASCII
-Reader = Callable[[Characters], Floats]
+Reader = Callable[[Characters], Floats] | Literal["bare"]  # a bare number needs only `float`
 ZERO = "0"
 USUAL_MARKERS = ["", "NA", "NaN", "nan"]  # of a missing number; they need no note
 LONGEST_VALUE = 400  # 1e308, written out

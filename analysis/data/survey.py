@@ -29,6 +29,12 @@ def sort_of(cell: str) -> str:
     return _sort_of_shape(shape_of(cell))
 
 
+def sorts_of(cells: list[str]) -> list[str]:
+    """`sort_of` for each, several times as fast."""
+    shapes = shape_of("\0".join(cells)).split("\0")
+    return list(map(_sort_of_shape, shapes) if len(shapes) == len(cells) else map(sort_of, cells))
+
+
 class Survey:
     def __init__(self, raw: RawColumn) -> None:
         self.raw = raw

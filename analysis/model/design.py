@@ -128,7 +128,7 @@ class Design:
     @cached_property
     def categories(self) -> dict[int, Category]:
         """By term: those of many levels, the widest first."""
-        widest = np.argsort(-self.widths, kind="stable").tolist()
+        widest = sorted(np.flatnonzero(self.widths > 1).tolist(), key=lambda index: -self.widths[index])
         found = ((index, category_in(self.X, self.terms[index].columns)) for index in widest)
         return {index: category for index, category in found if category}
 

@@ -81,8 +81,8 @@ def _singly(design: Design, work: Work) -> Stepwise:
     """By EBIC. No model has more coefficients than half the rows that the forced terms leave."""
     forced = len(design.columns_of(design.forced))
     # Each column of a smaller category is a candidate to pay for.
-    small = [t for t in design.full_model if not design.terms[t].forced and t not in design.categories]
-    paying = replace(design, passed_over=design.passed_over + int(np.sum(design.widths[small] - 1)))
+    levels = int(np.sum(np.delete(design.widths, [*design.forced, *design.categories]) - 1))
+    paying = replace(design, passed_over=design.passed_over + levels) if levels else design
     sizes = np.arange(min((design.n + forced) // 2, forced + limits.SEARCHED_COLUMNS + BEYOND) + 1)
     return Stepwise(design, penalties(paying, "ebic", sizes) / design.n, work, skipped=design.categories)
 

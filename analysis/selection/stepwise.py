@@ -30,9 +30,11 @@ class Stepwise:
     def __init__(self, design: Design, prices: Floats, work: Work, skipped: Collection[int] = ()) -> None:
         """The best model has the lowest log(SSE) + price. `prices` go by size, and end at the largest."""
         self._space, self._work = space_of(design), work
-        free = tuple(sorted(set(self._space.free).difference(skipped)))
-        self._owners = np.repeat(np.array(free, dtype=np.int64), design.widths[list(free)])
-        columns = _unit_residuals(design, self._space.forced, design.columns_of(free)[design.intercept :])
+        is_free = np.ones(len(design.terms), dtype=bool)
+        is_free[[*self._space.forced, *skipped]] = False
+        self._owners = np.repeat(np.flatnonzero(is_free), design.widths[is_free])
+        taken = design.intercept + np.flatnonzero(np.repeat(is_free, design.widths))
+        columns = _unit_residuals(design, self._space.forced, taken)
         self._prices = np.fmin(prices[self._space.forced_size :], np.inf)  # NaN is too dear
         most = max(min(len(self._prices) - 1, len(self._owners)), 0)
         self._prices = np.append(self._prices, 0.0)[: most + 1]
