@@ -31,7 +31,7 @@ def shown(column: Column, index: int) -> str:
     """In full, unless it is a long fraction."""
     text = column.cell_text(index)
     is_long = column.kind == "number" and len(text) > 12 and "." in text
-    return number(column.values[index], 6) if is_long else text or "–"
+    return f"{float(number(column.values[index], 6)):.15g}" if is_long else text or "–"
 
 
 class Order(NamedTuple):

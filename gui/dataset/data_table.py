@@ -13,10 +13,10 @@ from analysis.data.table import Table
 from gui.dataset.cells import Cells, Order, shown, sorted_rows
 from gui.jobs import Task
 from gui.session import Session
+from gui.widgets.sheet_view import MEASURED_COLUMNS
 from gui.widgets.text import described
 
 Keys = Qt.KeyboardModifier
-_MEASURED_COLUMNS = 60  # the rest keep the usual width, since measuring thousands would freeze the window
 _MEASURED_ROWS = 8
 _WIDEST = 160
 
@@ -81,7 +81,7 @@ class DataTable(QTableView):
         measure = self.fontMetrics().horizontalAdvance
         self.verticalHeader().setFixedWidth(measure(f"◆ {self.cells.row_count}") + 10)
         sample = np.linspace(0, self.cells.row_count - 1, _MEASURED_ROWS).astype(int).tolist()
-        for place, column in enumerate(self.cells.columns[:_MEASURED_COLUMNS]):
+        for place, column in enumerate(self.cells.columns[:MEASURED_COLUMNS]):
             if self._measured.get(place) != column.name:  # otherwise the user may have set the width
                 self._measured[place] = column.name
                 widest = max((shown(column, index) for index in sample), key=len)

@@ -52,7 +52,9 @@ class DataPlot(RowScatter):
     def show_scene(self, scene: Scene, y_range: Floats | None = None) -> None:
         """`y_range` sets the vertical axis in place of the scene's own rows, so that plots can share it."""
         look, heights = self.look, scene.y if y_range is None else y_range
-        across = Scale() if scene.levels else scale_for(scene.x, look.x_scale)
+        # Among effects, whose shapes are compared, a straight one must not look bent.
+        suits = y_range is None or not _is_straight(scene.lines[0])
+        across = Scale() if scene.levels else scale_for(scene.x, look.x_scale, suits)
         up = scale_for(heights, look.y_scale, scene.multiplicative or across.logarithmic)
         if scene.diagonal and not look.x_scale:
             across = up
@@ -128,6 +130,11 @@ class DataPlot(RowScatter):
             bars += _bars(x[own], low[own], high[own], span_of(x), colour)
         self.show_lines(bars, "bars", 8)
         return [low, high], bool(means)
+
+
+def _is_straight(line: Line) -> bool:
+    chord = np.interp(line.x, line.x[[0, -1]], line.y[[0, -1]])
+    return bool(np.abs(line.y - chord).max() <= 1e-6 * np.ptp(line.y))
 
 
 def _bars(x: Floats, low: Floats, high: Floats, span: Span, colour: str) -> list[Line]:

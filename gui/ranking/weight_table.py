@@ -11,10 +11,11 @@ from gui.theme import faded
 from gui.widgets.sheet_view import Index, SheetView
 
 _WEIGHT = 1  # the column
-_WIDEST_TERM = 110
 
 
 class WeightTable(SheetView):
+    widest_text = 110
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Term weights", "Near 1, every good model has the term; near 0, none has.")
         self.horizontalHeader().setStretchLastSection(True)
@@ -23,7 +24,6 @@ class WeightTable(SheetView):
     def show_weights(self, sheet: Sheet | None) -> None:
         if sheet is not self.cells.sheet:
             self.show_sheet(sheet)
-            self.setColumnWidth(0, min(self.columnWidth(0), _WIDEST_TERM))
 
 
 class _Bar(QStyledItemDelegate):

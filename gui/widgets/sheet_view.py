@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QPixmap
+from PySide6.QtGui import QContextMenuEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from analysis.arrays import Ints
@@ -17,8 +17,11 @@ Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+MEASURED_COLUMNS = 60  # the rest keep the usual width, since measuring thousands would freeze the window
 _MEASURED_ROWS = 20
-_WIDEST = 320
+_NARROWEST, _WIDEST = 90, 320  # pixels of a column that is cut short: to fit, and where nothing would
+_TIGHT, _LOOSE = 10, 12  # pixels beside the text of a cell: always, and more if there is room
+_MOST_WRAPPED, _MOST_LINES = 60, 3
 _MOST_SORTED_TEXTS = 20_000  # texts may be written only when read, which would hold up the window
 _INDENT = 8  # pixels before text, which would otherwise touch the right-aligned numbers on its left
 
@@ -91,10 +94,13 @@ class SheetModel(QAbstractTableModel):
 
 class SheetView(QTableView):
     rows_picked = Signal(list)  # indices into the sheet, after the user has changed the selection
+    widest_text = 1000  # pixels
 
     def __init__(self, session: Session, name: str, tip: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.session = session
+        self._needed: list[int] = []  # by each column's texts
+        self._fitted_to = 0
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         described(self, name, tip)
@@ -111,16 +117,49 @@ class SheetView(QTableView):
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.horizontalHeader().sortIndicatorChanged.connect(self._refuse_slow_sort)
+        self.cells.modelReset.connect(self._fit_rows)  # after sorting
         self.selectionModel().selectionChanged.connect(self._report_selection)
 
     def show_sheet(self, sheet: Sheet | None) -> None:
+        self.setWordWrap(False)
         self.cells.set_sheet(Sheet("", ()) if sheet is None else sheet)
         measure = self.fontMetrics().horizontalAdvance
         measured = self.cells.order[:_MEASURED_ROWS].tolist() + self.cells.order[-1:].tolist()
-        for column, field in enumerate(self.cells.sheet.fields):
-            widest = max((measure(field.text(row)) for row in measured), default=0)
-            width = max(widest + 16, measure(field.heading) + 22) + 2 * _INDENT * field.is_text
-            self.setColumnWidth(column, min(width, _WIDEST))
+        self._needed = [
+            max(measure(field.heading), max((measure(field.text(row)) for row in measured), default=0))
+            for field in self.cells.sheet.fields[:MEASURED_COLUMNS]
+        ]
+        self._fit_to_width()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._fitted_to != self.width():
+            self._fit_to_width()
+
+    def _fit_to_width(self) -> None:
+        """Rather than scroll sideways, numbers close up and then texts wrap."""
+        self._fitted_to = self.width()
+        if not self._needed:
+            return
+        room = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width()
+        is_text = np.array([field.is_text for field in self.cells.sheet.fields[:MEASURED_COLUMNS]])
+        tight = np.array(self._needed) + _TIGHT + 2 * _INDENT * is_text
+        caps = (
+            np.where(is_text, np.minimum(tight, cap), tight)
+            for cap in range(self.widest_text, _NARROWEST, -5)
+        )
+        widths = next((each for each in caps if each.sum() <= room), np.minimum(tight, _WIDEST))
+        widths += np.clip((room - widths.sum()) // len(widths), 0, _LOOSE) if widths.sum() <= room else _LOOSE
+        for column, width in enumerate(widths.tolist()):
+            self.setColumnWidth(column, width)
+        self.setWordWrap(len(self.cells.sheet) <= _MOST_WRAPPED and bool(np.any(widths < tight)))
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        usual, line = self.verticalHeader().defaultSectionSize(), self.fontMetrics().height()
+        for row in range(len(self.cells.sheet) if len(self.cells.sheet) <= _MOST_WRAPPED else 0):
+            lines = self.sizeHintForRow(row) // line if self.wordWrap() else 1
+            self.setRowHeight(row, usual + line * (min(max(lines, 1), _MOST_LINES) - 1))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.session.table_menu_wanted.emit(self, event.globalPos())
