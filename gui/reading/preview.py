@@ -10,7 +10,10 @@ from analysis.data.options import ReadOptions
 from analysis.data.preview import SHOWN_ROWS, Preview, preview
 from analysis.data.reading import cannot_read
 from analysis.data.sheets import values_sheet
+from analysis.data.table import Table
+from analysis.sheet import Sheet
 from analysis.wording import count, without_flags
+from analysis.work import Work
 from gui.jobs import State, Task
 from gui.reading.choices import ReadChoices
 from gui.session import Session
@@ -43,6 +46,9 @@ class PreviewDialog(FormDialog):
         self._lay_out()
 
         self._reading: Task[Preview] = self.own_task(session.jobs, "Reading the preview", self._show)
+        self._listing: Task[Sheet] = self.own_task(
+            session.jobs, "Listing the rows", lambda: self.rows.show_sheet(self._listing.complete)
+        )
         self.choices.changed.connect(self._read)
         self.accepted.connect(lambda: self.chosen.emit(self.choices.options))
         self._read()
@@ -82,15 +88,16 @@ class PreviewDialog(FormDialog):
         if seen.format:
             self._show_file(seen)
         table = seen.table
-        self.rows.show_sheet(values_sheet(table, SHOWN_ROWS, with_kinds=True) if table else None)
         self.confirm.setEnabled(table is not None)
         if table:
+            self._listing.request(_first_rows, table)
             size = f"{count(table.row_count, 'row')} and {count(len(table.columns), 'column')}"
             self.summary.setText(size + f"; the first {SHOWN_ROWS} rows" * (table.row_count > SHOWN_ROWS))
             self.notes.setPlainText("\n\n".join(map(without_flags, table.notes)) or "Nothing.")
         else:
             self.summary.setText("Reading…" if is_running else "The table appears here once it can be read.")
             self.notes.clear()
+            self._listing.clear()
         if not is_running:
             self.choices.point_at(seen.unsettled)
 
@@ -101,6 +108,10 @@ class PreviewDialog(FormDialog):
             self.lines.setPlainText(text)
         for widget in (self._lines_title, self.lines):
             widget.setVisible(seen.format != "matlab")
+
+
+def _first_rows(table: Table, _: Work) -> Sheet:
+    return values_sheet(table, SHOWN_ROWS, with_kinds=True)
 
 
 def _text_box(name: str, tip: str) -> QPlainTextEdit:

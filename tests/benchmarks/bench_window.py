@@ -8,6 +8,7 @@ xvfb-run -a python -m tests.benchmarks.bench_window ../old
 """
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -76,10 +77,10 @@ def compare(old):
     print("| Work | Verdict (s) | All views (s) | Earlier | Times as fast | Gap (ms) | Earlier | Idle |")
     print("|---" + "|--:" * 7 + "|")
     for work, longest, idle, seconds, verdict in _jobs(_SOURCE):
-        old_longest, old_seconds = earlier[work.lower()]
+        old_longest, old_seconds = earlier.get(work.lower(), (math.nan, math.nan))
         times = f"{verdict:.1f}" * (verdict > 0) + f" | {seconds:.2f} | {old_seconds:.2f}"
         gaps = " | ".join(f"{1000 * gap:.0f}" for gap in (longest, old_longest, idle))
-        print(f"| {work} | {times} | {old_seconds / seconds:.1f} | {gaps} |", flush=True)
+        print(f"| {work} | {times} | {old_seconds / seconds:.1f} | {gaps} |".replace("nan", ""), flush=True)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from gui.application import open_window
+from gui.dataset.changes import Changes
 from gui.export import delivery, sheets
 from gui.export.figures import record, write_figure
 from gui.export.results import result_tables
@@ -87,7 +88,7 @@ def first_start(_):
 
 
 def hard_work(folder):
-    shapes = {"wide": (200, 17), "long": (100_000, 24), "longest": (1_000_000, 9)}
+    shapes = {"wide": (200, 17), "widest": (300, 4_999), "long": (100_000, 24), "longest": (1_000_000, 9)}
     files = {name: write_table(folder / f"{name}.csv", *shape) for name, shape in shapes.items()}
     watch = Watch()
     window, session, view = watch.window, watch.session, watch.view
@@ -100,6 +101,14 @@ def hard_work(folder):
     watch.open("opening 200 × 18, 131,072 models", files["wide"])
     watch.time("24,310 trajectories", lambda: edit("", "forward", sizes=(9,)))
     watch.time("switching them to AIC", lambda: edit("", "style", statistic="aic"))
+    session.document.history.setIndex(0)
+
+    watch.open("opening 300 × 5,000", files["widest"])
+    columns, terms = window.reveal("Dataset").columns, window.reveal("Model library").terms
+    watch.time("finding some of its columns", lambda: columns.filter.setText("x49"))
+    watch.time("ignoring them", lambda: Changes(session).set_role(columns.titles, "ignored"))
+    watch.time("turning off one of its terms", lambda: terms.toggle(0))
+    watch.time("undoing that", session.document.history.undo)
     session.document.history.setIndex(0)
 
     watch.open("opening 100,000 × 25", files["long"])

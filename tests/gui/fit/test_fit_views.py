@@ -291,3 +291,16 @@ def test_a_long_equation_takes_more_lines_and_shows_no_backticks(window):
     settle(window)
     assert equation(window).endswith(f"·{names[1]}") and "`" not in equation(window)
     assert label.height() >= label.document().size().height() > one_line
+
+
+def test_a_straight_effect_is_not_bent_by_a_logarithmic_axis(window):
+    random = np.random.default_rng(0)
+    straight, bent = np.exp(random.uniform(0, 8, (2, 100)))
+    columns = {
+        "straight": straight,
+        "bent": bent,
+        "y": straight / 500 + np.log(bent) + random.normal(size=100),
+    }
+    load(window, project_of(columns, ["straight", "log(bent)"]))
+    plots = window.reveal("Fit").effects.plots
+    assert [plot.xs.tolist() for plot in plots if not plot.scales[0].logarithmic] == [straight.tolist()]
