@@ -30,9 +30,12 @@ def wait_until(condition):
 
 def settle(window):
     """Wait until no job runs and every visible view is up to date."""
-    QApplication.processEvents()
-    wait_until(lambda: not window.session.jobs.busy and not turns().busy)
-    QApplication.processEvents()
+
+    def is_quiet():
+        QApplication.processEvents()  # which may ask for more, as when a plot is resized
+        return not window.session.jobs.busy and not turns().busy
+
+    wait_until(lambda: is_quiet() and is_quiet())
 
 
 def load(window, project):

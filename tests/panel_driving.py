@@ -18,7 +18,7 @@ def window_without_analyses(request):
         request.getfixturevalue("monkeypatch").setattr(feature, "install", lambda frame: None)
     window = request.getfixturevalue("window")
     window.activateWindow()
-    QTest.qWaitForWindowActive(window)
+    wait_until(window.isActiveWindow)
     return window
 
 

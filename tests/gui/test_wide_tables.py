@@ -22,7 +22,7 @@ def test_columns_are_found_by_name_and_changed_together(window, wide):
     load(window, wide)
     columns = window.reveal("Dataset").columns
     window.activateWindow()
-    QTest.qWaitForWindowActive(window)
+    wait_until(window.isActiveWindow)
     retype(columns.filter, "X39")
     wanted = ["x39", *(f"x{j}" for j in range(390, 400))]
     assert columns.titles == wanted

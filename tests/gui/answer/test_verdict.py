@@ -65,7 +65,8 @@ def test_the_best_so_far_shows_while_it_searches_and_a_stopped_search_is_taken_u
     def slowly(*inputs):
         for snapshot in recommend(*inputs):
             yield snapshot
-            go_on.wait(30)
+            while not go_on.wait(0.005):
+                inputs[-1].check()
 
     go_on, recommend, banner = threading.Event(), recommending.recommend, control(window, "Verdict")
     monkeypatch.setattr(recommending, "recommend", slowly)

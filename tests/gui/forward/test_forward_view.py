@@ -1,4 +1,5 @@
 import itertools
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
+from analysis.forward.sizes import monitor_near
 from analysis.model.spec import Term
 from gui.jobs import State
 from tests.building import columns_of, project_of, write_csv
@@ -24,7 +26,18 @@ def trajectory_of(window, line):
     return window.session.monitoring.value.searches[0].trajectory(line.key)
 
 
-def test_curves_arrive_before_the_end_and_the_job_stops_and_closes_cleanly(window, tmp_path):
+def test_curves_arrive_before_the_end_and_the_job_stops_and_closes_cleanly(window, tmp_path, monkeypatch):
+    def held_back(*inputs):
+        """However fast the machine, it goes no further than the test has seen."""
+        for snapshot in monitor_near(*inputs):
+            yield snapshot
+            while any(len(search.models) > first for search in snapshot.searches):
+                inputs[-1].report(1, 2)
+                time.sleep(0.005)
+
+    first = 0
+    monkeypatch.setattr("analysis.forward.sizes.monitor_near", held_back)
+    monkeypatch.setattr("analysis.forward.sizes.seconds_near", lambda *_: 60.0)
     rng = np.random.default_rng(1)
     X = rng.normal(size=(400, 18))
     session, view = window.session, window.reveal("Forward plot")
@@ -33,7 +46,8 @@ def test_curves_arrive_before_the_end_and_the_job_stops_and_closes_cleanly(windo
     )
     wait_until(lambda: session.design)
     session.document.edit_section("Size", "forward", sizes=(8,), subsamples=20_000)
-    wait_until(lambda: session.monitoring.state is State.WAITING and view.notice.run.isVisible())
+    settle(window)
+    assert session.monitoring.state is State.WAITING and view.notice.run.isVisible()
     assert "will take about" in view.notice.message.text()
 
     QTest.mouseClick(view.notice.run, LEFT)
