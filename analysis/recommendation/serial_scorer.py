@@ -102,8 +102,7 @@ class SerialScorer(Scorer):
         """The same candidates and response as independent rows, whose weights are the new precisions."""
         rows, candidates = response.rows, self.candidates
         new = self._estimate(response, members, gross).innovations(self._rows, rows.precision * ~gross)
-        columns = new.of(np.concatenate(candidates.blocks, dtype=float))
-        blocks = np.split(columns, np.cumsum(candidates.widths)[:-1])
+        blocks = list(map(new.of, candidates.blocks))
         rows = rows._replace(
             response=new.of(rows.response),
             rounding=rows.rounding * (1 + new.carried**2) / (1 - new.carried) ** 2,

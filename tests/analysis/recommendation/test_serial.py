@@ -42,6 +42,11 @@ def test_two_random_walks_are_unrelated():
     assert honesty.walks_without_a_term(40, 5) >= 0.85
 
 
+def test_a_series_with_no_other_column_is_forecast():
+    found = recommended({"y": series()["y"]})
+    assert found.errors.serial and not found.model
+
+
 def test_a_real_effect_is_found_and_its_interval_holds():
     found, held = honesty.effect_under_autoregression(60, 5)
     assert found >= 0.9 and held >= 0.9
