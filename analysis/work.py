@@ -17,6 +17,7 @@ from analysis.wording import duration
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _TELLING_SHARE, _TELLING_SECONDS = 0.15, 10  # an estimate from less than either can be out tenfold
+_TICKING = 100  # seconds left: a longer time is shown too roughly to move
 
 
 class Work:
@@ -66,12 +67,13 @@ class Work:
         return max(self._due - compute_clock(), 0.0) or None
 
     def status(self, title: str) -> str:
-        """What is being done, and the time left; or, where that is not known, the time so far."""
+        """What is being done, and the time left; where that is long or not known, the time so far."""
         text = ": ".join(filter(None, [self.activity or title, self.stage]))
         elapsed, left = int(self.seconds_so_far), self.seconds_left()
+        so_far = f"{text}… {elapsed:,} s" if elapsed else f"{text}…"
         if left and (self.fraction >= _TELLING_SHARE or elapsed >= _TELLING_SECONDS):
-            return f"{text}, about {duration(left)} left"
-        return f"{text}… {elapsed:,} s" if elapsed else f"{text}…"
+            return f"{so_far if left > _TICKING else text}, about {duration(left)} left"
+        return so_far
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Apply `function` on all threads, yielding in order. An interrupted result is never yielded."""

@@ -15,12 +15,16 @@ from analysis.recommendation.sheets import set_aside_sheet
 from analysis.recommendation.verdict import outline
 from analysis.wording import count, rows_phrase
 
+_PATIENCE = 30  # seconds
+_TOO_SLOW = "The forward search would take long, so its fields are empty. --form given runs it."
+
 
 def _run(request: Request) -> Output:
     study = request.study
     design, found = study.design, study.get(study.recommending())
+    evidence: OutlierTest | None
     if study.as_given:
-        test = study.get(study.testing_rows(design.full_model))
+        evidence = test = study.get(study.testing_rows(design.full_model))
         fit, rows, tested, notes = test.fit, test.outliers, test.evidence is not None, list(test.notes)
         if found.better and len(rows):
             notes.append(
@@ -28,9 +32,12 @@ def _run(request: Request) -> Output:
                 f"Another form fits clearly better: try {outline(found.better)}."
             )
     else:
-        test = study.get(study.testing_rows(found.model))
         fit, rows, tested = found.fit.ordinary, found.outliers, found.tested
         notes = [*filter(None, [found.refusal]), *found.doubts, *found.notes]
+        step = study.testing_rows(found.model)  # mere evidence, which only the JSON holds
+        is_quick = step.seconds(request.work) <= _PATIENCE
+        evidence = study.get(step) if request.arguments.json and is_quick else None
+        notes += [_TOO_SLOW] * (request.arguments.json and not is_quick)
 
     def text() -> str:
         kept = fit.design
@@ -45,7 +52,7 @@ def _run(request: Request) -> Output:
         ]
         return "\n\n".join(filter(None, blocks))
 
-    return Output(lambda: _fields(fit, rows) | _search_fields(test), text, notes)
+    return Output(lambda: _fields(fit, rows) | _search_fields(evidence), text, notes)
 
 
 def _fields(fit: LeastSquares, rows: Ints) -> dict[str, Any]:
@@ -58,8 +65,8 @@ def _fields(fit: LeastSquares, rows: Ints) -> dict[str, Any]:
     }
 
 
-def _search_fields(test: OutlierTest) -> dict[str, Any]:
-    if not (evidence := test.evidence):
+def _search_fields(test: OutlierTest | None) -> dict[str, Any]:
+    if not test or not (evidence := test.evidence):
         return {"signal": None, "start": [], "m": [], "mdr": []}
     start, mdr = evidence.design.rows[evidence.search.path.start], np.abs(evidence.search.deletion_residuals)
     return {"signal": test.signal, "start": start, "m": evidence.m, "mdr": mdr}

@@ -58,7 +58,7 @@ def terminal_progress(work: Work) -> Iterator[None]:
     def show() -> None:
         line = ""
         while not finished.wait(0.5):
-            status = f"{work.fraction:4.0%} " * bool(work.fraction) + work.status("Reading the data")
+            status = f"{work.fraction:4.0%} " * (0 < work.fraction < 1) + work.status("Reading the data")
             line = COMPILING if kernel_compiling.running else status
             print(f"\r{line:<{_LINE_WIDTH}.{_LINE_WIDTH}}", end="", file=sys.stderr, flush=True)
         if line:

@@ -1,7 +1,6 @@
 """Running one command: flags to project, project to output, and failures to an exit status."""
 
 import argparse
-import signal
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, get_type_hints
 
 from analysis.commands.command import Command, Request
 from analysis.commands.flags import add_flags, with_flags
+from analysis.commands.interrupting import stopped_by_ctrl_c
 from analysis.commands.printing import json_bytes, printable, terminal_progress
 from analysis.data.options import ReadOptions
 from analysis.data.table import Table
@@ -34,13 +34,11 @@ _THREADS = Option("Threads", "How many cores to use. Default: all.", whole(1, 10
 
 def run_command(name: str, summary: str, command: Command, words: list[str]) -> int:
     arguments = parse_arguments(name, command, words, summary)
-    interrupt = signal.getsignal(signal.SIGINT)
     try:
         threads = None if arguments.threads is None else _THREADS.parse(arguments.threads)
         _THREADS.check(threads)
         work = Work(threads)
-        signal.signal(signal.SIGINT, lambda *_: work.cancel())
-        with terminal_progress(work):
+        with stopped_by_ctrl_c(work), terminal_progress(work):
             output, status = _answer(command, arguments, work)
     except InputError as error:
         flags = f" See {listing(error.flags)}." if error.flags else ""
@@ -51,8 +49,6 @@ def run_command(name: str, summary: str, command: Command, words: list[str]) -> 
         return BAD_INPUT
     except Cancelled:
         return INTERRUPTED
-    finally:
-        signal.signal(signal.SIGINT, interrupt)
     return _print(name, output) or status
 
 

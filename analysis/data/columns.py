@@ -16,6 +16,7 @@ from analysis.data.number_column import (
     NumberContext,
     clock_unit,
     decimal_mark,
+    mark_if_dressed,
     note_number_format,
     read_number_column,
 )
@@ -84,7 +85,7 @@ class ColumnReader:
             self._notes.about_column(
                 name, "Read {} as numbers, but they may be a spreadsheet's serial dates."
             )
-        return Column(name, "number", values, written=clock_unit(survey))
+        return Column(name, "number", values, written=clock_unit(survey) or mark_if_dressed(survey, mark))
 
     def _as_levels(self, survey: Survey) -> Column:
         name = survey.raw.name

@@ -112,6 +112,17 @@ def clock_unit(survey: Survey) -> Written:
     return "minutes" if are_minutes else "hours"
 
 
+def mark_if_dressed(survey: Survey, mark: str) -> Written:
+    """For exported code, if `float` cannot read the cells but their digits leave no doubt."""
+    forms = survey.number_forms.values()
+    if mark == "point" and all(form.reader(mark) == "bare" for form in forms):
+        return ""
+    is_doubtful = survey.stray_count or len(_usable(survey, mark)) < len(forms)
+    if is_doubtful or (mark == "comma" and any("." in form.digits for form in forms)):
+        return ""
+    return "point" if mark == "point" else "comma"
+
+
 def note_number_format(survey: Survey, mark: str, context: NumberContext, notes: Notes) -> None:
     forms, unit = _usable(survey, mark).values(), survey.unit
     note = partial(notes.about_column, survey.raw.name)

@@ -13,8 +13,9 @@ from analysis.errors import InputError
 from analysis.wording import listing
 
 ColumnKind = Literal["number", "category", "date", "text"]
-# Times such as 13:30, dates such as 20240131, and the order in dates such as 01/02/03.
-Written = Literal["", "hours", "minutes", "digits", "dmy", "mdy", "ymd"]
+# Times such as 13:30, dates such as 20240131, the order in dates such as 01/02/03, and the decimal mark of
+# numbers such as 40% or 12,50 €.
+Written = Literal["", "hours", "minutes", "digits", "dmy", "mdy", "ymd", "point", "comma"]
 SECONDS_PER_DAY = 86_400
 
 

@@ -58,6 +58,11 @@ def read_workbook(path: Path, options: ReadOptions, work: Work) -> Table:
     with _opened(path, work) as (book, looks):
         names = _sheet_names(book)
         sheet, look = _chosen_sheet(path, book, looks, options, work)
+        if options.skip_hidden and look.merges is None:
+            raise InputError(
+                "Hidden rows cannot be told from the others in an xls or xlsb file. Save it as xlsx.",
+                flags=["--skip-hidden"],
+            )
         name, lines, height = sheet.name, _lines(sheet, look), sheet.end[0] + 1
         first = next(lines)
         block = max(_BLOCK_CELLS // len(first.cells), HEAD_LINES)

@@ -8,6 +8,7 @@ from analysis.errors import InputError
 from analysis.fitting.diagnostics import Diagnostic
 from analysis.fitting.displays import Picture, diagnostic
 from analysis.fitting.fit import Fit
+from analysis.forward.options import ForwardOptions
 from analysis.forward.result import Monitoring, Trajectory
 from analysis.forward.sizes import SizeSummary
 from analysis.model.design import Design, ModelTexts
@@ -22,7 +23,8 @@ from analysis.validation.picture import Bundle
 from analysis.validation.result import Checks, Resampling
 from analysis.work import Work
 
-PATIENCE_SECONDS = 600  # longer work is left out, unless the user has already run it
+PATIENCE_SECONDS = 60  # longer work is left out, unless the user has already run it
+_PATIENCE_IF_ASKED = 600  # with options of the forward search
 _DIAGNOSTICS = ("residuals", "normal", "leverage", "cook")
 
 
@@ -58,7 +60,8 @@ def findings_of(
     project: Project, selected: tuple[ModelTexts, ...], known: list[tuple[Step[Any], Any]], work: Work
 ) -> Findings:
     """`known` are results that need not be computed again."""
-    study = Study(project, KeptResults(work, known, PATIENCE_SECONDS), selected)
+    patience = PATIENCE_SECONDS if project.forward == ForwardOptions() else _PATIENCE_IF_ASKED
+    study = Study(project, KeptResults(work, known, patience), selected)
     design = study.design
 
     def outcome(step: Callable[[], Step[Result]]) -> Result | str:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from analysis.data.clock import SECONDS_IN
+from analysis.data.numbers import MARKS
 from analysis.export.file_columns import spellings
 from analysis.export.notation import COMPARISON, SUM, Code, Written
 from analysis.model.functions import FUNCTIONS
@@ -16,6 +17,19 @@ _READERS = {
 def _level(cell, levels):
     """A reader may have made 7 of 007 and True of TRUE, or left spaces around a word."""
     return None if cell is None else levels.get(str(cell).strip())''',
+    "_number": r'''
+def _number(cell, mark):
+    """40% is 0.4, and ($1,200) is -1200. A cell that is already a number stays as it is."""
+    if not isinstance(cell, str):
+        return np.nan if cell is None else float(cell)
+    text = cell.replace('\u2212', '-')
+    found = re.fullmatch(r"([^\d<>]*?)([.,]?\d(?:[.,'\u2019\s]?\d)*)([eE][-+]?\d+)?(\D*\d?\)?)", text.strip())
+    if not found:
+        return np.nan
+    before, digits, exponent, after = found.groups('')
+    value = float(re.sub(rf'[^\d.{mark}]', '', digits).replace(',', '.') + exponent)
+    sign = -1 if re.search('[-(]', before) or after.startswith('-') else 1
+    return sign * value / {'%': 100, '\u2030': 1000}.get(after.strip(' \xa0\u202f)'), 1)''',
     "_time": '''
 def _time(cell, unit):
     """13:30 is 13.5. The unit is given in seconds, and a plain number has it already."""
@@ -67,7 +81,7 @@ class Python(Code):
             *self._returning(),
         ]
         used = {reader[0] for reader in map(self._reader, equation.inputs) if reader}
-        imports = "import re\n\n" * ("_days" in used) + "import numpy as np"
+        imports = "import re\n\n" * (not used.isdisjoint({"_days", "_number"})) + "import numpy as np"
         function = "\n    ".join([f"\ndef predict(data{', row' * uses_row}):", *body])
         return "\n\n".join([imports, function, *(_READERS[name] for name in sorted(used))])
 
@@ -104,6 +118,8 @@ class Python(Code):
             return "_level", {text: level for level, texts in spellings(column).items() for text in texts}
         if column.kind == "date":
             return "_days", column.written if column.written in ("dmy", "mdy") else "ymd"
+        if column.written in MARKS:
+            return "_number", MARKS[column.written]
         return ("_time", SECONDS_IN[column.written]) if column.written in SECONDS_IN else None
 
     def _reading(self, name: str) -> str:

@@ -11,6 +11,7 @@ from analysis.fitting.accurate import Problem, Solution, solve_accurately
 from analysis.fitting.rounding_errors import low_parts_of
 from analysis.model.design import Design, Model
 from analysis.model.expression import parse
+from analysis.model.serial import Serial
 from analysis.work import Work
 
 _LARGE, _WELL_APART = 100_000, 1e-4
@@ -94,6 +95,15 @@ class LeastSquares:
     def given_the_others(self, values: Floats) -> Floats:
         """What each row adds to the other rows, in units of its error. Deleting the row loses just this."""
         return self.whitened(values)
+
+    def foretold(
+        self, serial: Serial, times: Floats, residuals: Floats, fitted: Floats, X: Floats, noise: Floats
+    ) -> tuple[Floats, Floats, Floats]:
+        """Other rows' fitted values, slopes and errors' SD, once the nearest `residuals` are carried over."""
+        near, weights = serial.neighbours(self.design.rows, times), self.design.weights
+        roots = 1.0 if weights is None else np.sqrt(weights)
+        fitted = fitted + noise * near.foretold(residuals * roots)
+        return fitted, X - (noise * near.foretold(self.X.T * roots)).T, noise * np.sqrt(near.left)
 
 
 def least_squares(design: Design, model: Model, work: Work) -> LeastSquares:

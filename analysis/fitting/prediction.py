@@ -61,11 +61,7 @@ def estimates_at(fit: Fit, rows: Table, times: Floats | None = None) -> Estimate
 
     held = np.any([np.abs(sums - free) > 0, *moved], axis=0)
     if law.serial and times is not None:
-        near, weights = law.serial.neighbours(fit.design.rows, times), fit.design.weights
-        roots = 1.0 if weights is None else np.sqrt(weights)
-        sums = sums + noise * near.foretold(fit.residuals * roots)
-        estimated = X - (noise * near.foretold(fit.ordinary.X.T * roots)).T
-        noise = noise * np.sqrt(near.left)
+        sums, estimated, noise = fit.ordinary.foretold(law.serial, times, fit.residuals, sums, X, noise)
     errors = _lengths(estimated, fit.covariance_root)
     # The search has fitted noise too, which no coefficient's standard error shows.
     doubt = np.hypot(errors, fit.scale * noise * np.sqrt(spent_df(fit) / fit.design.n))

@@ -11,7 +11,7 @@ from analysis.forward.cp_envelopes import cp_envelope
 from analysis.forward.options import ForwardOptions
 from analysis.forward.path import SearchPath
 from analysis.forward.plan import SizePlan, plan_sizes
-from analysis.forward.promising_models import SCREENING_SECONDS, Screen
+from analysis.forward.promising_models import Screen
 from analysis.forward.result import Monitoring, SizeSearch
 from analysis.forward.schedule import schedule_for
 from analysis.forward.search import TooDependent
@@ -69,7 +69,7 @@ def estimate_seconds(design: Design, options: ForwardOptions, seed: int, work: W
         seconds += plan.followed * plan.seconds / work.threads
         if plan.screened:
             best = RankOptions(best=min(plan.followed, MOST_KEPT), max_size=plan.schedule.size)
-            seconds += 2 * min(ranking.estimate_seconds(design, best, work), SCREENING_SECONDS)
+            seconds += 2 * min(ranking.estimate_seconds(design, best, work), plan.screening)
     return seconds
 
 
@@ -89,7 +89,11 @@ def _candidates(
         work.check()
         return full.is_dependent and len(full.independent(design.columns_of(model), work)) < size
 
-    models = screen.best(size, plan.followed) if plan.screened else list(models_of_size(design, size))
+    models = (
+        screen.best(size, plan.followed, plan.screening)
+        if plan.screened
+        else list(models_of_size(design, size))
+    )
     if plan.screened:
         notes.append(
             f"Size {size} has {plan.available:,} models. Only {len(models):,} were considered: those "

@@ -14,6 +14,7 @@ from analysis.wording import count, listing
 from analysis.work import Work, final
 
 MOST_BYTES = 4_000_000_000
+_SCREENING = 3.0  # seconds of effort for ranking all the sizes; the best found by then must do
 _BOUND = 1.0  # seconds of effort for finding the best size
 
 
@@ -39,6 +40,7 @@ class SizePlan:
     available: int  # models of this size
     followed: int  # at most
     seconds: float  # for each, on one core
+    screening: float  # seconds of effort for each ranking that chooses them
 
     @property
     def screened(self) -> bool:
@@ -111,7 +113,8 @@ def plan_size(full: FullModel, size: int, options: ForwardOptions) -> SizePlan:
         int(allowed.seconds / usual_seconds), allowed.bytes // _bytes_per_model(schedule), allowed.models
     )
     most = options.max_models or max(affordable, allowed.least)
-    return SizePlan(schedule, available, min(available, most), schedule.seconds(full.size))
+    screening = _SCREENING / max(len(set(options.sizes)), 1)
+    return SizePlan(schedule, available, min(available, most), schedule.seconds(full.size), screening)
 
 
 def _bytes_per_model(schedule: Schedule) -> int:

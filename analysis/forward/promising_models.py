@@ -12,7 +12,6 @@ from analysis.model.design import Design, Model
 from analysis.selection.ranking import best_of_size
 from analysis.work import Work
 
-SCREENING_SECONDS = 3.0  # for each ranking; in a very wide library the best found by then must do
 _WELL_FITTED = 3.0  # robust standard deviations
 _MOST_ROWS = 100_000  # for the robust ranking
 
@@ -23,11 +22,10 @@ class Screen:
     def __init__(self, design: Design, full_size: int, seed: int, work: Work) -> None:
         self._design, self._full_size, self._seed, self._work = design, full_size, seed, work
 
-    def best(self, size: int, count: int) -> list[Model]:
+    def best(self, size: int, count: int, seconds: float) -> list[Model]:
         """The most promising first."""
         rankings = [
-            best_of_size(design, size, count, self._work, SCREENING_SECONDS)
-            for design in (self._design, self._robust)
+            best_of_size(design, size, count, self._work, seconds) for design in (self._design, self._robust)
         ]
         alternating = itertools.chain.from_iterable(itertools.zip_longest(*rankings))
         return [model for model in dict.fromkeys(alternating) if model is not None][:count]

@@ -24,13 +24,12 @@ def outlier_sheet(
     positions = np.searchsorted(design.rows, rows)
     X = tangent[1][positions] if tangent else design.X[np.ix_(positions, design.columns_of(fit.model))]
     fitted = tangent[0][positions] if tangent else X @ fit.coefficients
-    noise = 1.0 if design.weights is None else 1 / design.weights[positions]
+    noise = np.ones(len(rows)) if design.weights is None else design.weights[positions] ** -0.5
     if serial := fit.design.serial:  # the row was judged by its neighbours
-        near = serial.neighbours(fit.design.rows, serial.timeline.times[rows - 1])
-        roots = 1.0 if fit.design.weights is None else np.sqrt(fit.design.weights)
-        fitted = fitted + np.sqrt(noise) * near.foretold(fit.residuals * roots)
-        X, noise = X - (np.sqrt(noise) * near.foretold(fit.X.T * roots)).T, noise * near.left
-    errors = (fit.residual_sd or np.nan) * np.sqrt(noise + np.sum((X @ fit.solution.root.T) ** 2, axis=1))
+        fitted, X, noise = fit.foretold(
+            serial, serial.timeline.times[rows - 1], fit.residuals, fitted, X, noise
+        )
+    errors = (fit.residual_sd or np.nan) * np.sqrt(noise**2 + np.sum((X @ fit.solution.root.T) ** 2, axis=1))
     outcome = outcome_of(fit.design, fit.model) if design.errors else Outcome(design.response)
     observed, predicted = outcome.restored(design.y[positions]), outcome.restored(fitted)
     meaning = "How many standard errors of the prediction the row is off."

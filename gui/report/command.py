@@ -32,7 +32,9 @@ def _run(request: Request) -> Output:
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
         QLoggingCategory.setFilterRules("default.warning=false")  # that no screen can size a window
         make_application()
+    request.study.results.attempt(request.study.recommending())  # or the notes would search for it again
     findings = findings_of(request.project, (), request.study.results.finished(), request.work)
+    request.work.begin("Drawing the figures")
     # Late, since pyqtgraph must find the application already made.
     figures = final(late_gui.report.figures.draw_figures(findings))
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

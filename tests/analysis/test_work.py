@@ -28,11 +28,12 @@ def test_the_time_left_counts_down_and_waits_for_enough_to_go_by(monkeypatch):
     clock = [0.0]
     monkeypatch.setattr("analysis.work.compute_clock", lambda: clock[0])
     work, said = Work(), []
-    for clock[0], done in ((2, 1), (10, 50), (14, None), (25, None)):
+    for clock[0], done in ((2, 1), (10, 50), (14, None), (25, None), (30, 1)):
         if done:
             work.report(done, 100)
         said.append(work.status("A"))
-    assert said == ["A… 2 s", "A, about 10 seconds left", "A, about 6 seconds left", "A… 25 s"]
+    assert said[:4] == ["A… 2 s", "A, about 10 seconds left", "A, about 6 seconds left", "A… 25 s"]
+    assert said[4] == "A… 30 s, about 50 minutes left"
 
 
 def test_wording():

@@ -85,6 +85,11 @@ def test_csv_spectrum(reference):
         assert path.stem != "comma_in_quotes" or table.column("zip").cell(0) == "08123"
 
 
+def test_hidden_rows_of_an_xls_cannot_be_asked_to_stay_out(reference):
+    with pytest.raises(InputError, match="Save it as xlsx"):
+        read(reference / "files" / "readxl" / "deaths.xls", skip_hidden=True)
+
+
 @pytest.mark.parametrize("suffix", ["xlsx", "xls"])
 def test_readxl(reference, suffix):
     def sheet(name, which=None):

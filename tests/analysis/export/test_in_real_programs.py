@@ -258,3 +258,30 @@ def test_pdflatex_sets_every_model(models, tmp_path):
     letters = (chr(code) for span in (range(1, 0x500), range(0x2000, 0x2300)) for code in span)
     blocks += [f"${latex.column(letter).text}$" for letter in letters]
     assert "Output written" in programs.in_pdflatex(tmp_path, blocks)
+
+
+def test_python_reads_numbers_with_units_and_marks(tmp_path):
+    rng, original = np.random.default_rng(0), tmp_path / "original.csv"
+    lines = ["share;cost;weight;y"]
+    for share, cost, weight, y in rng.normal(size=(ROWS, 4)):
+        money = f"${abs(cost) * 5e3:,.2f}"
+        cells = (
+            f"{30 * share:.1f}%",
+            f"({money})" if cost < 0 else money,
+            f"{weight:.2f} kg".replace(".", ","),
+        )
+        lines.append(";".join([*cells, f"{y:.4f}"]))
+    with original.open("w", newline="") as file:
+        csv.writer(file).writerows(line.split(";") for line in [*lines, "5%;;1,5 kg;1.0"])
+    opened, case = (
+        open_source(str(original), ReadOptions(), Work()),
+        Case(["share", "cost", "weight"], {"response": "y"}),
+    )
+    model = fitted_case(case, opened, original, tmp_path / "exported.csv")
+    jobs = [(model.written("Python"), path) for path in (model.original, model.exported)]
+    assert_agree(
+        {
+            path: (values, model.expected)
+            for (_, path), values in zip(jobs, programs.in_python(tmp_path, jobs), strict=True)
+        }
+    )
