@@ -34,7 +34,8 @@ class Trajectory:
 
     def entered_between(self, first: int, last: int) -> Ints:
         """The distinct rows that enter at any of these steps."""
-        return np.unique(self.design.rows[self.path.entered(first, last)])
+        rows = self.design.rows[self.path.entered(first, last)]  # ascending, and np.unique would hold the GIL
+        return rows[np.diff(rows, prepend=0) > 0]
 
     def subset(self, m: int) -> Mask:
         """Over the design's rows."""

@@ -22,7 +22,8 @@ def roles_of(spec: ModelSpec, table: Table) -> dict[str, Role]:
     uses += [(spec.weights, "weight"), (spec.response, "response")]
     roles: dict[str, Role] = dict.fromkeys(table.names, "ignored")
     for text, role in uses:
-        roles.update(dict.fromkeys(columns_used(text, table), role))
+        for name in (text,) if text in roles else columns_used(text, table):
+            roles[name] = role
     return roles
 
 

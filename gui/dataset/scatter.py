@@ -80,15 +80,15 @@ class ScatterView(View):
                 turns().add(plot, plot.show_nothing, "rows")
             return
         row_count, verdict = table.row_count, self.session.recommending.complete
+        rows = np.arange(1, row_count + 1)
         left_out = marked(design.rows_dropped if design else (), row_count)
         flagged = marked(verdict.outliers if verdict else (), row_count)
 
-        def draw(plot: RowScatter, x: Floats, y: Floats) -> None:
-            seen = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
-            plot.show_rows(seen + 1, x[seen], y[seen], hollow=left_out[seen], flagged=flagged[seen])
-
         for (i, y), (j, x) in itertools.combinations(enumerate(placed.values()), 2):
-            turns().add(self.plots[i, j], functools.partial(draw, self.plots[i, j], x, y), "rows")
+            plot = self.plots[i, j]
+            turns().add(
+                plot, functools.partial(plot.show_rows, rows, x, y, hollow=left_out, flagged=flagged), "rows"
+            )
 
     def _offered_and_shown(self) -> tuple[list[str], list[str]]:
         """The response, then the predictors, then the other columns."""

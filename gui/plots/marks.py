@@ -65,5 +65,5 @@ def span_of(*values: Numbers, margin: float = 0.05) -> Span:
 
 
 def _finite_ends(values: Numbers) -> list[float]:
-    ends = [float(values.min()), float(values.max())] if values.size else []
+    ends = [float(end.reduce(values, None)) for end in (np.fmin, np.fmax)] if values.size else []
     return ends if np.isfinite(ends).all() else _finite_ends(values[np.isfinite(values)])

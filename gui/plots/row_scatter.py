@@ -12,6 +12,7 @@ from gui.plots.marks import Numbers, span_of
 from gui.plots.plot import REACH, Keys, Plot
 from gui.session import Session
 from gui.theme import faded
+from gui.turns import turns
 
 SYMBOLS = ("o", "s", "t1", "t", "p", "h")  # of the groups, so that a figure survives printing in grey
 _MOST_TAGGED = 10
@@ -114,7 +115,7 @@ class RowScatter(Plot):
 
     def _mark_selected_if_seen(self) -> None:
         if self.isVisible():
-            self._mark_selected()
+            turns().add(self, self._mark_selected, "selected")
 
     def _mark_selected(self) -> None:
         chosen = np.isin(self.rows, self.session.selection.rows, kind="table")

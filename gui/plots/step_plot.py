@@ -15,6 +15,7 @@ from gui.plots.layers import Bands, Lines
 from gui.plots.marks import Band, Line, Numbers, Span, vertical
 from gui.plots.plot import REACH, Keys, Plot
 from gui.session import Session
+from gui.turns import turns
 
 STEP_LABEL = "Rows in the subset, m"
 MOST_NAMED = 12  # curves with a label of their own
@@ -46,8 +47,8 @@ class StepPlot(Plot):
         self.describe = self._hover
         self.clicked.connect(self._pick)
         self.brushed.connect(self.brush)
-        session.selection.step_changed.connect(self._mark_selection)
-        session.selection.rows_changed.connect(self._mark_selection)
+        session.selection.step_changed.connect(self._mark_step)
+        session.selection.rows_changed.connect(lambda: turns().add(self, self._mark_rows, "selected"))
 
     def show_search(
         self,
@@ -70,7 +71,8 @@ class StepPlot(Plot):
         self.layer("curves", Lines, 20).lines = curves[::-1]
         self._highlight(None)
         self.draw_layers()
-        self._mark_selection()
+        self._mark_step()
+        self._mark_rows()
 
     def show_nothing(self) -> None:
         self.show_search((0, 1), (0, 1))
@@ -111,12 +113,15 @@ class StepPlot(Plot):
         super().leaveEvent(event)
         self._highlight(None)
 
-    def _mark_selection(self) -> None:
+    def _mark_step(self) -> None:
         selection, colours = self.session.selection, self.session.theme.colours
         cursor = []
         if selection.step is not None and (self.curves or len(self.crowd.x)):
             cursor = [vertical(selection.step, colours.text)]
         self.show_lines(cursor, "cursor", 15)
+
+    def _mark_rows(self) -> None:
+        selection, colours = self.session.selection, self.session.theme.colours
         x = y = np.empty(0)
         if self.curves and len(selection.rows):
             line = self.curves[0]
