@@ -46,7 +46,7 @@ def bundle(found: Recommendation, draws: tuple[Draw, ...], along: str | None, wo
         if draw.fit or draw.rows is None:
             return estimates_at(draw.fit or fit, rows).values
         model = design.model_of(draw.terms) or ()
-        places = np.searchsorted(design.rows, draw.rows[np.isin(draw.rows, design.rows)])
+        places = np.searchsorted(design.rows, np.sort(draw.rows[np.isin(draw.rows, design.rows)]))
         coefficients = least_squares(design.independent.keeping(places), model, work).coefficients
         return fit.outcome.predicted(matrix_at(design, model, rows) @ coefficients)
 
