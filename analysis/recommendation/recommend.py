@@ -170,6 +170,7 @@ def _chosen(done: Finished, search: FormSearch, options: RankOptions, work: Work
     model, power = best_models[0].model, done.explanation.response.power
     rows = kept.independent
     price = ByScore(rows, done.scorer.candidates, power) if by_score else ByCriterion(rows, ranking.criterion)
+    work.enter("fitting the model")
     design = replace(design, choice=choice_of(rows, model, price, int(gross.sum()), work))
     fit = all_rows_fit = _fit(replace(kept, choice=design.choice) if gross.any() else design, model, work)
     if gross.any():
@@ -220,4 +221,4 @@ def _refused(design: Design, spec: ModelSpec, refusal: str, work: Work) -> Recom
 
 
 def _fit(design: Design, model: Model, work: Work) -> Fit:
-    return fit_model(design, model, FitOptions(), 0, work)
+    return fit_model(design, model, FitOptions(), 0, work.part())

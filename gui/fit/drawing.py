@@ -13,6 +13,7 @@ from analysis.arrays import Floats, Mask
 from analysis.export.readable import readable_equation
 from gui.plots.data_plot import DataPlot, Scene
 from gui.plots.grid import PlotGrid
+from gui.plots.layers import Bands
 from gui.plots.marks import Band, Line
 from gui.plots.row_scatter import SYMBOLS, RowScatter
 from gui.session import Session
@@ -94,7 +95,7 @@ class FitPlot(DataPlot):
             bands=self._bands(section, is_small, labelled) if shown.with_bands else [],
         )
         self.show_scene(scene, y_range)
-        self._bands_drawn = len(scene.bands) // len(section.curves[0].X)
+        self._bands_drawn = len(self.layer("bands", Bands, 0).bands) // len(section.curves[0].X)
 
     def marks_in_words(self, level: str) -> str:
         """For a caption."""

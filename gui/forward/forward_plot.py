@@ -76,6 +76,7 @@ class ForwardPlot(StepPlot):
 
     def show_nothing(self) -> None:
         self._found = self._visitor = self.turn = None
+        self.set_labels(STEP_LABEL, STATISTICS[self.plot_style.statistic])
         self.show_lines([], "turn", 12)
         super().show_nothing()
 

@@ -17,6 +17,7 @@ from gui.session import Session
 _BAND_ROOM = 0.25  # of the points' range: how far beyond them the frame follows a band
 _CAP = 0.006  # half the width of an error bar's end, as a share of the axis
 _MOST_BARS = 500
+_MOST_DASHES = 150  # levels that each get a line and a band; more get a dot
 _MOST_IN_LEGEND = 9  # beyond this the colours repeat, so names stand beside their curves
 
 
@@ -71,6 +72,10 @@ class DataPlot(RowScatter):
             )
             for each in scene.bands
         ]
+        dots = x[:0], y[:0]
+        if len(scene.levels) > _MOST_DASHES:
+            dots, lines, bands = (lines[0].x[1::4], lines[0].y[1::4]), [], []  # a level has four vertices
+        self.show_points(*dots, self.session.theme.colours.accent, "levels", z=20, size=4)
         named = [line for line in lines if line.label]
         self.lettering.labelled = named if len(named) > _MOST_IN_LEGEND else []
         self.show_legend([] if self.lettering.labelled else named)
