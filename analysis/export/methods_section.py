@@ -134,7 +134,7 @@ def _on_recommendation(found: Recommendation) -> Iterator[str]:
         yield f"No model was recommended. {found.refusal}"
         return
     choices = (
-        "the law of the errors (a spread that is constant, linear in the mean or different by a category, "
+        "the law of the errors (a spread that is constant, linear in the mean or different by a column, "
     )
     choices += "with normal or Student's t tails; or AR(1) errors for rows in time order) and the outliers"
     if found.spec.form == "auto":

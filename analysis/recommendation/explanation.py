@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from analysis.arrays import Floats, Ints, Mask
-from analysis.kernels.form.descent import descend
+from analysis.kernels.form.descent import NONE, descend
 from analysis.kernels.form.errors import BY_MEAN, State, fit_errors
 from analysis.model.serial import Serial
 from analysis.recommendation.candidates import Candidates, Members
@@ -17,6 +17,7 @@ from analysis.recommendation.prices import (
     law_price,
     overshoot_price,
     parameter_price,
+    thirds_price,
     trimming_price,
 )
 from analysis.recommendation.sample import Response, Sample
@@ -24,7 +25,7 @@ from analysis.selection.screening import first_look
 from analysis.work import Work
 
 _HEAVY_TAILS = 4.0  # degrees of freedom of Student's t
-_LEAST_IN_GROUP = 8  # rows
+_LEAST_IN_GROUP, _LEAST_IN_THIRD = 8, 15  # rows
 _MOST_GROUPS = 12
 _PROMISING = 0.5  # of a law's price: what a quick test must show before the law is fitted
 _KURTOSIS = 3.5  # the same for heavy tails
@@ -75,6 +76,7 @@ class Scorer:
 
     def __init__(self, candidates: Candidates, work: Work) -> None:
         self.candidates, self.work = candidates, work  # the candidates may be replaced by a longer list
+        self._groups: dict[int, Ints | None] = {}
 
     @property
     def sample(self) -> Sample:
@@ -90,31 +92,41 @@ class Scorer:
         return search.model(min(search.sizes[0] + _SPARE_TERMS, max(search.sizes)))
 
     @cached_property
-    def groupings(self) -> dict[int, Ints]:
-        """By variable: each row's level, where the levels are few and none is small."""
-        found = {variable: self.sample.levels(variable) for variable in range(self.candidates.variables)}
-        return {
-            variable: levels
-            for variable, levels in found.items()
-            if levels is not None
-            and 0 < levels.max() < _MOST_GROUPS
-            and np.bincount(levels).min() >= _LEAST_IN_GROUP
-        }
+    def _categories(self) -> list[int]:
+        """The variables by whose levels the spread may go."""
+        variables = range(self.candidates.variables)
+        return [v for v in variables if self.sample.levels(v) is not None and self.groups_of(v) is not None]
+
+    def groups_of(self, variable: int) -> Ints | None:
+        """Each row's level, or its third of a number's values, if the groups are few and none is small."""
+        if variable not in self._groups:
+            levels = self.sample.levels(variable)
+            groups, least = (
+                (self.sample.thirds(variable), _LEAST_IN_THIRD)
+                if levels is None
+                else (levels, _LEAST_IN_GROUP)
+            )
+            will_do = (
+                groups is not None and 0 < groups.max() < _MOST_GROUPS and np.bincount(groups).min() >= least
+            )
+            self._groups[variable] = groups if will_do else None
+        return self._groups[variable]
+
+    def groups_under(self, law: Law) -> Ints:
+        groups = None if law.by_variable is None else self.groups_of(law.by_variable)
+        return _NO_GROUPS if groups is None else groups
 
     def fit(
         self, response: Response, members: Members, law: Law, weights: Floats, free: bool = True
     ) -> Explanation:
         """From these weights, of which the zeros are the gross rows. Unless `free`, they stay so."""
-        n, groups, spreads, price = self.sample.n, _NO_GROUPS, 1, response.price
-        if law.by_variable is not None:
-            groups = self.groupings[law.by_variable]
-            spreads = int(groups.max()) + 1
+        n, groups, price = self.sample.n, self.groups_under(law), response.price
         state = State(weights.copy(), weights == 0, np.empty(n), np.empty(n), np.empty(n))
         deviance, rank, variance = fit_errors(
             self.candidates.columns_of(members),
             response.rows,
             groups,
-            BY_MEAN if law.by_mean else spreads,
+            BY_MEAN if law.by_mean else int(groups.max(initial=0)) + 1,
             1 / law.tails,
             free,
             state,
@@ -149,7 +161,7 @@ class Scorer:
 
     def nearest_law(self, law: Law) -> Law:
         """To one that was found on other rows, whose groups may not do here."""
-        return law if law.by_variable in (None, *self.groupings) else Law(tails=law.tails)
+        return law if law.by_variable is None or len(self.groups_under(law)) else Law(tails=law.tails)
 
     def starts_from(self, found: Explanation, free: bool) -> list[Floats]:
         """Its weights; and all the rows, since some may be gross only under its law or its terms."""
@@ -196,8 +208,11 @@ class Scorer:
         n = self.sample.n
         price = law_price(n) * (law.by_mean + (law.tails < math.inf) + (law.by_variable is not None))
         if law.by_variable is not None:
-            levels = self.groupings[law.by_variable].max() + 1
-            price += parameter_price(n) * (levels - 2) + choice_price(len(self.groupings))
+            by_level = law.by_variable in self._categories
+            price += parameter_price(n) * (self.groups_under(law).max() - 1)
+            price += (
+                choice_price(len(self._categories)) if by_level else thirds_price(self.candidates.variables)
+            )
         return float(price)
 
     def _other_spreads(self, held: Explanation) -> list[Law]:
@@ -208,9 +223,10 @@ class Scorer:
         sizes = (sizes - sizes.mean()) / (sizes.std() or 1.0)
         fitted = held.state.fitted - held.state.fitted.mean()
         evidence = {replace(constant, by_mean=True): np.sum(sizes * fitted) ** 2 / (np.sum(fitted**2) or 1.0)}
-        for variable, groups in self.groupings.items():
-            law = replace(constant, by_variable=variable)
-            evidence[law] = np.sum(np.bincount(groups, sizes) ** 2 / np.bincount(groups))
+        used = {self.candidates.shapes[member].variable for member in held.members} - {NONE}
+        for variable in sorted(used.union(self._categories)):
+            if len(groups := self.groups_under(law := replace(constant, by_variable=variable))):
+                evidence[law] = np.sum(np.bincount(groups, sizes) ** 2 / np.bincount(groups))
         margins = {
             law: found - _PROMISING * (self._price(law) - self._price(constant))
             for law, found in evidence.items()

@@ -71,10 +71,14 @@ class Finished:
             return ErrorLaw(found.law.tails, spreads, (float(low), float(high)), serial=found.serial)
         if (variable := found.law.by_variable) is None:
             return ErrorLaw(found.law.tails, serial=found.serial)
-        firsts = np.unique(self.scorer.groupings[variable], return_index=True)[1]
+        groups, sample = self.scorer.groups_under(found.law), self.scorer.sample
+        firsts, rows = np.unique(groups, return_index=True)[1], self.plain.rows[sample.positions] - 1
         column = self.plain.table.column(self.plain.terms[variable].node.text)
-        levels = map(column.cell_text, self.plain.rows[self.scorer.sample.positions[firsts]] - 1)
-        return ErrorLaw(found.law.tails, tuple(spread[firsts].tolist()), None, column.name, tuple(levels))
+        law = ErrorLaw(found.law.tails, tuple(spread[firsts].tolist()), column=column.name)
+        if sample.levels(variable) is not None:
+            return replace(law, levels=tuple(map(column.cell_text, rows[firsts])))
+        tops = (column.values[rows[groups == group]].max() for group in range(groups.max()))
+        return replace(law, cuts=tuple(map(float, tops)))
 
 
 def finished(search: FormSearch, spec: ModelSpec, positions: Ints, places: Ints, work: Work) -> Finished:

@@ -27,8 +27,9 @@ _FURTHER_LEVEL = 2.2
 _FEW_ROWS = (25, 80)  # from the first to the second, a column's price goes from AIC's to BIC's
 _FEW_VARIABLES = 16
 _MOST_RELIEF = 4.0
+_THIRDS = 3.0
 _ANY_GROSS = 3.0
-_CROWD = 4.0  # for each gross row beyond a quarter: so many are more likely a part of the data
+_CROWD = 60.0  # gross rows beyond a quarter are ever more likely a part of the data
 _MOST_COEFFICIENTS = 2_001
 
 
@@ -63,6 +64,11 @@ def level_relief(n: int) -> float:
 def law_price(n: int) -> float:
     """Of a parameter of the errors' law, which few rows cannot settle."""
     return parameter_price(n) + 1 + 100 / n
+
+
+def thirds_price(variables: int) -> float:
+    """Of a spread that goes by the thirds of one of these: a cruder law than a line in the mean."""
+    return choice_price(variables) + _THIRDS
 
 
 def trimming_price(gross: int, rank: int, variables: int, n: int) -> float:
@@ -116,5 +122,5 @@ def gross_prices(n: int) -> Floats:
     """By the number of gross rows: the price of saying how many they are, and which."""
     k = np.arange(n + 1)
     sets = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
-    crowd = _CROWD * np.maximum(k - n / 4, 0)
+    crowd = _CROWD * np.maximum(k - n / 4, 0) ** 2 / n
     return np.asarray(2 * (sets + np.log1p(k)) + _ANY_GROSS * (k > 0) + crowd)

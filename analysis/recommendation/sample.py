@@ -76,6 +76,15 @@ class Sample:
         """Each row's level, from 0, if the term is a category or a column of two values."""
         return levels_of_term(self.design, term, self.positions)
 
+    def thirds(self, term: int) -> Ints | None:
+        """Each row's third of the values, from 0, if the term is a column of numbers. Ties stay together."""
+        if (own := self.design.terms[term]).node.kind != "column":
+            return None
+        x = self.design.X[self.positions, own.first_column]
+        _, places, counts = np.unique(x, return_inverse=True, return_counts=True)
+        thirds = (3 * (np.cumsum(counts) - counts / 2) / self.n).astype(np.int64)
+        return np.asarray(np.unique(thirds, return_inverse=True)[1][places])
+
     def allows(self, power: float) -> bool:
         least, most = self.design.y.min(), self.y.max()
         if power == 1 or not most > least >= 0:

@@ -69,6 +69,31 @@ def test_the_spread_and_the_tails_are_found_and_the_intervals_hold():
     assert (inside[small].mean(), inside[~small].mean()) == pytest.approx((0.95, 0.95), abs=0.02)
 
 
+def test_a_stretch_of_wide_spread_is_no_mass_of_outliers():
+    rng = np.random.default_rng(3)
+
+    def rows(n):
+        time, dose = rng.uniform(0, 12, size=(2, n))
+        return {
+            "time": time,
+            "dose": dose,
+            "y": time + 3 * dose + np.where(time < 4, 4, 0.3) * rng.normal(size=n),
+        }
+
+    found, new = recommended(rows(600)), rows(20_000)
+    assert form_of(found) == ("y", "time", "dose") and len(found.outliers) < 6
+    assert "the spread changes with time" in verdict(found)
+    low, high = predict(found.fit, table_of(new)).estimates.prediction
+    inside, early = (low <= new["y"]) & (new["y"] <= high), new["time"] < 4
+    assert (inside[early].mean(), inside[~early].mean()) == pytest.approx((0.95, 0.95), abs=0.04)
+
+
+def test_half_the_rows_are_no_outliers_though_the_others_repeat_exactly():
+    level = np.arange(N) % 10
+    y = (2.0 * level + NOISE * (np.arange(N) < 0.45 * N)).round(3)
+    assert len(recommended(table(y, level=[f"l{each}" for each in level])).outliers) < N / 4
+
+
 def test_the_fit_is_weighted_least_squares_on_the_kept_rows():
     y = A + B + (A + B) / 8 * NOISE - 15
     y[:3] += 90
