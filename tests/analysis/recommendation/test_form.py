@@ -88,10 +88,8 @@ def test_a_stretch_of_wide_spread_is_no_mass_of_outliers():
     assert (inside[early].mean(), inside[~early].mean()) == pytest.approx((0.95, 0.95), abs=0.04)
 
 
-def test_half_the_rows_are_no_outliers_though_the_others_repeat_exactly():
-    level = np.arange(N) % 10
-    y = (2.0 * level + NOISE * (np.arange(N) < 0.45 * N)).round(3)
-    assert len(recommended(table(y, level=[f"l{each}" for each in level])).outliers) < N / 4
+def test_nearly_half_the_rows_are_no_outliers_though_the_others_are_far_more_precise():
+    assert not len(recommended(table(2 * A + NOISE * np.where(np.arange(N) % 20 < 9, 1, 0.01))).outliers)
 
 
 def test_the_fit_is_weighted_least_squares_on_the_kept_rows():
