@@ -14,7 +14,7 @@ from analysis.model.expression import parse
 from analysis.model.serial import Serial
 from analysis.work import Work
 
-_LARGE, _WELL_APART = 100_000, 1e-4
+_LARGE, _WELL_APART = 100_000, 1e-6
 _BLOCK = 2_000_000  # numbers
 _ROUNDING = 1e-15  # of the largest response
 _SPANNED = 1e-10  # of a constant column's length
@@ -137,9 +137,11 @@ def making_one(design: Design, columns: Ints) -> Floats | None:
 def span_of(X: Floats) -> Floats:
     """Orthonormal columns."""
     if X.size > _LARGE:  # several times as quick, and accurate so long as the columns are far from dependent
-        squares, directions = np.linalg.eigh(np.dot(X.T, X))
+        products = np.dot(X.T, X)
+        lengths = np.sqrt(np.where(products.diagonal() > 0, products.diagonal(), 1.0))
+        squares, directions = np.linalg.eigh(products / lengths / lengths[:, None])
         if squares[0] > _WELL_APART * squares[-1]:
-            return np.asarray(((directions / np.sqrt(squares)).T @ X.T).T)
+            return np.asarray(((directions / np.sqrt(squares)).T / lengths @ X.T).T)
     basis, sizes, _ = np.linalg.svd(X, full_matrices=False)
     return np.asarray(basis[:, sizes > _SPANNED * sizes.max(initial=0.0)])
 

@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 import weakref
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -195,6 +195,11 @@ class Design:
             notes=(*self.notes, *notes),
             passed_over=self.passed_over + len(self.terms) - len(terms),
         )
+
+    def forcing(self, terms: Collection[int]) -> "Design":
+        """With these terms too in every model."""
+        own = (replace(term, forced=True) if t in terms else term for t, term in enumerate(self.terms))
+        return replace(self, terms=tuple(own)) if terms else self
 
     def without(self, rows: Sequence[int]) -> "Design":
         """`rows` are the table's row numbers."""

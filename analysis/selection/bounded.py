@@ -15,7 +15,7 @@ from analysis.work import Work
 
 FIRST_LOOK = 0.25 * EFFORT_PER_SECOND  # most searches end within this, and need nothing else
 _MOST_GUESSED = 150  # columns
-_HOPELESS = 1_000  # times the bound: a search that is twice estimated at more gives up early
+_HOPELESS = 100  # times the bound: a search that is twice estimated at more gives up early
 
 
 @dataclass(eq=False)
@@ -56,9 +56,13 @@ class BoundedSearch:
     def _guess(self, work: Work) -> None:
         design = self.candidates.design
         name = self.criterion if self.criterion in LIKELIHOOD_CRITERIA else "aic"
-        sizes = np.arange(min(self.sizes.stop, self.candidates.library.forced_size + _MOST_GUESSED + 1))
-        search = Stepwise(design, penalties(design, name, sizes) / design.n, work)
-        search.improve(self.every_size)
-        for model in dict.fromkeys(map(search.model, search.sizes)):
-            if (measured := self.candidates.sse_and_size(model, work)) and measured[1] in self.sizes:
-                self._guesses.append((model, *measured))
+        # The largest category is taken whole: in, and then out.
+        largest = tuple(design.categories)[:1]
+        ways = [design.forcing(largest)] + [design] * any(not self.candidates.forced[t] for t in largest)
+        for way in ways:
+            sizes = np.arange(min(self.sizes.stop, len(way.columns_of(way.forced)) + _MOST_GUESSED + 1))
+            search = Stepwise(way, penalties(design, name, sizes) / design.n, work, skipped=largest)
+            search.improve(self.every_size)
+            for model in dict.fromkeys(map(search.model, search.sizes)):
+                if (measured := self.candidates.sse_and_size(model, work)) and measured[1] in self.sizes:
+                    self._guesses.append((model, *measured))

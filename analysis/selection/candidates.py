@@ -14,7 +14,7 @@ from analysis.selection.space import space_of
 from analysis.work import Work
 
 _MOST_TERMS = 500
-_STACK_CELLS = _MOST_TERMS**3
+STACK_CELLS = _MOST_TERMS**3
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +47,20 @@ class Candidates:
         return sse * (sse > self.factor.exact and len(columns) < self.design.n), len(columns)
 
 
-def candidates_of(design: Design, work: Work) -> Candidates:
-    space, terms = space_of(design), len(design.terms)
+def stack_cells(design: Design) -> int:
+    widths = np.delete(design.widths, design.forced)
+    return len(widths) * int(widths.sum()) ** 2
+
+
+def candidates_of(design: Design, work: Work, held: Model = ()) -> Candidates:
+    """The search takes the `held` terms as forced, and the criteria do not."""
+    space, terms = space_of(design.forcing(held)), len(design.terms)
     limits.refuse_above(
         _MOST_TERMS, len(space.free), "candidate terms for an exact search", "Use fewer, or the usual search."
     )
     limits.refuse_above(
-        _STACK_CELLS,
-        len(space.free) * sum(space.widths[term] for term in space.free) ** 2,
+        STACK_CELLS,
+        stack_cells(design.forcing(held)),
         "numbers to hold during the search",
         "Use fewer terms, or force the categories that have many levels.",
     )

@@ -13,7 +13,7 @@ from analysis.errors import InputError
 from analysis.fitting.least_squares import least_squares
 from analysis.model.design import Design, Model
 from analysis.selection.bounded import FIRST_LOOK, BoundedSearch
-from analysis.selection.candidates import candidates_of
+from analysis.selection.candidates import STACK_CELLS, candidates_of, stack_cells
 from analysis.selection.factor import factor_of
 from analysis.selection.notes import notes_on
 from analysis.selection.options import RankOptions
@@ -31,6 +31,7 @@ from analysis.selection.screening import (
     screening_of,
 )
 from analysis.selection.search import EFFORT_PER_SECOND, Found, TreeSearch
+from analysis.selection.space import space_of
 from analysis.work import Work
 
 BOUND = 4.0  # seconds of one core, reckoned from the effort
@@ -71,6 +72,10 @@ def rank(
     terms = tuple(sorted(kept))
     plan = _plan(design.among(terms), design, replace(options, max_size=largest), work)
     note = f"Only {len(terms):,} of the terms, and sizes up to {largest:,}, were searched closely."
+    if held := set(np.flatnonzero(plan.candidates.forced).tolist()) - set(
+        space_of(plan.candidates.design).forced
+    ):
+        note += f" “{plan.candidates.design.label(tuple(held))}” was kept in every model."
     inner = None if leader is None else tuple(map(terms.index, leader))
     for ranking in _rank(plan, inner, _bound(options, min(seconds, _SCREENED_BOUND)), press, work):
         members = np.zeros((len(ranking), len(design.terms)), dtype=bool)
@@ -88,7 +93,9 @@ def _bound(options: RankOptions, seconds: float) -> float:
 
 
 def _plan(searched: Design, whole: Design, options: RankOptions, work: Work) -> Plan:
-    candidates = candidates_of(searched, work)
+    is_too_large = searched is not whole and stack_cells(searched) > STACK_CELLS
+    widest = int(np.argmax([len(term.columns) * (not term.forced) for term in searched.terms] or [0]))
+    candidates = candidates_of(searched, work, (widest,) * is_too_large)
     if (searched is whole and whole.n > whole.X.shape[1]) or not is_wide(whole):
         return plan_for(candidates, options)
     if whole.n < FEW:  # some terms would fit any response

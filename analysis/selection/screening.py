@@ -10,6 +10,7 @@ from analysis import limits
 from analysis.arrays import Floats
 from analysis.errors import InputError
 from analysis.model.design import Design, Model, once_per_design
+from analysis.selection.candidates import STACK_CELLS, stack_cells
 from analysis.selection.ordering import penalties
 from analysis.selection.space import space_of
 from analysis.selection.stepwise import BEYOND, Stepwise, root_weights
@@ -44,7 +45,7 @@ def is_wide(design: Design) -> bool:
 
 def is_searchable(design: Design) -> bool:
     few = len(design.terms) - len(design.forced) <= limits.SEARCHED_WHOLE
-    return few and not is_crowded(design, design.full_model)
+    return few and not is_crowded(design, design.full_model) and stack_cells(design) <= STACK_CELLS
 
 
 def is_crowded(design: Design, terms: Iterable[int]) -> bool:
@@ -71,8 +72,7 @@ def first_look(design: Design, work: Work) -> Stepwise:
     for _ in range(_MOST_TURNS * bool(design.categories)):
         if not (more := _categories_that_matter(design, search)):
             break
-        terms = (replace(term, forced=True) if t in more else term for t, term in enumerate(design.terms))
-        design = replace(design, terms=tuple(terms))
+        design = design.forcing(more)
         search = _singly(design, work)
     return search
 
