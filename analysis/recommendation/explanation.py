@@ -88,7 +88,11 @@ class Scorer:
         design = self.sample.design
         if len(design.terms) <= _MANY_TERMS:
             return design.full_model
-        search = first_look(design.keeping(self.sample.positions), self.work).improve()
+        design = design.keeping(self.sample.positions)
+        search = first_look(design, self.work).improve()
+        if design.y.min() > 0:
+            logged = first_look(replace(design, y=np.log(design.y)), self.work).improve()
+            search = logged if len(logged.best) > len(search.best) + _LONG_CLIMB else search
         return search.model(min(search.sizes[0] + _SPARE_TERMS, max(search.sizes)))
 
     @cached_property

@@ -27,6 +27,8 @@ def shortlisted(
     screening = screening_of(design, work)
     clipped = replace(design, y=np.clip(design.y, *np.quantile(design.y, [_CLIPPED, 1 - _CLIPPED])))
     wanted = {*first_look(clipped, work).best, *_curved(design, screening.residuals)}
+    if design.y.min() > 0:  # the few largest of many factors' products would hide most of them
+        wanted.update(first_look(replace(design, y=np.log(design.y)), work).improve().best)
     for _ in range(_MOST_ROUNDS):
         terms = full_terms(design, work, wanted)
         search = search_of(design.among(terms))

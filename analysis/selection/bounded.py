@@ -15,6 +15,7 @@ from analysis.work import Work
 
 FIRST_LOOK = 0.25 * EFFORT_PER_SECOND  # most searches end within this, and need nothing else
 _MOST_GUESSED = 150  # columns
+_MEASURED_CELLS = 20_000_000  # each guess is measured on the whole factor
 _HOPELESS = 100  # times the bound: a search that is twice estimated at more gives up early
 
 
@@ -59,10 +60,11 @@ class BoundedSearch:
         # The largest category is taken whole: in, and then out.
         largest = tuple(design.categories)[:1]
         ways = [design.forcing(largest)] + [design] * any(not self.candidates.forced[t] for t in largest)
+        affordable = _MEASURED_CELLS // self.candidates.factor.R.size + 1
         for way in ways:
             sizes = np.arange(min(self.sizes.stop, len(way.columns_of(way.forced)) + _MOST_GUESSED + 1))
             search = Stepwise(way, penalties(design, name, sizes) / design.n, work, skipped=largest)
             search.improve(self.every_size)
-            for model in dict.fromkeys(map(search.model, search.sizes)):
+            for model in dict.fromkeys(map(search.model, search.sizes[:affordable])):
                 if (measured := self.candidates.sse_and_size(model, work)) and measured[1] in self.sizes:
                     self._guesses.append((model, *measured))

@@ -198,6 +198,19 @@ def test_a_panel_keeps_its_finest_category_and_the_weak_effects_within_it(monkey
     assert found.design.texts(found.model) == ("person", "x4")
 
 
+def test_a_search_too_large_to_hold_keeps_its_category_in_every_model(monkeypatch):
+    X, y, true = wide_table(7, n=400, width=12)
+    level = np.arange(400) % 40
+    design = design_of({"g": [f"L{each}" for each in level]} | columns_of(X, y + np.sin(level)))
+    whole = final(rank(design, RankOptions(top=3), Work(1)))
+    for module in ("candidates", "screening", "ranking"):
+        monkeypatch.setattr(f"analysis.selection.{module}.STACK_CELLS", 5_000)
+    held = final(rank(design, RankOptions(top=3), Work(1)))
+    assert held.best == whole.best and {0, *(term + 1 for term in true)} <= set(held.best) and not held.proven
+    np.testing.assert_allclose(held.sse[0], whole.sse[0])
+    assert any("“g” was kept in every model" in note for note in held.notes)
+
+
 def test_the_first_look_depends_on_neither_units_nor_origins():
     X, y, true = wide_table(0)
     units = 10.0 ** np.random.default_rng(0).integers(-100, 100, X.shape[1])
