@@ -60,6 +60,9 @@ class _Factor(NamedTuple):
     taken: Ints
     L: Floats
     effects: Floats
+    rows: int  # that have weight
+    total: float  # the response's sum of squares
+    noise: float
 
 
 @kernel(fastmath={"reassoc", "contract"})
@@ -171,14 +174,7 @@ def _lacking(terms: Terms, model: Mask, term: int, found: Ints) -> int:
 
 @kernel
 def _best_addition(
-    factor: _Factor,
-    terms: Terms,
-    prices: Prices,
-    model: Mask,
-    tried: Mask,
-    rows: int,
-    total: float,
-    noise: float,
+    factor: _Factor, terms: Terms, prices: Prices, model: Mask, tried: Mask
 ) -> tuple[float, int]:
     """The lowest score of the model as it is (NONE) or with one of the terms to be tried, and that term."""
     shared = np.full(len(prices.variables), _UNUSED)  # by variable: the families of all its terms
@@ -209,7 +205,7 @@ def _best_addition(
             continue
         new_rank, sse, new_variables, new_additions, new_price = (
             rank,
-            total - explained,
+            factor.total - explained,
             variables,
             additions,
             price,
@@ -229,7 +225,7 @@ def _best_addition(
         new_size = size + new_rank - rank
         if new_size > 0 and new_size < len(prices.size) and new_price < math.inf:
             choices = new_price + prices.variables[new_variables] + prices.additions[new_additions]
-            score = rows * math.log(max(sse, _EXACT * total) + noise)
+            score = factor.rows * math.log(max(sse, _EXACT * factor.total) + factor.noise)
             score += prices.size[new_size] + max(prices.caution[new_size] * choices, choices)
             if score < best - _GAIN:
                 best, best_term = score, term
@@ -237,22 +233,13 @@ def _best_addition(
 
 
 @kernel
-def _best_step(
-    factor: _Factor,
-    terms: Terms,
-    prices: Prices,
-    model: Mask,
-    tried: Mask,
-    rows: int,
-    total: float,
-    noise: float,
-) -> tuple[float, int]:
+def _best_step(factor: _Factor, terms: Terms, prices: Prices, model: Mask, tried: Mask) -> tuple[float, int]:
     """`_best_addition`, or that of the category, for which the factor is made anew."""
-    best, term = _best_addition(factor, terms, prices, model, tried, rows, total, noise)
+    best, term = _best_addition(factor, terms, prices, model, tried)
     category = terms.category
     if category != NONE and tried[category] and not model[category]:
         model[category] = True
-        score = _best_addition(factor, terms, prices, model, tried[:0], rows, total, noise)[0]
+        score = _best_addition(factor, terms, prices, model, tried[:0])[0]
         model[category] = False
         if score < best - _GAIN:
             return score, category
@@ -275,14 +262,14 @@ def descend(
     """Improve `model` in place with the allowed terms, and give its score. `noise` is added to every SSE."""
     most = min(len(prices.size) - 1, len(columns))
     taken, L, effects = np.empty(most, np.int64), np.empty((most, most)), np.empty(most)
-    factor = _Factor(columns, response, weights, products, taken, L, effects)
     rows, total = int(np.count_nonzero(weights)), weighted_dot(response, response, weights)
+    factor = _Factor(columns, response, weights, products, taken, L, effects, rows, total, noise)
     rest, tried, chosen = model.copy(), allowed.copy(), model.copy()
     lacking = np.empty(8, np.int64)
     tried[:] = False
-    score = _best_addition(factor, terms, prices, model, tried, rows, total, noise)[0]
+    score = _best_addition(factor, terms, prices, model, tried)[0]
     while not stop[0]:
-        best, best_term = _best_step(factor, terms, prices, model, allowed, rows, total, noise)
+        best, best_term = _best_step(factor, terms, prices, model, allowed)
         for t in range(len(model)):
             chosen[t] = model[t]
         adding = best < score - _GAIN
@@ -300,7 +287,7 @@ def descend(
             seen[variable] += 1
             for whole in range(1 + ((variable != NONE) & (seen[variable] == 2))):
                 _without(terms, model, int(dropped), whole == 1, rest)
-                found, term = _best_step(factor, terms, prices, rest, tried, rows, total, noise)
+                found, term = _best_step(factor, terms, prices, rest, tried)
                 if found < best - _GAIN:
                     best, best_term = found, term
                     for t in range(len(model)):
