@@ -133,8 +133,8 @@ def best_additions(
 ) -> Iterator[tuple[int, float]]:
     """Terms outside the model, and about how much each would take off its SSE."""
     lengths = np.einsum("ij,ij->j", X, X)
-    left = lengths - np.sum((basis.T @ X) ** 2, axis=0)
-    by_column = (residuals @ X) ** 2 / np.where(left > _DEPENDENT * lengths, left, np.inf)
+    left = lengths - np.sum(np.dot(basis.T, X) ** 2, axis=0)  # `@` would hold the GIL
+    by_column = np.dot(residuals, X) ** 2 / np.where(left > _DEPENDENT * lengths, left, np.inf)
     gains = np.array([by_column[term.columns].sum() for term in design.terms])
     outside = (term for term in np.argsort(gains)[::-1].tolist() if term not in model)
     return ((term, float(gains[term])) for term, _ in zip(outside, range(_NEAR_MISSES), strict=False))
