@@ -1,9 +1,11 @@
 """An explanation of a table: a scale, terms, a law of errors and the gross rows, with one score."""
 
+import copy
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -30,6 +32,8 @@ _MOST_GROUPS = 12
 _PROMISING = 0.5  # of a law's price: what a quick test must show before the law is fitted
 _KURTOSIS = 3.5  # the same for heavy tails
 _TIE = 1e-6
+_MOST_EFFORT = 2e10  # a few seconds
+_REWEIGHTINGS, _PER_DESCENT = 8, 60  # typical: rounds of a fit, and products for each cubed coefficient
 _MANY_TERMS, _SPARE_TERMS = 40, 4
 _LONG_CLIMB = 60  # terms: a start that is so much smaller than another is too dear to try
 _NO_GROUPS = np.zeros(0, dtype=np.int64)
@@ -77,6 +81,18 @@ class Scorer:
     def __init__(self, candidates: Candidates, work: Work) -> None:
         self.candidates, self.work = candidates, work  # the candidates may be replaced by a longer list
         self._groups: dict[int, Ints | None] = {}
+        self._effort = 0.0  # about the products computed
+
+    def afresh(self, work: Work) -> Self:
+        """For another search, which may add candidates of its own."""
+        fresh = copy.copy(self)
+        fresh.work, fresh._effort = work, 0.0
+        return fresh
+
+    @property
+    def is_spent(self) -> bool:
+        """From here on the search makes no step that it can do without."""
+        return self._effort > _MOST_EFFORT
 
     @property
     def sample(self) -> Sample:
@@ -94,6 +110,10 @@ class Scorer:
             logged = first_look(replace(design, y=np.log(design.y)), self.work).improve()
             search = logged if len(logged.best) > len(search.best) + _LONG_CLIMB else search
         return search.model(min(search.sizes[0] + _SPARE_TERMS, max(search.sizes)))
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.widest) > _LONG_CLIMB
 
     @cached_property
     def _categories(self) -> list[int]:
@@ -126,8 +146,9 @@ class Scorer:
         """From these weights, of which the zeros are the gross rows. Unless `free`, they stay so."""
         n, groups, price = self.sample.n, self.groups_under(law), response.price
         state = State(weights.copy(), weights == 0, np.empty(n), np.empty(n), np.empty(n))
+        columns = self.candidates.columns_of(members)
         deviance, rank, variance = fit_errors(
-            self.candidates.columns_of(members),
+            columns,
             response.rows,
             groups,
             BY_MEAN if law.by_mean else int(groups.max(initial=0)) + 1,
@@ -138,6 +159,7 @@ class Scorer:
         )
         self.work.check()
         aside = int(state.gross.sum())
+        self._effort += n * len(columns.X) ** 2 * (_REWEIGHTINGS if law != Law() or (free and aside) else 2)
         price += self._price(law) + self.candidates.price(members, rank, n - aside, response.power)
         price += trimming_price(aside, rank, self.candidates.variables, n)
         if law.by_mean and response.power != 1:
@@ -169,7 +191,10 @@ class Scorer:
 
     def starts_from(self, found: Explanation, free: bool) -> list[Floats]:
         """Its weights; and all the rows, since some may be gross only under its law or its terms."""
-        return [found.state.weights, *[self.sample.precision] * bool(free and found.gross.any())]
+        return [
+            found.state.weights,
+            *[self.sample.precision] * bool(free and found.gross.any() and not self.is_spent),
+        ]
 
     def descend(self, response: Response, weights: Floats, allowed: Mask, starts: list[Members]) -> Members:
         """The best terms under these weights that can be reached from any of the starts."""
@@ -201,6 +226,7 @@ class Scorer:
                     model,
                     self.work.stop,
                 )
+                self._effort += _PER_DESCENT * float(np.diff(terms.first)[model].sum()) ** 3
                 if score < best - _TIE:
                     best, found = score, tuple(np.flatnonzero(model).tolist())
             self.work.check()

@@ -14,10 +14,11 @@ from analysis.recommendation.candidates import given_candidates
 from analysis.recommendation.explanation import Explanation, Law, Scorer
 from analysis.recommendation.form_search import FormSearch
 from analysis.recommendation.found_library import library_order, text_of
-from analysis.recommendation.long_tail import beyond_any_tail
+from analysis.recommendation.long_tail import beyond_any_tail, cluster_gain
 from analysis.recommendation.result import RunnerUp
 from analysis.recommendation.sample import Sample, response_of
 from analysis.recommendation.serial_scorer import serial_scorer
+from analysis.recommendation.shifted_group import without_the_shifted
 from analysis.selection.options import RankOptions
 from analysis.selection.ranking import rank
 from analysis.selection.result import Ranking
@@ -116,13 +117,19 @@ def finished(search: FormSearch, spec: ModelSpec, positions: Ints, places: Ints,
     members = tuple(sorted({index[texts[member]] for member in best.members}))
     law = scorer.nearest_law(best.law)
     scaled, sampled = response_of(sample, power), candidates.sample.n < sample.n
-    fitted = scorer.fit(scaled, members, law, weights, free=sampled)
-    if sampled and not search.apart and (beyond := beyond_any_tail(fitted)).sum() < fitted.gross.sum():
-        fitted = scorer.fit(scaled, members, law, sample.precision * ~beyond, free=False)
+    # Judged one by one, the nearer rows of a shifted group would stay, and then draw the others in.
+    is_slip, normal = sampled and cluster_gain(best) > 0, replace(law, tails=np.inf)
+    if is_slip and (parted := without_the_shifted(scorer, scaled, members, normal, weights)) is not None:
+        fitted = scorer.fit(scaled, members, law, parted, free=False)
+    else:
+        fitted = scorer.fit(scaled, members, law, weights, free=sampled)
+        if sampled and not search.apart and (beyond := beyond_any_tail(fitted)).sum() < fitted.gross.sum():
+            fitted = scorer.fit(scaled, members, law, sample.precision * ~beyond, free=False)
     # Neighbours in time may meet for the first time here, if only a few of the rows were sampled.
     if (sampled or best.serial) and (ordered := serial_scorer(scorer, fitted)):
         tried = ordered.fit(scaled, members, law, fitted.state.weights, free=sampled)
-        scorer, fitted = (ordered, tried) if best.serial or tried.score < fitted.score else (scorer, fitted)
+        if best.serial or tried.score < fitted.score - cluster_gain(fitted):
+            scorer, fitted = ordered, tried
     return Finished(spec, plain, places, scorer, fitted)
 
 
@@ -157,10 +164,10 @@ def rescored(done: Finished, ranking: Ranking, most: int | None) -> tuple[Finish
         if value <= np.fmin.reduce(rough) + _RESCORED
     ]
     others = [model for model in dict.fromkeys([members, *near]) if model != held.members]
-    tried = [
-        held,
-        *(scorer.fit(held.response, model, held.law, held.state.weights, free=False) for model in others),
-    ]
+    tried = [held]
+    for model in others:
+        if model == members or not scorer.is_spent or held.rank > (most or held.rank):
+            tried.append(scorer.fit(held.response, model, held.law, held.state.weights, free=False))
     allowed = sorted(
         (each for each in tried if each.rank <= (most or each.rank)), key=lambda each: each.score
     )

@@ -14,7 +14,12 @@ from analysis.recommendation.improving import begun, improved, pruned, with_rows
 from analysis.recommendation.knots import with_knots_moved
 from analysis.recommendation.long_tail import beyond_any_tail
 from analysis.recommendation.result import AS_GOOD, CLEARLY, Form
-from analysis.recommendation.robust_starts import robust_weights, straightened, with_levels_settled
+from analysis.recommendation.robust_starts import (
+    WIDEST_TRIMMED,
+    robust_weights,
+    straightened,
+    with_levels_settled,
+)
 from analysis.recommendation.sample import Response, Sample, response_of
 from analysis.recommendation.scale_check import misses_far_more
 from analysis.recommendation.shifted_group import shifted_group
@@ -42,7 +47,7 @@ class FormSearch:
         scorer, sample, plain = self.scorer, self._sample, response_of(self._sample, 1.0)
         scorer.work.enter("trying scales and shapes")
         if self._shaped:
-            scorer.candidates = with_shapes(scorer.candidates, self._worth_shaping(plain))
+            scorer.candidates = with_shapes(scorer.candidates, self._worth_shaping())
         yield from self._from_all_rows(plain)
 
         scorer.work.enter("looking for outliers")
@@ -58,7 +63,13 @@ class FormSearch:
                     yield self._keep(shifted)
                 groups += filter(None, [find_apart(scorer, response, full, weights)])
 
-        if self.best.gross.any():
+        held = self.best  # of a model too wide to trim, its own weights are the most robust at hand
+        is_open = (
+            held.rank > WIDEST_TRIMMED and (held.gross.any() or held.law != Law()) and not scorer.is_spent
+        )
+        if is_open and (shifted := shifted_group(scorer, held.response, held.members, held.state.weights)):
+            yield self._keep(shifted)
+        if self.best.gross.any() and not scorer.is_spent:
             self._keep(with_rows_fixed(scorer, self.best.response, sample.precision))
         self._keep(pruned(scorer, with_knots_moved(scorer, self.best)))
         self.best = with_levels_settled(scorer, self.best)
@@ -107,11 +118,20 @@ class FormSearch:
 
     def _from_all_rows(self, plain: Response) -> Iterator[Form]:
         scorer, sample = self.scorer, self._sample
-        yield self._keep(begun(scorer, plain, sample.precision))
-        for power in (0.0, 0.5, -1.0) if self._shaped else ():
+        others = (
+            response_of(sample, power) for power in (0.0, 0.5, -1.0) if self._shaped and sample.allows(power)
+        )
+        scales = [plain, *others]
+        if scorer.is_large and len(scales) > 1:
+            scales = [
+                lowest(
+                    scorer.fit(each, scorer.widest, Law(), sample.precision) for each in scales[:3]
+                ).response
+            ]
+        for response in scales:
             # The reciprocal lies beyond the logarithm, so it is tried only if that leads.
-            if sample.allows(power) and (power != -1 or self.best.response.power == 0):
-                yield self._keep(begun(scorer, response_of(sample, power), sample.precision))
+            if response.power != -1 or self.best.response.power == 0:
+                yield self._keep(begun(scorer, response, sample.precision))
         for first in self._within(_BEHIND + _BEHIND_PER_ROW * sample.n):
             yield self._keep(improved(scorer, first))
         while any(misses_far_more(self.best, each, sample.y) for each in self._found):
@@ -139,13 +159,11 @@ class FormSearch:
             self.best = apart.without
         self.apart = bool(apart.group[self.best.gross].mean() > 0.5)
 
-    def _worth_shaping(self, response: Response) -> list[int]:
-        """Of many variables: those in the best plain model, then those that go with the response alone."""
+    def _worth_shaping(self) -> list[int]:
+        """Of many variables: the likely ones, then those that go with the response alone."""
         candidates, sample = self.scorer.candidates, self._sample
         if candidates.variables <= _MOST_SHAPED:
             return list(range(candidates.variables))
-        starts = [sample.design.forced, self.scorer.widest]
-        used = self.scorer.descend(response, sample.precision, candidates.everything, starts)
         columns = np.array([block[0] for block in candidates.blocks], dtype=float)
         columns = columns - columns.mean(axis=1, keepdims=True)
         ranks = np.linspace(-1, 1, sample.n)  # the sample is in the order of the response
@@ -154,4 +172,4 @@ class FormSearch:
             for each in (columns, columns**2)
         ]
         strongest = np.argsort(-np.maximum(*strengths), kind="stable").tolist()
-        return sorted(list(dict.fromkeys([*used, *strongest]))[:_MOST_SHAPED])
+        return sorted(list(dict.fromkeys([*self.scorer.widest, *strongest]))[:_MOST_SHAPED])

@@ -30,6 +30,8 @@ def improved(scorer: Scorer, best: Explanation, free: bool = True) -> Explanatio
     """Alternate between the terms and the weights that the law gives, and try products."""
     design = scorer.sample.design
     for turn in range(_MOST_ROUNDS):
+        if scorer.is_spent:
+            break
         if scorer.candidates.shaped:
             scorer.candidates = scorer.candidates.with_products(best.members)
         starts = [best.members]

@@ -14,7 +14,7 @@ from analysis.recommendation.remote_rows import remoteness
 from analysis.recommendation.result import CLEARLY
 from analysis.recommendation.sample import Response
 
-_WIDEST = 60  # coefficients
+WIDEST_TRIMMED = 60  # coefficients
 _INNER = 0.65  # of the remoteness: small enough to leave out the near edge of a remote group
 _INNER_COVERAGE = 0.9
 _ORDINARY = 4.15  # median residuals, which is 2.8 standard deviations
@@ -35,7 +35,7 @@ def robust_weights(scorer: Scorer, response: Response, full: Members) -> Iterato
     """For rows that follow these terms, chosen so that a mass of bad rows cannot sway them."""
     n, precision = scorer.sample.n, scorer.sample.precision
     size = scorer.sample.design.intercept + scorer.candidates.widths[list(full)].sum()
-    if n < 2 * size + LEAST_DF or size > _WIDEST:
+    if n < 2 * size + LEAST_DF or size > WIDEST_TRIMMED:
         return
     X = scorer.candidates.matrix(full)
     pools, distances = [(np.arange(n), default_coverage(n, len(X)))], remoteness(X)

@@ -27,6 +27,7 @@ _MEMORY = 10  # times the span of the rows: errors that last so long are a rando
 _VARIANCE = 2.0  # what estimating it costs an explanation whose rows are predicted from the others
 _DRIFT = 2.5  # for having terms at all: a long memory drifts, and they would get the credit
 _LONELY = 0.99  # caps a leverage
+_DEAREST = 3e9  # products in one fit, which cannot take a category by its sums
 _MOST_PASSES = 8
 _NORMAL_MEDIAN = 0.6745
 
@@ -40,6 +41,8 @@ def suspected_timeline(sample: Sample, found: Explanation) -> Timeline | None:
     """None unless the rows are in time order and this explanation's residuals follow one another."""
     design, kept = sample.design, ~found.gross
     if kept.sum() < _LEAST_ROWS or design.n > design.rows_used or not math.isfinite(found.score):
+        return None
+    if sample.n * found.rank**2 > _DEAREST:
         return None
     timeline = timeline_of(design)
     times = timeline.times[design.rows[sample.positions[kept]] - 1]

@@ -1,5 +1,6 @@
 """Which terms of a wide library the search for the form is given."""
 
+import itertools
 from collections.abc import Callable, Generator
 from dataclasses import replace
 
@@ -32,7 +33,8 @@ def shortlisted(
     for _ in range(_MOST_ROUNDS):
         terms = full_terms(design, work, wanted)
         search = search_of(design.among(terms))
-        yield from search.run()
+        # The first explanation is enough to screen by, and with a large model the others are dear.
+        yield from itertools.islice(search.run(), 1 if search.scorer.is_large else None)
         found, used = search.best, {terms[variable] for variable in search.variables_used()}
         if found.law == Law() and not found.gross.any() and not search.has_found_a_form:
             break

@@ -4,7 +4,6 @@ As in any recommendation, a copy of a row is no further evidence: the choice goe
 resample, and the fit by all of them.
 """
 
-import copy
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -147,8 +146,8 @@ def _by_score(library: Design, grounds: Grounds, work: Work) -> Chooser:
         return tuple(name for parent in shape.parents for name in variables(candidates, parent))
 
     def choose(rng: np.random.Generator) -> Draw:
-        scorer, drawn = copy.copy(grounds.scorer), rng.choice(kept, len(kept))
-        scorer.work, weights = work.part(1), np.zeros(sample.n)
+        scorer, drawn = grounds.scorer.afresh(work.part(1)), rng.choice(kept, len(kept))
+        weights = np.zeros(sample.n)
         weights[drawn] = sample.precision[drawn]
         members = with_rows_fixed(scorer, best.response, weights).members
         candidates = scorer.candidates

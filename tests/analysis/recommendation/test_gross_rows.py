@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from analysis.recommendation.verdict import verdict_on
+from tests.benchmarks import simulation
 from tests.building import columns_of, recommended, regression
 
 pytestmark = pytest.mark.parametrize("form", ["auto", "given"])
@@ -174,3 +175,26 @@ def test_the_verdict_says_that_a_stray_row_had_no_say(form):
     y += X[:, 0]
     X[0] += 8
     assert "It lies far from the other rows" in str(verdict_on(recommended(columns_of(X, y), form)))
+
+
+@pytest.mark.parametrize("levels", [1, 100])
+def test_a_shifted_batch_in_a_long_table_is_neither_a_tail_nor_a_series(levels, form):
+    rng, n = np.random.default_rng(1), 20_000
+    x, level = rng.normal(size=n), rng.integers(levels, size=n)
+    y = x + rng.normal(size=levels)[level] + rng.normal(size=n) + 6 * (np.arange(n) < 1_000)
+    found = recommended(
+        {"x": x} | ({"g": [f"l{each}" for each in level]} if levels > 1 else {}) | {"y": y}, form=form
+    )
+    assert found.errors.is_plain
+    assert np.sum(found.outliers <= 1_000) > 970 and np.sum(found.outliers > 1_000) < 10
+
+
+@pytest.mark.parametrize("spoil", ["shifted by 6 sd", "faking a term", "hiding a term"])
+def test_a_group_that_is_found_in_a_sample_is_found_whole_in_all_the_rows(spoil, form):
+    rng, n, bad = np.random.default_rng(2), 30_000, 6_000
+    X = simulation.predictors(rng, n, 8)
+    y = X @ simulation.EFFECTS + rng.normal(size=n)
+    simulation.SPOILERS[spoil](X[:bad], y[:bad])
+    found = recommended(columns_of(X, y), form=form)
+    assert found.model == simulation.TRUE_MODEL
+    assert np.sum(found.outliers <= bad) > 0.98 * bad and np.sum(found.outliers > bad) < 0.01 * bad

@@ -173,6 +173,18 @@ def test_hundreds_of_terms_are_found_though_each_is_weak_against_the_rest():
     assert true <= found and len(found) <= 223
 
 
+@pytest.mark.parametrize("effort", [0, np.inf])
+def test_a_large_model_gets_its_scale_and_its_outliers_even_with_no_effort_to_spare(monkeypatch, effort):
+    monkeypatch.setattr("analysis.recommendation.explanation._MOST_EFFORT", effort)
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(700, 220))
+    y = np.exp((X[:, :70].sum(axis=1) + 0.5 * rng.normal(size=700)) / 8)
+    y[::100] *= 5
+    found = recommended(columns_of(X, y))
+    assert (found.design.response, found.outliers.tolist()) == ("log(y)", list(range(1, 700, 100)))
+    assert found.design.texts(found.model)[:70] == tuple(f"x{j + 1}" for j in range(70))
+
+
 def test_more_terms_than_the_limit_are_refused_even_if_fewer_seem_best(monkeypatch):
     monkeypatch.setattr(limits, "SEARCHED_COLUMNS", 60)
     X, y, _ = sparse_table(np.random.default_rng(1), 1_200, 400, 400, 0.0, noise=1)
