@@ -28,7 +28,7 @@ class _Allowance:
     least: int = 10
 
 
-_FIRST_LOOK = _Allowance(seconds=8, models=2_000)
+_FIRST_LOOK = _Allowance(seconds=3, models=2_000)
 _FIRST_LOOK_IF_DEAR = _Allowance(seconds=1, models=2_000, least=4)
 _LARGE = 100  # coefficients
 _SIZE_GIVEN = _Allowance(seconds=60, models=50_000)

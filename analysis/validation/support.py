@@ -25,6 +25,7 @@ from analysis.work import Work
 _MOST_DROPPED, _DROPPED_SHARE = 50, 0.25
 _MOST_REFITS = 6  # for each term
 _REFIT_CELLS, _MOST_REFITTED = 1_000_000, 8  # together these bound the terms whose sets are checked
+_QUICK_TERMS = 4
 _PRODUCTS = 1e8  # bounds the terms that are searched
 _SWAPS = 3
 _COPY, _COPY_ROWS = 0.99, 2_000  # the correlation, and about how many rows it is taken from
@@ -43,7 +44,8 @@ def supported(procedure: Procedure, work: Work) -> Checks:
         return min(filter(None, paths), key=lambda path: path[0], default=None)
 
     paths = {claim: path for claim in searched if (path := proposed(claim))}
-    affordable = min(math.ceil(_REFIT_CELLS / (_MOST_REFITS * procedure.cells)), _MOST_REFITTED)
+    refit = procedure.cells * max(len(found.model) / _QUICK_TERMS, 1) ** 2  # the products of terms are tried
+    affordable = min(math.ceil(_REFIT_CELLS / (_MOST_REFITS * refit)), _MOST_REFITTED)
     checked = sorted(paths, key=lambda claim: paths[claim][0])[:affordable]
     sets = procedure.sharing(work).map(lambda each: _confirmed(procedure, each, *paths[each], work), checked)
     rows = dict(zip(checked, sets, strict=True))
