@@ -33,6 +33,7 @@ _PROMISING = 0.5  # of a law's price: what a quick test must show before the law
 _KURTOSIS = 3.5  # the same for heavy tails
 _TIE = 1e-6
 _MOST_EFFORT = 2e10  # a few seconds
+_FITS_FOR_ALL_SCALES = 200  # rounds
 _REWEIGHTINGS, _PER_DESCENT = 8, 60  # typical: rounds of a fit, and products for each cubed coefficient
 _MANY_TERMS, _SPARE_TERMS = 40, 4
 _LONG_CLIMB = 60  # terms: a start that is so much smaller than another is too dear to try
@@ -113,7 +114,11 @@ class Scorer:
 
     @property
     def is_large(self) -> bool:
-        return len(self.widest) > _LONG_CLIMB
+        """Too large to be searched on every scale."""
+        width = int(np.diff(self.candidates.terms.first)[list(self.widest)].sum())
+        return (
+            len(self.widest) > _LONG_CLIMB or self.sample.n * width**2 > _MOST_EFFORT / _FITS_FOR_ALL_SCALES
+        )
 
     @cached_property
     def _categories(self) -> list[int]:

@@ -25,6 +25,7 @@ from analysis.selection.result import Ranking
 from analysis.work import Work, final
 
 _BOUND = 2.0  # seconds of effort for the exact search
+_SAME_GROUP = 1.5  # times its share of the sample; more rows than that are a long tail
 _RESCORED = 8.0  # how far behind, with the weights held, a model may be and still have its own score
 
 
@@ -119,7 +120,8 @@ def finished(search: FormSearch, spec: ModelSpec, positions: Ints, places: Ints,
     scaled, sampled = response_of(sample, power), candidates.sample.n < sample.n
     # Judged one by one, the nearer rows of a shifted group would stay, and then draw the others in.
     is_slip, normal = sampled and cluster_gain(best) > 0, replace(law, tails=np.inf)
-    if is_slip and (parted := without_the_shifted(scorer, scaled, members, normal, weights)) is not None:
+    parted = without_the_shifted(scorer, scaled, members, normal, weights) if is_slip else None
+    if parted is not None and np.mean(parted == 0) < _SAME_GROUP * best.gross.mean():
         fitted = scorer.fit(scaled, members, law, parted, free=False)
     else:
         fitted = scorer.fit(scaled, members, law, weights, free=sampled)

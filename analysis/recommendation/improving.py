@@ -59,6 +59,8 @@ def pruned(scorer: Scorer, best: Explanation) -> Explanation:
     """With the weights held, a term can look needed when it is not, or when one row alone needs it."""
     shapes = scorer.candidates.shapes
     for member in reversed(best.members):
+        if scorer.is_spent:
+            break
         if shapes[member].added and not any(member in shapes[other].parents for other in best.members):
             fewer = tuple(other for other in best.members if other != member)
             best = lowest([best, scorer.fit(best.response, fewer, best.law, best.state.weights)])

@@ -24,7 +24,7 @@ def with_knots_moved(scorer: Scorer, best: Explanation) -> Explanation:
     ]
     bends.sort(key=lambda member: (shapes[member].variable, shapes[member].number))
     for member, following in itertools.zip_longest(bends, bends[1:]):
-        if member in best.members:
+        if member in best.members and not scorer.is_spent:
             tried = [best, _moved(scorer, best, member, {member})]
             if following is not None and shapes[following].variable == shapes[member].variable:
                 tried.append(_moved(scorer, best, member, {member, following}))

@@ -198,3 +198,11 @@ def test_a_group_that_is_found_in_a_sample_is_found_whole_in_all_the_rows(spoil,
     found = recommended(columns_of(X, y), form=form)
     assert found.model == simulation.TRUE_MODEL
     assert np.sum(found.outliers <= bad) > 0.98 * bad and np.sum(found.outliers > bad) < 0.01 * bad
+
+
+def test_a_few_rows_with_one_slip_do_not_take_the_long_tail_of_a_long_table_with_them(form):
+    rng, n = np.random.default_rng(0), 6_000
+    x = rng.normal(size=n)
+    y = x + rng.exponential(size=n)
+    y[::200] += 150
+    assert 30 <= len(rows({"x": x, "y": y}, form)) < 0.02 * n
