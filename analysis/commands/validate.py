@@ -42,7 +42,7 @@ def _run(request: Request) -> Output:
             "resamples": len(resampling.draws) if resampling else 0,
             "inclusion": resampling.inclusion if resampling else {},
             "models": resampling.models if resampling else {},
-            "support": [{"term": term, "rows_to_drop": rows} for term, rows in checks.supports],
+            "support": [{"term": term, "rows_to_drop": rows or None} for term, rows in checks.supports],
         }
 
     def text() -> str:

@@ -71,7 +71,7 @@ class HeldOut:
 
 class Support(NamedTuple):
     term: str
-    rows: tuple[int, ...] | None  # without which the recommendation lacks the term; None if none were found
+    rows: tuple[int, ...] | None  # None if no set was found; empty if none was looked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +79,12 @@ class Checks:
     rows_used: int
     supports: tuple[Support, ...]  # in the model's order
     most_dropped: int  # rows that the search for support may take out
-    unsearched: int  # strong terms that it had no time for
     held_out: HeldOut | None = None  # None until it is known, or if no row could be predicted
+
+    @property
+    def unsearched(self) -> int:
+        """Strong terms that the search had no time for."""
+        return sum(rows == () for _, rows in self.supports)
 
     @property
     def fragile(self) -> list[tuple[str, tuple[int, ...]]]:

@@ -44,15 +44,14 @@ def supported(procedure: Procedure, work: Work) -> Checks:
         return min(filter(None, paths), key=lambda path: path[0], default=None)
 
     paths = {claim: path for claim in searched if (path := proposed(claim))}
-    refit = procedure.cells * max(len(found.model) / _QUICK_TERMS, 1) ** 2  # the products of terms are tried
+    refit = procedure.cells * max(len(found.model) / _QUICK_TERMS, 1)
     affordable = min(math.ceil(_REFIT_CELLS / (_MOST_REFITS * refit)), _MOST_REFITTED)
     checked = sorted(paths, key=lambda claim: paths[claim][0])[:affordable]
     sets = procedure.sharing(work).map(lambda each: _confirmed(procedure, each, *paths[each], work), checked)
     rows = dict(zip(checked, sets, strict=True))
-    supports = tuple(Support(claim.name, rows.get(claim)) for claim in claims)
-    return Checks(
-        found.design.rows_used, supports, most, len(claims) - len(searched) + len(paths) - len(checked)
-    )
+    rows |= {claim: None for claim in searched if claim not in paths}
+    supports = tuple(Support(claim.name, rows.get(claim, ())) for claim in claims)
+    return Checks(found.design.rows_used, supports, most)
 
 
 def _of_terms(found: Recommendation, design: Design) -> Iterator[Claim]:

@@ -106,6 +106,9 @@ def support_sentences(checks: Checks) -> str:
 
 def support_sheet(supports: Sequence[Support]) -> Sheet:
     sets = [rows for _, rows in supports]
+    texts = [
+        rows_phrase(rows, 6) if rows else "none found" if rows is None else "not checked" for rows in sets
+    ]
     return Sheet(
         "The rows that each term rests on",
         [
@@ -113,7 +116,7 @@ def support_sheet(supports: Sequence[Support]) -> Sheet:
             Field(
                 "Rows", [len(rows) if rows else math.nan for rows in sets], "How few rows take the term out."
             ),
-            Field("Drops out without", [rows_phrase(rows, 6) if rows else "none found" for rows in sets]),
+            Field("Drops out without", texts),
         ],
     )
 

@@ -7,7 +7,7 @@ from analysis.step import KeptResults
 from analysis.study import Study
 from analysis.validation import held_out
 from analysis.validation.result import Checks, Support
-from analysis.validation.words import checked_verdict, held_out_sentences, support_sentences
+from analysis.validation.words import checked_verdict, held_out_sentences, support_sentences, support_sheet
 from analysis.work import Work
 from tests.benchmarks.honesty import autoregression
 from tests.building import columns_of, project_of, write_csv
@@ -132,6 +132,14 @@ def test_a_column_does_not_rest_on_the_rows_that_set_it_above_its_copy(form):
     assert [rows for _, rows in study.get(study.checking()).supports] == [None]
 
 
+def test_a_term_that_went_unchecked_is_not_said_to_have_no_set(monkeypatch):
+    monkeypatch.setattr("analysis.validation.support._MOST_REFITTED", 1)
+    study = study_of(table(0, 200, (0.3, 0.3, 9.0)))
+    checks = study.get(study.checking())
+    texts = list(support_sheet(checks.supports).fields[-1].values)
+    assert checks.unsearched == texts.count("not checked") == 1 and texts[-1] == "none found"
+
+
 def test_a_moved_knot_is_no_lost_term():
     rng = np.random.default_rng(0)
     x, z = rng.uniform(0, 10, (2, 200))
@@ -233,6 +241,6 @@ def test_the_headings_say_which_figures_allow_for_the_selection(cli):
 
 
 def test_the_verdict_names_a_row_once_if_two_terms_rest_on_it():
-    checks = Checks(80, (Support("x1", (7,)), Support("x2", (7,))), 20, 0)
+    checks = Checks(80, (Support("x1", (7,)), Support("x2", (7,))), 20)
     verdict = str(checked_verdict(study_of(table()).recommendation, checks))
     assert verdict.endswith("rests on one row: without row 7, x1 drops out and x2 drops out.")
